@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.22)
+project(megagrb VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "A drop-in CUDA accelerator for SuiteSparse:GraphBLAS and LAGraph")
+
+option(MEGAGRB_CUDA "Build the CUDA backend if the toolkit is found" ON)
+option(MEGAGRB_TESTS "Build the tests and the simulated device" ON)
+option(MEGAGRB_WERROR "Treat warnings as errors" OFF)
+set(MEGAGRB_SANITIZE "" CACHE STRING "Sanitizers for host code: address,undefined or thread")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(GNUInstallDirs)
+include(Settings)
+include(Dependencies)
+
+add_subdirectory(plugin)
+add_subdirectory(kernels)
+add_subdirectory(cli)
+
+if(MEGAGRB_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

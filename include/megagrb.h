@@ -1,0 +1,74 @@
+/* megagrb.h: options, counters and graph algorithms of the megagrb accelerator.
+ *
+ * A program needs none of this to be accelerated: preloading or linking libmegagrb is enough.
+ * Every function is thread-safe. The algorithms need GraphBLAS to be initialised. */
+#ifndef MEGAGRB_H
+#define MEGAGRB_H
+
+#include <GraphBLAS.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The library's version, as "major.minor.patch". */
+const char *MGrB_version(void);
+
+/* Why this thread's latest MGrB_ call failed. Valid until the thread's next MGrB_ call. */
+const char *MGrB_last_error(void);
+
+/* Sets "mode", "topology", "memory", "backend", "verify" or "report" to a value spelt as in the
+ * MEGAGRB_ variable of that name. A bad name or value gives GrB_INVALID_VALUE and changes
+ * nothing; so does another backend once one has started. */
+GrB_Info MGrB_set_option(const char *name, const char *value);
+
+/* Reads one of this process's counters by its dotted path in the JSON report, such as "launches",
+ * "topologies.fused" or "calls.GrB_mxv.device". "calls.*.device" sums over all functions.
+ * An unknown name gives GrB_INVALID_VALUE. */
+GrB_Info MGrB_get_counter(uint64_t *value, const char *name);
+
+/* The algorithms take a square matrix of any format, in which entry (i, j) is an edge from i to j.
+ * Only MGrB_sssp looks at values. Each runs on the device or on the CPU, as the options and the
+ * planner decide. The caller frees the result vectors; on failure they are NULL. */
+
+/* Flags. */
+enum {
+    MGrB_SYMMETRIC = 1,   /* the caller vouches for a symmetric pattern, which saves a transpose */
+    MGrB_PAGERANK_GAP = 2 /* as LAGr_PageRankGAP: rank at sinks is lost; max_iterations is success */
+};
+
+/* Returned by MGrB_pagerank. It equals LAGRAPH_CONVERGENCE_FAILURE. */
+#define MGrB_NO_CONVERGENCE ((GrB_Info)-1005)
+
+/* Breadth-first search. Either output may be NULL. Both hold reached vertices only, as INT32, or
+ * as INT64 beyond INT32_MAX vertices. The source has level 0 and is its own parent. */
+GrB_Info MGrB_bfs(GrB_Vector *level, GrB_Vector *parent, GrB_Matrix A, GrB_Index source, int flags);
+
+/* PageRank as a full FP32 vector, iterated until the L1 change is at most the tolerance.
+ * `iterations` may be NULL, and is set on MGrB_NO_CONVERGENCE too. */
+GrB_Info MGrB_pagerank(GrB_Vector *rank, int *iterations, GrB_Matrix A, float damping,
+                       float tolerance, int max_iterations, int flags);
+
+/* Shortest distances, for all vertices, in the type of A: a 32- or 64-bit integer, FP32 or FP64.
+ * A vertex that is unreachable, or further than the type can say, gets its maximum or infinity.
+ * Negative weights are allowed; a NaN, or a negative cycle within reach, gives GrB_INVALID_VALUE. */
+GrB_Info MGrB_sssp(GrB_Vector *distance, GrB_Matrix A, GrB_Index source);
+
+/* Labels each vertex with the smallest vertex of its weakly connected component, as UINT32, or as
+ * UINT64 beyond INT32_MAX vertices. */
+GrB_Info MGrB_connected_components(GrB_Vector *component, GrB_Matrix A, int flags);
+
+/* The sum of Brandes' unweighted dependencies over the sources, unscaled, as a full FP64 vector. */
+GrB_Info MGrB_betweenness(GrB_Vector *centrality, GrB_Matrix A, const GrB_Index *sources,
+                          size_t source_count, int flags);
+
+/* Counts triangles, ignoring edge directions and self loops. */
+GrB_Info MGrB_triangle_count(uint64_t *count, GrB_Matrix A, int flags);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

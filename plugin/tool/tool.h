@@ -1,0 +1,59 @@
+/* tool.h: what libmegagrb exports for the megagrb command and the tests alone.
+ *
+ * Not installed and not stable: the command and the library of one build belong together.
+ * Failures leave their cause in MGrB_last_error. */
+#ifndef MG_TOOL_H
+#define MG_TOOL_H
+
+#include <megagrb.h>
+#include <megagrb/plan.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+/* Starts the backend and waits for it. Returns whether it works, and puts either the device's
+ * description or the cause in `text`. */
+bool mg_tool_start_device(char *text, size_t size);
+
+/* Whether the backend that was started is the simulated one, whose times mean nothing. */
+bool mg_tool_device_is_simulated(void);
+
+/* Describes the GraphBLAS that this process is bound to: version, file and any limitation.
+ * Returns whether the device can serve it. */
+bool mg_tool_describe_host(char *text, size_t size);
+
+/* One line on this thread's latest whole-algorithm call: its plan, or why it ran on the CPU. */
+const char *mg_tool_last_decision(void);
+
+/* Drops every device copy, so that the next call pays for its upload again. */
+void mg_tool_drop_device_copies(void);
+
+/* Prints the layout hash, the plan key, each topology's bytes, the choice and its reason, under
+ * the current options. `algorithm` is a command's name, such as "bfs". `device` names one of the
+ * planner's known devices; NULL means the backend's. Nothing runs on a device. */
+GrB_Info mg_tool_explain(FILE *out, GrB_Matrix A, const char *algorithm, int flags,
+                         const char *device);
+
+/* How a floating-point sum over the rows of a matrix is computed. */
+typedef enum { MG_SPMV_AUTO, MG_SPMV_CSR, MG_SPMV_ROW_BLOCKS, MG_SPMV_CUSPARSE } mg_spmv_method;
+
+/* Overrides the planner's choice of method, wherever the topology allows that method. */
+void mg_tool_force_spmv(mg_spmv_method method);
+
+/* y = A x on the device, `repeats` times, with the device time of each in `milliseconds`.
+ * A is FP32 and square; unless `weighted`, its entries count as 1. x and y have n elements. */
+GrB_Info mg_tool_time_spmv(float *y, double *milliseconds, int repeats, GrB_Matrix A,
+                           const float *x, bool weighted, mg_spmv_method method);
+
+/* A tally is a file of counters that every process of a `megagrb run` maps and adds to, so that
+ * one which is killed or leaves by _exit still counts. Processes find it through this variable,
+ * and then write no report of their own. */
+#define MG_TALLY_VARIABLE "MEGAGRB_TALLY"
+
+/* Makes the empty file at `path` a tally. */
+GrB_Info mg_tool_tally_create(const char *path);
+
+/* Writes the tally to `destination`, spelt as MEGAGRB_REPORT, unless that is NULL, and gives the
+ * number of processes that called GraphBLAS. */
+GrB_Info mg_tool_tally_report(uint64_t *processes, const char *path, const char *destination);
+
+#endif
