@@ -1,0 +1,85 @@
+/* graph.h: turns a GRAPH argument into a plain CSR graph. docs/graph-files.md has the formats.
+ * Nothing here exits or writes to stdout, and separate loads may run on separate threads. */
+#ifndef MG_GRAPH_H
+#define MG_GRAPH_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* A file that declares or holds more than this is refused. */
+#define MG_GRAPH_MAX_VERTICES UINT64_C(2147483647)
+#define MG_GRAPH_MAX_EDGES (UINT64_C(1) << 36)
+
+/* Room for a numeric id as text. */
+#define MG_GRAPH_ID_SIZE 24
+
+typedef enum { MG_HEADER_DETECT, MG_HEADER_YES, MG_HEADER_NO } mg_graph_header;
+
+/* All zero is the default. */
+typedef struct {
+    bool undirected; /* add the reverse of every edge */
+    bool weights;    /* read or generate weights; otherwise those columns are not looked at */
+    FILE *progress;  /* long loads show progress here, if it is a terminal; may be NULL */
+    int threads;     /* 0: one per processor. The result does not depend on it. */
+
+    /* These settle ambiguous edge lists. Error messages call them by the flags in brackets. */
+    mg_graph_header header; /* [--header, --no-header] does the first row name the columns? */
+    char decimal;           /* [--decimal] '.' or ',' in weights; 0 detects it */
+    const char *columns;    /* [--columns] "SOURCE,TARGET[,WEIGHT]": names, or numbers from 1 */
+} mg_graph_options;
+
+/* Row i lists the targets of vertex i. Every array is from malloc and is never empty, so a caller
+ * may take one over by setting its pointer to NULL. */
+typedef struct {
+    uint64_t n;        /* vertices */
+    uint64_t entries;  /* stored edges; an undirected edge counts twice, a self loop once */
+    uint64_t *offsets; /* n + 1 */
+    uint64_t *columns; /* entries; increasing within a row */
+
+    /* At most one is set; neither if weights were not asked for or the input has none.
+     * A repeated edge keeps its smallest weight. Weights may be negative, but are never NaN. */
+    int64_t *int_weights;
+    double *real_weights;
+
+    bool symmetric; /* the pattern is known to be symmetric; false means unknown */
+
+    /* The input's own ids, which increase with the vertex. Use mg_graph_id and mg_graph_find. */
+    uint64_t first_id; /* vertex i is first_id + i, unless one of these is set: */
+    uint64_t *ids;
+    char **names;
+} mg_graph;
+
+/* One line without a newline: "FILE:LINE: cause", or "FILE: cause". */
+typedef struct {
+    char text[1024];
+} mg_graph_error;
+
+/* Loads `argument`: a path, "-" for standard input, "demo", or a generator (kron, dkron, urand or
+ * road, then ":SCALE[:SEED]"). options may be NULL. On failure returns false, fills *error and
+ * leaves *graph zeroed. */
+bool mg_graph_load(mg_graph *graph, const char *argument, const mg_graph_options *options,
+                   mg_graph_error *error);
+
+/* The same for the contents of a file, plain or gzipped. `name` is used in errors. */
+bool mg_graph_parse(mg_graph *graph, const char *name, const void *bytes, size_t size,
+                    const mg_graph_options *options, mg_graph_error *error);
+
+/* Frees the arrays and zeroes *graph. */
+void mg_graph_free(mg_graph *graph);
+
+/* The id of a vertex as the input has it. Points into `buffer` or into the graph. */
+const char *mg_graph_id(const mg_graph *graph, uint64_t vertex, char buffer[MG_GRAPH_ID_SIZE]);
+
+/* Finds the vertex with this id. Returns false if there is none. */
+bool mg_graph_find(const mg_graph *graph, const char *id, uint64_t *vertex);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
