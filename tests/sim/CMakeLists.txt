@@ -1,0 +1,14 @@
+# The simulated device: the product's kernels, compiled as C++ for the host. Never installed.
+
+set_source_files_properties(${MEGAGRB_KERNEL_SOURCES} PROPERTIES LANGUAGE CXX)
+add_library(megagrb_sim MODULE
+  backend.c fiber.c grid.c libraries.c memory.c pool.c state.c stream.c
+  ${PROJECT_SOURCE_DIR}/kernels/cuda/registry.c ${MEGAGRB_KERNEL_SOURCES})
+mg_backend_module(megagrb_sim ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+target_include_directories(megagrb_sim PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+
+# Whole suites run on it, so it is optimised in every build type. ThreadSanitizer and shadow stacks
+# cannot follow its switches between fibers.
+target_compile_options(megagrb_sim PRIVATE
+  $<IF:$<BOOL:${MEGAGRB_SANITIZE}>,-O1,-O2> -ffp-contract=off -fno-strict-aliasing
+  -fno-sanitize=thread -fcf-protection=none "$<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions;-fno-rtti>")

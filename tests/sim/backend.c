@@ -1,0 +1,242 @@
+/* The simulated device's function table: checks each call against the contract, and queues it. */
+#include <stdalign.h>
+#include <string.h>
+
+#include "sim/grid.h"
+#include "sim/libraries.h"
+#include "sim/memory.h"
+#include "sim/state.h"
+#include "sim/stream.h"
+
+typedef struct {
+    void *to;
+    const void *from; /* NULL for zeros */
+    uint64_t bytes;
+    uint64_t flip_at;
+    uint8_t flip_mask;
+} copy_job;
+
+typedef struct {
+    const mg_kernel *kernel;
+    mg_geometry geometry;
+    alignas(16) char argument[MG_MAX_ARGUMENT_BYTES];
+} launch_job;
+
+_Static_assert(sizeof(launch_job) <= MGSIM_MAX_WORK_BYTES, "a launch must fit in the stream");
+
+static mg_device_info device; /* zero until opened */
+static uint64_t open_ranges;
+
+static mg_device_status open_device(mg_device_info *info)
+{
+    mgsim_sleep(mgsim_set.open_ms);
+    if (mgsim_set.open_failure == MGSIM_OPEN_OLD_DRIVER)
+        return mgsim_fail(MG_DEVICE_REFUSED, "the NVIDIA driver is too old (simulated)");
+    if (mgsim_set.open_failure != MGSIM_OPEN_WORKS)
+        return mgsim_fail(MG_DEVICE_REFUSED, "no GPU was found (simulated)");
+    *info = device = (mg_device_info){.name = "simulated device",
+                                      .compute_capability = 90,
+                                      .multiprocessors = (uint32_t)mgsim_set.multiprocessors,
+                                      .max_workgroup = (uint32_t)mgsim_set.max_workgroup,
+                                      .max_threads = (uint32_t)mgsim_set.max_workgroup,
+                                      .max_workers = INT32_MAX,
+                                      .max_shared = (uint32_t)mgsim_set.max_shared,
+                                      .memory = mgsim_set.memory,
+                                      .narrow_entries = mgsim_set.narrow_entries,
+                                      .staging_bytes = mgsim_set.staging_bytes,
+                                      .cooperative = mgsim_set.cooperative != 0,
+                                      .simulated = true};
+    return MG_DEVICE_OK;
+}
+
+static mg_device_status health(void)
+{
+    return mgsim_lost ? MG_DEVICE_LOST : MG_DEVICE_OK;
+}
+
+static mg_device_status free_memory(uint64_t *bytes)
+{
+    *bytes = mgsim_memory_available();
+    return health();
+}
+
+static mg_device_status allocate_in(void **memory, mgsim_space space, uint64_t bytes)
+{
+    *memory = NULL;
+    mgsim_count.allocations++;
+    if (mgsim_lost)
+        return MG_DEVICE_LOST;
+    if (mgsim_fires(&mgsim_set.fail_allocation))
+        return mgsim_stream_fault(MG_DEVICE_NO_MEMORY);
+    return mgsim_memory_allocate(memory, space, bytes);
+}
+
+static mg_device_status allocate(void **memory, uint64_t bytes)
+{
+    return allocate_in(memory, MGSIM_DEVICE, bytes);
+}
+
+static mg_device_status allocate_pinned(void **memory, uint64_t bytes)
+{
+    return allocate_in(memory, MGSIM_PINNED, bytes);
+}
+
+static void release(void *memory)
+{
+    if (!memory)
+        return;
+    mgsim_stream_drain();
+    mgsim_memory_release(memory);
+}
+
+static bool run_copy(const void *data)
+{
+    const copy_job *job = data;
+    if (job->bytes == 0)
+        return true;
+    if (job->from)
+        memcpy(job->to, job->from, job->bytes);
+    else
+        memset(job->to, 0, job->bytes);
+    ((uint8_t *)job->to)[job->flip_at] ^= job->flip_mask;
+    return true;
+}
+
+static mg_device_status zero(void *memory, uint64_t bytes)
+{
+    copy_job job = {.to = memory, .bytes = bytes};
+    if (!mgsim_memory_check("zero", MGSIM_DEVICE, memory, bytes))
+        return MG_DEVICE_REFUSED;
+    return mgsim_stream_copy(run_copy, &job, sizeof job);
+}
+
+static bool check_copy(const char *call, const void *memory, const void *pinned, uint64_t bytes)
+{
+    return mgsim_memory_check(call, MGSIM_DEVICE, memory, bytes) &&
+           mgsim_memory_check(call, MGSIM_PINNED, pinned, bytes);
+}
+
+static mg_device_status to_device(void *memory, const void *pinned, uint64_t bytes)
+{
+    copy_job job = {.to = memory, .from = pinned, .bytes = bytes};
+    if (!check_copy("to_device", memory, pinned, bytes))
+        return MG_DEVICE_REFUSED;
+    return mgsim_stream_copy(run_copy, &job, sizeof job);
+}
+
+static mg_device_status to_host(void *pinned, const void *memory, uint64_t bytes)
+{
+    copy_job job = {.to = pinned, .from = memory, .bytes = bytes};
+    if (!check_copy("to_host", memory, pinned, bytes))
+        return MG_DEVICE_REFUSED;
+    if (bytes > 0 && bytes >= mgsim_set.flip_min_bytes && mgsim_fires(&mgsim_set.flip_download)) {
+        job.flip_at = mgsim_set.flip_byte % bytes;
+        job.flip_mask = (uint8_t)mgsim_set.flip_mask;
+    }
+    return mgsim_stream_copy(run_copy, &job, sizeof job);
+}
+
+static mg_device_status find_kernel(const mg_kernel **kernel, uint32_t *argument_bytes,
+                                    const char *name)
+{
+    if (mgsim_lost)
+        return MG_DEVICE_LOST;
+    *kernel = mg_registry_find(name);
+    if (!*kernel)
+        return mgsim_fail(MG_DEVICE_REFUSED, "the backend has no kernel named %s", name);
+    *argument_bytes = (*kernel)->argument_bytes;
+    return MG_DEVICE_OK;
+}
+
+/* A multiprocessor has the threads and the shared memory of one largest block. */
+static uint32_t blocks_that_fit(uint32_t width, uint32_t shared_bytes)
+{
+    uint32_t by_threads = width ? device.max_threads / width : 0;
+    uint32_t by_shared = shared_bytes ? device.max_shared / shared_bytes : by_threads;
+    return by_threads < by_shared ? by_threads : by_shared;
+}
+
+static mg_device_status occupancy(uint32_t *workers, const mg_kernel *kernel, uint32_t width,
+                                  uint32_t shared_bytes)
+{
+    (void)kernel;
+    *workers = blocks_that_fit(width, shared_bytes);
+    return health();
+}
+
+static const char *geometry_problem(const mg_geometry *geometry)
+{
+    uint64_t fit = blocks_that_fit(geometry->width, geometry->shared_bytes);
+    if (geometry->workers == 0 || geometry->workers > device.max_workers)
+        return "the number of blocks is out of range";
+    if (geometry->width % 32 != 0 || geometry->shared_bytes < MG_SHARED_RESERVED || fit == 0)
+        return "the block's shape is not legal";
+    if (geometry->cooperative && !device.cooperative)
+        return "the device has no cooperative launch";
+    if (geometry->cooperative && geometry->workers > fit * device.multiprocessors)
+        return "the cooperative grid is not co-resident";
+    return NULL;
+}
+
+static bool run_launch(const void *data)
+{
+    const launch_job *job = data;
+    return mgsim_grid_run(job->kernel, &job->geometry, job->argument);
+}
+
+static mg_device_status launch(const mg_kernel *kernel, const mg_geometry *geometry,
+                               const void *argument)
+{
+    const char *problem = geometry_problem(geometry);
+    if (problem)
+        return mgsim_violation("kernel %s (%u blocks of %u, %u shared bytes): %s", kernel->name,
+                               geometry->workers, geometry->width, geometry->shared_bytes, problem);
+    if (!mgsim_lost && !mgsim_grid_reserve(geometry))
+        return mgsim_fail(MG_DEVICE_NO_MEMORY, "the simulator's host has no memory for the grid");
+
+    launch_job job;
+    job.kernel = kernel;
+    job.geometry = *geometry;
+    memcpy(job.argument, argument, kernel->argument_bytes);
+    return mgsim_stream_launch(run_launch, &job,
+                               offsetof(launch_job, argument) + kernel->argument_bytes);
+}
+
+static void range_begin(const char *name)
+{
+    (void)name;
+    open_ranges++;
+}
+
+static void range_end(void)
+{
+    if (open_ranges == 0)
+        mgsim_violation("range_end: no range is open");
+    else
+        open_ranges--;
+}
+
+MGSIM_EXPORT const mg_backend mg_backend_table = {
+    .abi = MG_BACKEND_ABI,
+    .open = open_device,
+    .last_error = mgsim_last_error,
+    .free_memory = free_memory,
+    .allocate = allocate,
+    .release = release,
+    .allocate_pinned = allocate_pinned,
+    .zero = zero,
+    .to_device = to_device,
+    .to_host = to_host,
+    .mark = mgsim_stream_mark,
+    .wait = mgsim_stream_wait,
+    .elapsed = mgsim_stream_elapsed,
+    .find_kernel = find_kernel,
+    .occupancy = occupancy,
+    .launch = launch,
+    .sort = mgsim_sort,
+    .spmv_prepare = mgsim_spmv_prepare,
+    .spmv_run = mgsim_spmv_run,
+    .spmv_release = mgsim_spmv_release,
+    .range_begin = range_begin,
+    .range_end = range_end,
+};

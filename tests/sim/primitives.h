@@ -1,0 +1,165 @@
+/* primitives.h: the names of device.cuh, on fibers. Only one fiber runs at a time, so an atomic is
+ * a plain access before which the thread may be made to yield. */
+#ifndef MGSIM_PRIMITIVES_H
+#define MGSIM_PRIMITIVES_H
+
+#include <type_traits>
+
+#include "sim/grid.h"
+
+#define MG_DEVICE inline
+#define MG_DEVICE_CALL __attribute__((noinline)) inline
+#define MG_UNROLL
+
+#define MG_KERNEL(name, type, argument) MGSIM_KERNEL(name, type, argument)
+// NOLINTBEGIN(bugprone-macro-parentheses): the parameters are a type and a declared name
+#define MGSIM_KERNEL(name, type, argument)                                                         \
+    static void mg_kernel_##name(const type &argument);                                            \
+    static void mg_entry_##name(const void *bytes)                                                 \
+    {                                                                                              \
+        mg_kernel_##name(*static_cast<const type *>(bytes));                                       \
+    }                                                                                              \
+    MG_REGISTER_KERNEL(name, type, mg_entry_##name)                                                \
+    static void mg_kernel_##name(const type &argument)
+// NOLINTEND(bugprone-macro-parentheses)
+
+inline u32 mg_thread()
+{
+    return mgsim_here->thread;
+}
+
+inline u32 mg_width()
+{
+    return mgsim_here->width;
+}
+
+inline u32 mg_worker()
+{
+    return mgsim_here->worker;
+}
+
+inline u32 mg_workers()
+{
+    return mgsim_here->workers;
+}
+
+inline u8 *mg_shared()
+{
+    return static_cast<u8 *>(mgsim_here->shared);
+}
+
+inline u32 mg_ballot(bool vote)
+{
+    return mgsim_meet_warp(MGSIM_BALLOT, vote)->nonzero;
+}
+
+template <typename T> inline T mg_shuffle(T value, u32 lane)
+{
+    static_assert(sizeof(T) <= sizeof(u64));
+    u64 bits = 0;
+    memcpy(&bits, &value, sizeof value);
+    bits = mgsim_meet_warp(MGSIM_SHUFFLE, bits)->values[lane % MG_WARP];
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+inline void mg_warp_barrier()
+{
+    mgsim_meet_warp(MGSIM_WARP_BARRIER, 0);
+}
+
+inline u32 mg_popcount(u32 bits)
+{
+    return __builtin_popcount(bits);
+}
+
+inline u32 mg_lowest_bit(u32 bits)
+{
+    return __builtin_ctz(bits);
+}
+
+inline void mg_block_barrier()
+{
+    mgsim_meet_block();
+}
+
+inline void mg_grid_barrier()
+{
+    mgsim_meet_grid();
+}
+
+/* T, in a parameter that takes its type from the pointer beside it. */
+template <typename T> using mgsim_value = std::remove_cv_t<T>;
+template <typename T>
+using mgsim_word = std::enable_if_t<std::is_same_v<T, u32> || std::is_same_v<T, u64>, T>;
+
+template <typename T> inline T mg_load_racy(const T *address)
+{
+    static_assert(sizeof(T) == 1 || sizeof(T) == 4 || sizeof(T) == 8);
+    if (--mgsim_until_yield == 0)
+        mgsim_yield();
+    return *address;
+}
+
+template <typename T> inline void mg_store_racy(T *address, mgsim_value<T> value)
+{
+    static_assert(sizeof(T) == 1 || sizeof(T) == 4 || sizeof(T) == 8);
+    if (--mgsim_until_yield == 0)
+        mgsim_yield();
+    *address = value;
+}
+
+template <typename T> inline T mg_atomic_add(T *address, mgsim_value<T> value)
+{
+    T old = mg_load_racy(address);
+    *address = old + value;
+    return old;
+}
+
+template <typename T> inline T mg_atomic_min(T *address, mgsim_word<T> value)
+{
+    T old = mg_load_racy(address);
+    *address = value < old ? value : old;
+    return old;
+}
+
+template <typename T> inline T mg_atomic_max(T *address, mgsim_word<T> value)
+{
+    T old = mg_load_racy(address);
+    *address = value > old ? value : old;
+    return old;
+}
+
+template <typename T> inline T mg_atomic_or(T *address, mgsim_word<T> value)
+{
+    T old = mg_load_racy(address);
+    *address = old | value;
+    return old;
+}
+
+template <typename T> inline T mg_atomic_exchange(T *address, mgsim_word<T> value)
+{
+    T old = mg_load_racy(address);
+    *address = value;
+    return old;
+}
+
+template <typename T>
+inline T mg_atomic_cas(T *address, mgsim_word<T> expected, mgsim_word<T> value)
+{
+    T old = mg_load_racy(address);
+    *address = old == expected ? value : old;
+    return old;
+}
+
+template <typename T> inline T mg_load_constant(const T *address)
+{
+    return *address;
+}
+
+template <typename T> inline T mg_load_stream(const T *address)
+{
+    return *address;
+}
+
+#endif

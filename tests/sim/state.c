@@ -1,0 +1,106 @@
+#include "sim/state.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+mgsim_settings mgsim_set;
+mgsim_statistics mgsim_count;
+bool mgsim_lost;
+
+static mgsim_settings initial;
+static char last_error[320];
+
+const char *mgsim_last_error(void)
+{
+    return last_error;
+}
+
+mg_device_status mgsim_fail(mg_device_status status, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(last_error, sizeof last_error, format, arguments);
+    va_end(arguments);
+    return status;
+}
+
+mg_device_status mgsim_violation(const char *format, ...)
+{
+    va_list arguments;
+    mgsim_count.violations++;
+    va_start(arguments, format);
+    vsnprintf(last_error, sizeof last_error, format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "megagrb simulator: %s\n", last_error);
+    return MG_DEVICE_REFUSED;
+}
+
+bool mgsim_fires(uint64_t *countdown)
+{
+    if (*countdown == 0 || --*countdown > 0)
+        return false;
+    mgsim_count.faults_fired++;
+    return true;
+}
+
+void mgsim_sleep(uint64_t milliseconds)
+{
+    struct timespec left = {(time_t)(milliseconds / 1000), (long)(milliseconds % 1000) * 1000000};
+    while (milliseconds > 0 && nanosleep(&left, &left) != 0 && errno == EINTR)
+        continue;
+}
+
+static uint64_t setting(const char *name, uint64_t standard)
+{
+    const char *text = getenv(name);
+    if (!text || !*text)
+        return standard;
+    char *end;
+    errno = 0;
+    uint64_t value = strtoull(text, &end, 10);
+    if (*text >= '0' && *text <= '9' && *end == '\0' && errno == 0)
+        return value;
+    mgsim_violation("%s=%s is not a whole number, and is ignored", name, text);
+    return standard;
+}
+
+__attribute__((constructor)) static void read_environment(void)
+{
+    mgsim_set = initial = (mgsim_settings){
+        .seed = setting("MGSIM_SEED", 1),
+        .memory = setting("MGSIM_MEMORY", UINT64_C(1) << 30),
+        .multiprocessors = setting("MGSIM_MULTIPROCESSORS", 3),
+        .max_workgroup = setting("MGSIM_MAX_WORKGROUP", 64),
+        .max_shared = setting("MGSIM_MAX_SHARED", 4096),
+        .narrow_entries = setting("MGSIM_NARROW_ENTRIES", INT32_MAX),
+        .staging_bytes = setting("MGSIM_STAGING_BYTES", UINT64_C(1) << 20),
+        .cooperative = setting("MGSIM_COOPERATIVE", 1),
+        .memory_taken = setting("MGSIM_MEMORY_TAKEN", 0),
+        .library_spmv = setting("MGSIM_LIBRARY_SPMV", 1),
+        .open_failure = setting("MGSIM_OPEN_FAILURE", MGSIM_OPEN_WORKS),
+        .open_ms = setting("MGSIM_OPEN_MS", 0),
+        .launch_ms = setting("MGSIM_LAUNCH_MS", 0),
+        .fail_allocation = setting("MGSIM_FAIL_ALLOCATION", 0),
+        .fail_copy = setting("MGSIM_FAIL_COPY", 0),
+        .fail_launch = setting("MGSIM_FAIL_LAUNCH", 0),
+        .fault = setting("MGSIM_FAULT", MGSIM_FAULT_ONCE),
+        .flip_download = setting("MGSIM_FLIP_DOWNLOAD", 0),
+        .flip_min_bytes = setting("MGSIM_FLIP_MIN_BYTES", 1024),
+        .flip_byte = setting("MGSIM_FLIP_BYTE", 0),
+        .flip_mask = setting("MGSIM_FLIP_MASK", 0xff),
+    };
+}
+
+static void reset(void)
+{
+    mgsim_set = initial;
+    mgsim_count = (mgsim_statistics){.live_bytes = mgsim_count.live_bytes,
+                                     .peak_bytes = mgsim_count.live_bytes,
+                                     .live_allocations = mgsim_count.live_allocations};
+    mgsim_lost = false;
+}
+
+MGSIM_EXPORT const mgsim_control mgsim_control_table = {&mgsim_set, &mgsim_count, reset};
