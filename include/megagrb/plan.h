@@ -108,13 +108,13 @@ uint64_t MGrB_Layout_finish(uint64_t digest_sum, uint64_t rows, uint64_t columns
 
 typedef struct {
     uint64_t rows, columns;
-    bool by_column;
-    bool hypersparse;
     uint64_t stored_rows; /* hypersparse only: the length of row_ids */
     const void *row_ids;  /* hypersparse only: strictly ascending */
     const void *offsets;  /* rows + 1, or stored_rows + 1; from 0, never descending */
     const void *indices;  /* as many as the last offset says; may be NULL if that is 0 */
     uint8_t row_id_bytes, offset_bytes, index_bytes; /* each 4 or 8 */
+    bool by_column;
+    bool hypersparse;
 } MGrB_Layout;
 
 /* The same hash in one call, in time proportional to what is stored. TOO_LARGE for a dimension

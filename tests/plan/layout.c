@@ -95,7 +95,7 @@ TEST(small_structures_all_differ)
                 offsets[cell / columns + 1] = entries;
             }
             seen[count] =
-                hash_of((MGrB_Layout){rows, columns, shape >= 9, .offsets = offsets,
+                hash_of((MGrB_Layout){rows, columns, .by_column = shape >= 9, .offsets = offsets,
                                       .indices = indices, .offset_bytes = 4, .index_bytes = 4});
             for (size_t other = 0; other < count; other++)
                 assert_true(seen[other] != seen[count]);
@@ -138,7 +138,7 @@ TEST(malformed_layouts_are_refused)
 {
     const uint32_t ids[] = {0, 2}, offsets[] = {0, 1, 2}, indices[] = {1, 2};
     const uint32_t repeated[] = {1, 1, 2}, descending[] = {0, 2, 1};
-    MGrB_Layout good = {3, 3, false, true, 2, ids, offsets, indices, 4, 4, 4}, bad[9];
+    MGrB_Layout good = {3, 3, 2, ids, offsets, indices, 4, 4, 4, false, true}, bad[9];
     hash_of(good);
     for (size_t i = 0; i < COUNT(bad); i++)
         bad[i] = good;
