@@ -118,8 +118,8 @@ TEST(a_digest_depends_on_its_chunk)
 TEST(huge_dimensions_are_cheap_or_refused)
 {
     uint64_t ids[] = {UINT32_MAX}, offsets[] = {0, 1}, indices[] = {UINT32_MAX}, hash = 7;
-    MGrB_Layout layout = {UINT64_C(1) << 32, UINT64_C(1) << 32, false, true, 1, ids,
-                          offsets,           indices,           8,     8,    8};
+    const uint64_t most = UINT64_C(1) << 32;
+    MGrB_Layout layout = {most, most, 1, ids, offsets, indices, 8, 8, 8, false, true};
     uint64_t last_row = hash_of(layout);
     ids[0] -= CHUNK;
     assert_true(hash_of(layout) != last_row);
