@@ -26,11 +26,13 @@ typedef struct {
     bool weights;    /* read or generate weights; otherwise those columns are not looked at */
     FILE *progress;  /* long loads show progress here, if it is a terminal; may be NULL */
     int threads;     /* 0: one per processor. The result does not depend on it. */
+    uint64_t memory; /* refuse a graph that needs more bytes than this; 0: the machine's memory */
 
     /* These settle ambiguous edge lists. Error messages call them by the flags in brackets. */
     mg_graph_header header; /* [--header, --no-header] does the first row name the columns? */
     char decimal;           /* [--decimal] '.' or ',' in weights; 0 detects it */
     const char *columns;    /* [--columns] "SOURCE,TARGET[,WEIGHT]": names, or numbers from 1 */
+    bool names;             /* [--names] ids are text, even where they look like numbers */
 } mg_graph_options;
 
 /* Row i lists the targets of vertex i. Every array is from malloc and is never empty, so a caller

@@ -1,0 +1,73 @@
+#include "declared.h"
+
+#include <inttypes.h>
+
+bool mg_declared_number(mg_declared *file, mg_text text, const char *what, uint64_t *value)
+{
+    if (mg_parse_digits(text, value))
+        return true;
+    const bool huge = text.size >= 20 && mg_is_digit(text.start[0]) && mg_is_number(text);
+    return MG_REFUSE(file->lines->load, file->lines->number, "the number of %s, '%.*s', is %s",
+                     what, MG_SHOW(text), huge ? "beyond the limit" : "not a whole number");
+}
+
+bool mg_declared_begin(mg_declared *file, mg_graph *graph)
+{
+    file->line = file->lines->number;
+    graph->n = file->vertices;
+    graph->first_id = 1;
+    return mg_load_check_size(file->lines->load, file->line, file->vertices, file->entries);
+}
+
+bool mg_declared_entry(mg_declared *file, const mg_row *row, int least, int most)
+{
+    const mg_lines *lines = file->lines;
+    if (file->seen++ == file->entries)
+        return MG_REFUSE(lines->load, lines->number,
+                         "more entries than the %" PRIu64 " that line %" PRIu64 " declares",
+                         file->entries, file->line);
+    if (row->count < least || row->count > most)
+        return MG_REFUSE(lines->load, lines->number, "expected %d fields, found %d%s",
+                         row->count < least ? least : most, row->count,
+                         row->count < least && lines->unterminated ? ": the file is cut short"
+                                                                   : "");
+    return true;
+}
+
+bool mg_declared_ends(mg_declared *file, const mg_text fields[2], uint64_t ends[2])
+{
+    const mg_lines *lines = file->lines;
+    for (int i = 0; i < 2; i++) {
+        const char *problem =
+            mg_parse_digits(fields[i], &ends[i])
+                ? NULL
+                : mg_parse_spelled_id(fields[i], lines->load->options.decimal, &ends[i]);
+        if (problem)
+            return MG_REFUSE(lines->load, lines->number, "the vertex '%.*s' %s", MG_SHOW(fields[i]),
+                             problem);
+        if (ends[i] < 1 || ends[i] > file->vertices)
+            return MG_REFUSE(lines->load, lines->number,
+                             "vertex %" PRIu64 " is outside the declared range, 1 to %" PRIu64,
+                             ends[i], file->vertices);
+        ends[i]--;
+    }
+    return true;
+}
+
+bool mg_declared_weight(mg_declared *file, mg_text text, mg_number *weight)
+{
+    mg_load *load = file->lines->load;
+    return !load->options.weights ||
+           mg_read_weight(load, file->lines->number, &file->decimals, text, weight);
+}
+
+bool mg_declared_end(mg_declared *file)
+{
+    mg_load *load = file->lines->load;
+    if (file->seen < file->entries)
+        return MG_REFUSE(load, file->lines->number,
+                         "the file is cut short: it ends after %" PRIu64 " of the %" PRIu64
+                         " entries that line %" PRIu64 " declares",
+                         file->seen, file->entries, file->line);
+    return !load->failed && mg_settle_decimals(load, &file->decimals, false);
+}

@@ -1,0 +1,41 @@
+/* edges.h: the edges that a reader or a generator collects, and their conversion to CSR. */
+#ifndef MG_GRAPH_EDGES_H
+#define MG_GRAPH_EDGES_H
+
+#include "load.h"
+#include "numbers.h"
+
+/* Starts zeroed. */
+typedef struct {
+    uint64_t count, capacity;
+    uint64_t *pairs;  /* source << 32 | target */
+    int64_t *weights; /* if weighted */
+    bool weighted;
+    bool real;       /* weights holds doubles, through mg_real_order */
+    bool undirected; /* each pair stands for its reverse too */
+    bool symmetric;  /* the reverse of each pair is among the pairs */
+    bool drop_loops;
+} mg_edges;
+
+static inline uint64_t mg_pair(uint64_t source, uint64_t target)
+{
+    return source << 32 | target;
+}
+
+/* Maps the bits of a double to an integer that sorts as it does, and that integer back. */
+static inline int64_t mg_real_order(int64_t bits)
+{
+    return bits < 0 ? bits ^ INT64_MAX : bits;
+}
+
+/* The ends are below 2^32. `weight` is read only if the edges are weighted. */
+bool mg_edges_add(mg_load *load, mg_edges *edges, uint64_t source, uint64_t target,
+                  const mg_number *weight);
+
+void mg_edges_free(mg_edges *edges);
+
+/* Sorts the edges, whose ends are below graph->n, into the graph's arrays. Frees them as it goes.
+ * After a failure the graph may hold arrays, which mg_graph_free releases. */
+bool mg_edges_to_csr(mg_load *load, mg_edges *edges, mg_graph *graph);
+
+#endif

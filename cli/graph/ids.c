@@ -1,0 +1,277 @@
+#include "ids.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Numbers below SMALL go in the bitmap, 32 MiB at most. The tokens of larger ones start there. */
+enum { SMALL = 1 << 28, RELABEL_EDGES = 1 << 18 };
+
+struct mg_id_slot {
+    uint64_t key; /* the number, or where the name starts in the pool */
+    uint32_t hash;
+    uint32_t order; /* of first appearance, from 1; 0 in an empty slot */
+};
+typedef struct mg_id_slot slot;
+
+static bool mark_small(mg_load *load, mg_ids *ids, uint64_t number)
+{
+    if (number / 64 >= ids->present_words) {
+        uint64_t words = 64;
+        while (words <= number / 64)
+            words *= 2;
+        uint64_t *present = mg_resize_words(ids->present, words);
+        if (!present)
+            return MG_OUT_OF_MEMORY(load);
+        memset(present + ids->present_words, 0, (words - ids->present_words) * sizeof *present);
+        ids->present = present;
+        ids->present_words = words;
+    }
+    ids->present[number / 64] |= UINT64_C(1) << number % 64;
+    return true;
+}
+
+static bool grow_table(mg_load *load, mg_ids *ids)
+{
+    if (!mg_load_check_size(load, 0, ids->interned, 0))
+        return false;
+    const uint64_t count = ids->slot_count ? 2 * ids->slot_count : 256;
+    slot *slots = mg_resize_words(NULL, count * (sizeof *slots / sizeof(uint64_t)));
+    if (!slots)
+        return MG_OUT_OF_MEMORY(load);
+    memset(slots, 0, count * sizeof *slots);
+    for (uint64_t i = 0; i < ids->slot_count; i++) {
+        if (!ids->slots[i].order)
+            continue;
+        uint64_t at = ids->slots[i].hash & (count - 1);
+        while (slots[at].order)
+            at = (at + 1) & (count - 1);
+        slots[at] = ids->slots[i];
+    }
+    free(ids->slots);
+    ids->slots = slots;
+    ids->slot_count = count;
+    return true;
+}
+
+static bool same_key(const mg_ids *ids, uint64_t a, uint64_t b)
+{
+    return ids->named ? strcmp(ids->pool + a, ids->pool + b) == 0 : a == b;
+}
+
+/* Gives the key's place in the order of first appearance. */
+static bool intern(mg_load *load, mg_ids *ids, uint64_t key, uint32_t hash, uint64_t *index)
+{
+    if (2 * ids->interned >= ids->slot_count && !grow_table(load, ids))
+        return false;
+    for (uint64_t at = hash;; at++) {
+        slot *entry = &ids->slots[at & (ids->slot_count - 1)];
+        if (!entry->order)
+            *entry = (slot){key, hash, (uint32_t)++ids->interned};
+        else if (entry->hash != hash || !same_key(ids, entry->key, key))
+            continue;
+        *index = entry->order - 1;
+        return true;
+    }
+}
+
+/* The name is written at the end of the pool, and stays there only if it is new. */
+static bool name_token(mg_load *load, uint64_t line, mg_ids *ids, mg_text id, uint64_t *token)
+{
+    if (ids->pool_size + id.size >= ids->pool_words * sizeof(uint64_t)) {
+        const uint64_t words = 2 * ids->pool_words + id.size;
+        char *pool = mg_resize_words(ids->pool, words);
+        if (!pool)
+            return MG_OUT_OF_MEMORY(load);
+        ids->pool = pool;
+        ids->pool_words = words;
+    }
+    char *name = ids->pool + ids->pool_size;
+    size_t size = 0;
+    uint64_t hash = 0;
+    for (size_t i = 0; i < id.size; i++) {
+        const char c = id.start[i];
+        if ((unsigned char)c < ' ')
+            return MG_REFUSE(load, line,
+                             "the name '%.*s' holds a tab, a line end or a control code",
+                             MG_SHOW(id));
+        i += c == '"' && i + 1 < id.size && id.start[i + 1] == '"';
+        name[size++] = c;
+        hash = (hash ^ (unsigned char)c) * UINT64_C(0x100000001b3); /* FNV-1a's step */
+    }
+    name[size] = '\0';
+
+    const uint64_t before = ids->interned;
+    if (!intern(load, ids, ids->pool_size, (uint32_t)mg_mix(hash), token))
+        return false;
+    if (ids->interned > before)
+        ids->pool_size += size + 1;
+    return true;
+}
+
+bool mg_ids_token(mg_load *load, uint64_t line, mg_ids *ids, mg_text id, uint64_t *token)
+{
+    if (ids->named)
+        return name_token(load, line, ids, id, token);
+    uint64_t number = 0;
+    const char *problem = mg_parse_digits(id, &number)
+                              ? NULL
+                              : mg_parse_spelled_id(id, load->options.decimal, &number);
+    if (problem)
+        return MG_REFUSE(load, line, "the vertex '%.*s' %s (--names reads all ids as text)",
+                         MG_SHOW(id), problem);
+    *token = number;
+    if (number < SMALL)
+        return mark_small(load, ids, number);
+    if (!intern(load, ids, number, (uint32_t)mg_mix(number), token))
+        return false;
+    *token += SMALL;
+    return true;
+}
+
+typedef struct {
+    const mg_ids *ids;
+    mg_edges *edges;
+    uint32_t *before_word; /* how many small numbers precede each word of the bitmap */
+    uint32_t *vertices;    /* of the interned ids, in order of appearance */
+} numbering;
+
+static uint64_t vertex_of(const numbering *map, uint64_t token)
+{
+    if (map->ids->named)
+        return map->vertices[token];
+    if (token >= SMALL)
+        return map->vertices[token - SMALL];
+    const uint64_t lower = map->ids->present[token / 64] & ((UINT64_C(1) << token % 64) - 1);
+    return map->before_word[token / 64] + (uint64_t)__builtin_popcountll(lower);
+}
+
+static void relabel_slice(void *context, size_t slice)
+{
+    const numbering *map = context;
+    uint64_t *pairs = map->edges->pairs;
+    const uint64_t count = map->edges->count;
+    for (uint64_t i = slice * RELABEL_EDGES; i < count && i < (slice + 1) * RELABEL_EDGES; i++)
+        pairs[i] = mg_pair(vertex_of(map, pairs[i] >> 32), vertex_of(map, pairs[i] & UINT32_MAX));
+}
+
+static int compare_slots(const void *left, const void *right, void *pool)
+{
+    const uint64_t a = ((const slot *)left)->key, b = ((const slot *)right)->key;
+    return pool ? strcmp((char *)pool + a, (char *)pool + b) : (a > b) - (a < b);
+}
+
+/* Turns the table into a sorted list, whose ids become the vertices from `first` on. */
+static void sort_interned(mg_ids *ids, uint32_t *vertices, uint64_t first)
+{
+    uint64_t count = 0;
+    for (uint64_t i = 0; i < ids->slot_count; i++)
+        if (ids->slots[i].order)
+            ids->slots[count++] = ids->slots[i];
+    if (count > 0)
+        qsort_r(ids->slots, count, sizeof *ids->slots, compare_slots, ids->pool);
+    for (uint64_t i = 0; i < count; i++)
+        vertices[ids->slots[i].order - 1] = (uint32_t)(first + i);
+}
+
+/* The pointers and the text are one allocation. */
+static bool publish_names(const mg_ids *ids, mg_graph *graph)
+{
+    graph->names = malloc(graph->n * sizeof *graph->names + ids->pool_size);
+    if (!graph->names)
+        return false;
+    char *text = memcpy(graph->names + graph->n, ids->pool, ids->pool_size);
+    for (uint64_t i = 0; i < graph->n; i++)
+        graph->names[i] = text + ids->slots[i].key;
+    return true;
+}
+
+static bool publish_numbers(const mg_ids *ids, mg_graph *graph)
+{
+    uint64_t *numbers = mg_resize_words(NULL, graph->n), count = 0;
+    if (!numbers)
+        return false;
+    for (uint64_t word = 0; word < ids->present_words; word++)
+        for (uint64_t bits = ids->present[word]; bits; bits &= bits - 1)
+            numbers[count++] = word * 64 + (uint64_t)__builtin_ctzll(bits);
+    for (uint64_t i = 0; i < ids->interned; i++)
+        numbers[count++] = ids->slots[i].key;
+
+    if (count > 0 && numbers[count - 1] - numbers[0] == count - 1) {
+        graph->first_id = numbers[0];
+        free(numbers);
+    } else {
+        graph->ids = numbers;
+    }
+    return true;
+}
+
+static bool number_vertices(mg_load *load, mg_ids *ids, numbering *map, mg_graph *graph)
+{
+    uint64_t small = 0;
+    for (uint64_t word = 0; word < ids->present_words; word++) {
+        map->before_word[word] = (uint32_t)small;
+        if (ids->present[word])
+            small += (uint64_t)__builtin_popcountll(ids->present[word]);
+    }
+    graph->n = small + ids->interned;
+    if (!mg_load_check_size(load, 0, graph->n, map->edges->count))
+        return false;
+    sort_interned(ids, map->vertices, small);
+    if (!(ids->pool ? publish_names(ids, graph) : publish_numbers(ids, graph)))
+        return false;
+    mg_load_parallel(load, "numbering vertices", map->edges->count / RELABEL_EDGES + 1,
+                     relabel_slice, map);
+    return true;
+}
+
+bool mg_ids_finish(mg_load *load, mg_ids *ids, mg_edges *edges, mg_graph *graph)
+{
+    numbering map = {ids, edges, calloc(ids->present_words + 1, sizeof *map.before_word),
+                     calloc(ids->interned + 1, sizeof *map.vertices)};
+    const bool done = map.before_word && map.vertices && number_vertices(load, ids, &map, graph);
+    free(map.before_word);
+    free(map.vertices);
+    return done || MG_OUT_OF_MEMORY(load);
+}
+
+void mg_ids_free(mg_ids *ids)
+{
+    free(ids->present);
+    free(ids->slots);
+    free(ids->pool);
+}
+
+const char *mg_graph_id(const mg_graph *graph, uint64_t vertex, char buffer[MG_GRAPH_ID_SIZE])
+{
+    if (graph->names)
+        return graph->names[vertex];
+    uint64_t number = graph->ids ? graph->ids[vertex] : graph->first_id + vertex;
+    char *digits = buffer + MG_GRAPH_ID_SIZE - 1;
+    *digits = '\0';
+    do
+        *--digits = (char)('0' + number % 10);
+    while (number /= 10);
+    return memmove(buffer, digits, (size_t)(buffer + MG_GRAPH_ID_SIZE - digits));
+}
+
+bool mg_graph_find(const mg_graph *graph, const char *id, uint64_t *vertex)
+{
+    uint64_t number = 0;
+    if (!graph->names && !mg_parse_digits(mg_trim(mg_text_of(id)), &number))
+        return false;
+    for (uint64_t low = 0, high = graph->n; low < high;) {
+        const uint64_t middle = low + (high - low) / 2;
+        const uint64_t there = graph->ids ? graph->ids[middle] : graph->first_id + middle;
+        const int order =
+            graph->names ? strcmp(id, graph->names[middle]) : (number > there) - (number < there);
+        if (order == 0) {
+            *vertex = middle;
+            return true;
+        }
+        if (order < 0)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return false;
+}

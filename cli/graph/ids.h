@@ -1,0 +1,33 @@
+/* ids.h: numbers the vertices of an edge list.
+ *
+ * While a file is read, each id stands as a 32-bit token. At the end the ids are sorted, and the
+ * tokens in the edges are replaced by vertices. */
+#ifndef MG_GRAPH_IDS_H
+#define MG_GRAPH_IDS_H
+
+#include "edges.h"
+
+/* Set `named`, and leave the rest zero. */
+typedef struct {
+    bool named;
+
+    /* A small number is its own token, and is only marked in this bitmap. */
+    uint64_t *present;
+    uint64_t present_words;
+
+    /* Names and large numbers are interned in an open-addressed table. */
+    struct mg_id_slot *slots;
+    uint64_t slot_count, interned;
+    char *pool; /* the names, each ending in a zero */
+    uint64_t pool_size, pool_words;
+} mg_ids;
+
+/* Names get the tokens 0, 1, 2... in the order in which they first appear. */
+bool mg_ids_token(mg_load *load, uint64_t line, mg_ids *ids, mg_text id, uint64_t *token);
+
+/* Sets the graph's size and ids, and rewrites the edges. */
+bool mg_ids_finish(mg_load *load, mg_ids *ids, mg_edges *edges, mg_graph *graph);
+
+void mg_ids_free(mg_ids *ids);
+
+#endif

@@ -1,0 +1,164 @@
+#include "load.h"
+
+#include <inttypes.h>
+#include <pthread.h>
+#include <sched.h>
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { MAX_THREADS = 64, HUGE_PAGE = 2 << 20 };
+
+static const double QUIET_SECONDS = 0.5, PROGRESS_SECONDS = 0.1;
+
+static double now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+static int processors(void)
+{
+    cpu_set_t set;
+    return sched_getaffinity(0, sizeof set, &set) == 0 ? CPU_COUNT(&set) : 1;
+}
+
+/* Physical memory, or the container's limit if that is lower. */
+static uint64_t machine_memory(void)
+{
+    uint64_t bytes = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    FILE *file = fopen("/sys/fs/cgroup/memory.max", "re");
+    if (!file)
+        return bytes;
+    char text[32];
+    uint64_t limit = fgets(text, sizeof text, file) ? strtoull(text, NULL, 10) : 0;
+    fclose(file);
+    return limit > 0 && limit < bytes ? limit : bytes;
+}
+
+void mg_load_begin(mg_load *load, const char *name, const mg_graph_options *options,
+                   mg_graph_error *error)
+{
+    *load = (mg_load){.name = name, .error = error, .next_progress = now() + QUIET_SECONDS};
+    error->text[0] = '\0';
+    if (options)
+        load->options = *options;
+    if (load->options.threads <= 0)
+        load->options.threads = processors();
+    if (load->options.memory == 0)
+        load->options.memory = machine_memory();
+    if (load->options.progress && !isatty(fileno(load->options.progress)))
+        load->options.progress = NULL;
+}
+
+void mg_load_end(mg_load *load)
+{
+    if (!load->progress_shown)
+        return;
+    fputs("\r\033[K", load->options.progress);
+    fflush(load->options.progress);
+}
+
+void mg_load_error(mg_load *load, uint64_t line, const char *format, ...)
+{
+    if (load->failed)
+        return;
+    load->failed = true;
+
+    char *text = load->error->text;
+    const size_t size = sizeof load->error->text;
+    int used = line ? snprintf(text, size, "%.600s:%" PRIu64 ": ", load->name, line)
+                    : snprintf(text, size, "%.600s: ", load->name);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text + used, size - (size_t)used, format, arguments);
+    va_end(arguments);
+
+    /* Messages quote the file, which must not get to drive the terminal. */
+    for (char *c = text; *c; c++)
+        if ((unsigned char)*c < ' ' || *c == '\177')
+            *c = ' ';
+}
+
+bool mg_load_check_size(mg_load *load, uint64_t line, uint64_t vertices, uint64_t edges)
+{
+    if (vertices > MG_GRAPH_MAX_VERTICES)
+        return MG_REFUSE(load, line, "%" PRIu64 " vertices is beyond the limit of %" PRIu64,
+                         vertices, MG_GRAPH_MAX_VERTICES);
+    if (edges > MG_GRAPH_MAX_EDGES)
+        return MG_REFUSE(load, line, "%" PRIu64 " edges is beyond the limit of %" PRIu64, edges,
+                         MG_GRAPH_MAX_EDGES);
+    /* Per vertex, an offset and a word of any result; per edge, its place before and after sorting.
+     */
+    const uint64_t bytes = 16 * vertices + 16 * edges;
+    if (bytes > load->options.memory)
+        return MG_REFUSE(load, line,
+                         "the graph needs at least %" PRIu64 " MiB of memory, beyond the limit of "
+                         "%" PRIu64 " MiB here",
+                         bytes >> 20, load->options.memory >> 20);
+    return true;
+}
+
+void mg_load_progress(mg_load *load, const char *stage, uint64_t done, uint64_t total)
+{
+    FILE *stream = load->options.progress;
+    if (!stream || now() < load->next_progress)
+        return;
+    load->next_progress = now() + PROGRESS_SECONDS;
+    load->progress_shown = true;
+    if (total)
+        fprintf(stream, "\r\033[K%s: %" PRIu64 "%%", stage, 100 * done / total);
+    else
+        fprintf(stream, "\r\033[K%s: %" PRIu64 " MB", stage, done / 1000000);
+    fflush(stream);
+}
+
+typedef struct {
+    void (*task)(void *context, size_t i);
+    void *context;
+    size_t count;
+    atomic_size_t next;
+} task_queue;
+
+static void *drain(void *argument)
+{
+    task_queue *queue = argument;
+    for (size_t i; (i = atomic_fetch_add(&queue->next, 1)) < queue->count;)
+        queue->task(queue->context, i);
+    return NULL;
+}
+
+void mg_load_parallel(mg_load *load, const char *stage, size_t count,
+                      void (*task)(void *context, size_t i), void *context)
+{
+    task_queue queue = {.task = task, .context = context, .count = count};
+    pthread_t threads[MAX_THREADS];
+    size_t started = 0;
+    /* This thread works too, and does the share of any that cannot be started. */
+    while (started < MAX_THREADS && started + 1 < count &&
+           started + 1 < (size_t)load->options.threads &&
+           pthread_create(&threads[started], NULL, drain, &queue) == 0)
+        started++;
+    for (size_t i; (i = atomic_fetch_add(&queue.next, 1)) < count;) {
+        mg_load_progress(load, stage, i, count);
+        task(context, i);
+    }
+    while (started > 0)
+        pthread_join(threads[--started], NULL);
+}
+
+void *mg_resize_words(void *words, uint64_t count)
+{
+    const size_t bytes = (count ? count : 1) * sizeof(uint64_t);
+    char *resized = realloc(words, bytes);
+    if (resized && bytes >= (size_t)2 * HUGE_PAGE) {
+        /* Advice on only part of the mapping would split it, and realloc would have to copy. */
+        const size_t before = (uintptr_t)resized % (size_t)sysconf(_SC_PAGESIZE);
+        madvise((void *)((uintptr_t)resized - before), bytes + before, MADV_HUGEPAGE);
+    }
+    return resized;
+}
