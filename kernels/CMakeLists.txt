@@ -13,3 +13,61 @@ function(mg_backend_module target exports)
     LIBRARY_OUTPUT_DIRECTORY ${MEGAGRB_BACKEND_DIRECTORY} LINK_DEPENDS ${exports}
     C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden)
 endfunction()
+
+set(left_out "The CUDA backend is left out, so every call will run on the CPU")
+if(NOT MEGAGRB_CUDA)
+  message(STATUS "${left_out}: MEGAGRB_CUDA is OFF.")
+  return()
+endif()
+
+find_program(CMAKE_CUDA_COMPILER NAMES $ENV{CUDACXX} nvcc
+  HINTS ENV CUDA_HOME ENV CUDA_PATH PATHS /usr/local/cuda PATH_SUFFIXES bin)
+if(NOT CMAKE_CUDA_COMPILER)
+  message(STATUS "${left_out}: nvcc was not found. "
+                 "Install CUDA 12 or later, or set CMAKE_CUDA_COMPILER.")
+  return()
+endif()
+
+# enable_language would stop the whole build at a toolkit that is old, partial, or at odds with the
+# host compiler.
+if(DEFINED ENV{CUDAHOSTCXX})
+  set(host_compiler -ccbin $ENV{CUDAHOSTCXX})
+elseif(CMAKE_CUDA_HOST_COMPILER)
+  set(host_compiler -ccbin ${CMAKE_CUDA_HOST_COMPILER})
+endif()
+separate_arguments(user_flags UNIX_COMMAND "$ENV{CUDAFLAGS} ${CMAKE_CUDA_FLAGS}")
+execute_process(
+  COMMAND ${CMAKE_CUDA_COMPILER} ${host_compiler} ${user_flags} -std=c++17
+          -E ${CMAKE_CURRENT_SOURCE_DIR}/cuda/toolkit_probe.cu
+  RESULT_VARIABLE unusable OUTPUT_QUIET ERROR_VARIABLE complaint)
+if(NOT unusable EQUAL 0)
+  message(WARNING "${left_out}: ${CMAKE_CUDA_COMPILER} cannot build it.\n${complaint}")
+  return()
+endif()
+
+# Machine code for Turing to Hopper, and PTX that the driver compiles for later cards.
+if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+  set(CMAKE_CUDA_ARCHITECTURES "75-real;80-real;86-real;89-real;90" CACHE STRING "GPUs to build for")
+endif()
+enable_language(CUDA)
+find_package(CUDAToolkit REQUIRED)
+
+add_library(megagrb_cuda MODULE
+  cuda/backend.c cuda/context.c cuda/registry.c cuda/sort.cu cuda/spmv.c ${kernels})
+mg_backend_module(megagrb_cuda ${CMAKE_CURRENT_SOURCE_DIR}/cuda/exports.map)
+set_target_properties(megagrb_cuda PROPERTIES CUDA_RUNTIME_LIBRARY Static)
+target_include_directories(megagrb_cuda SYSTEM PRIVATE
+  "$<$<COMPILE_LANGUAGE:C>:${CUDAToolkit_INCLUDE_DIRS}>")
+target_compile_definitions(megagrb_cuda PRIVATE
+  MG_CUDA_LIBRARY_DIRECTORY="${CUDAToolkit_LIBRARY_DIR}")
+target_compile_options(megagrb_cuda PRIVATE
+  "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra;-Xfatbin=-compress-all>"
+  "$<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<BOOL:${MEGAGRB_WERROR}>>:-Werror=all-warnings>")
+
+# It brings its own C++ runtime, since a conda process may have loaded an older one. It is never
+# unloaded, since CUDA's threads and exit handlers point into it.
+target_link_options(megagrb_cuda PRIVATE -static-libstdc++ -static-libgcc LINKER:-z,nodelete
+  $<$<BOOL:${MEGAGRB_SANITIZE}>:-fsanitize=${MEGAGRB_SANITIZE}>)
+target_link_libraries(megagrb_cuda PRIVATE ${CMAKE_DL_LIBS})
+
+install(TARGETS megagrb_cuda LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/megagrb)

@@ -1,0 +1,79 @@
+/* primitives.cuh: the names of device.cuh, in CUDA. */
+#ifndef MG_CUDA_PRIMITIVES_CUH
+#define MG_CUDA_PRIMITIVES_CUH
+
+#include "cuda/registry.h"
+
+#define MG_DEVICE __device__ __forceinline__
+#define MG_DEVICE_CALL inline __device__ __noinline__
+#define MG_UNROLL _Pragma("unroll")
+
+/* The bounds cap a thread at 64 registers, so that every kernel can run at every legal width. */
+#define MG_KERNEL(name, type, argument) MG_CUDA_KERNEL(name, type, argument)
+#define MG_CUDA_SIGNATURE(name, type, argument)                                                    \
+    __global__ void __launch_bounds__(1024, 1)                                                     \
+        mg_kernel_##name(const __grid_constant__ type argument)
+#define MG_CUDA_KERNEL(name, type, argument)                                                       \
+    MG_CUDA_SIGNATURE(name, type, argument);                                                       \
+    MG_REGISTER_KERNEL(name, type, mg_kernel_##name)                                               \
+    MG_CUDA_SIGNATURE(name, type, argument)
+
+constexpr u32 MG_ALL_LANES = 0xffffffff;
+
+MG_DEVICE u32 mg_thread()
+{
+    return threadIdx.x;
+}
+
+MG_DEVICE u32 mg_width()
+{
+    return blockDim.x;
+}
+
+MG_DEVICE u32 mg_worker()
+{
+    return blockIdx.x;
+}
+
+MG_DEVICE u32 mg_workers()
+{
+    return gridDim.x;
+}
+
+MG_DEVICE u8 *mg_shared()
+{
+    extern __shared__ __align__(16) u8 mg_shared_bytes[];
+    return mg_shared_bytes;
+}
+
+MG_DEVICE u32 mg_ballot(bool vote)
+{
+    return __ballot_sync(MG_ALL_LANES, vote);
+}
+
+/* The lane is taken modulo 32. */
+template <typename T> MG_DEVICE T mg_shuffle(T value, u32 lane)
+{
+    static_assert(sizeof(T) <= sizeof(u64));
+    u32 words[2] = {0, 0};
+    memcpy(words, &value, sizeof value);
+    words[0] = __shfl_sync(MG_ALL_LANES, words[0], lane);
+    if constexpr (sizeof(T) > sizeof(u32))
+        words[1] = __shfl_sync(MG_ALL_LANES, words[1], lane);
+    memcpy(&value, words, sizeof value);
+    return value;
+}
+
+MG_DEVICE u32 mg_popcount(u32 bits)
+{
+    return __popc(bits);
+}
+
+MG_DEVICE u32 mg_lowest_bit(u32 bits)
+{
+    return __ffs(bits) - 1;
+}
+
+#include "cuda/memory.cuh"
+
+#endif
