@@ -1,9 +1,10 @@
 # The simulated device: the product's kernels, compiled as C++ for the host. Never installed.
 
-set_source_files_properties(${MEGAGRB_KERNEL_SOURCES} PROPERTIES LANGUAGE CXX)
+set(kernels ${MEGAGRB_KERNEL_SOURCES} ${PROJECT_SOURCE_DIR}/tests/backend/probes.cu)
+set_source_files_properties(${kernels} PROPERTIES LANGUAGE CXX)
 add_library(megagrb_sim MODULE
   backend.c fiber.c grid.c libraries.c memory.c pool.c state.c stream.c
-  ${PROJECT_SOURCE_DIR}/kernels/cuda/registry.c ${MEGAGRB_KERNEL_SOURCES})
+  ${PROJECT_SOURCE_DIR}/kernels/cuda/registry.c ${kernels})
 mg_backend_module(megagrb_sim ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_include_directories(megagrb_sim PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 
