@@ -66,8 +66,10 @@ target_compile_options(megagrb_cuda PRIVATE
 
 # It brings its own C++ runtime, since a conda process may have loaded an older one. It is never
 # unloaded, since CUDA's threads and exit handlers point into it.
-target_link_options(megagrb_cuda PRIVATE -static-libstdc++ -static-libgcc LINKER:-z,nodelete
-  $<$<BOOL:${MEGAGRB_SANITIZE}>:-fsanitize=${MEGAGRB_SANITIZE}>)
+target_link_options(megagrb_cuda PRIVATE -static-libstdc++ -static-libgcc LINKER:-z,nodelete)
+if(MEGAGRB_SANITIZE)
+  target_link_options(megagrb_cuda PRIVATE -fsanitize=${MEGAGRB_SANITIZE})
+endif()
 target_link_libraries(megagrb_cuda PRIVATE ${CMAKE_DL_LIBS})
 
 install(TARGETS megagrb_cuda LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/megagrb)

@@ -6,10 +6,15 @@ add_library(megagrb_sim MODULE
   backend.c fiber.c grid.c libraries.c memory.c pool.c state.c stream.c
   ${PROJECT_SOURCE_DIR}/kernels/cuda/registry.c ${kernels})
 mg_backend_module(megagrb_sim ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+set_target_properties(megagrb_sim PROPERTIES CXX_EXTENSIONS OFF) # spells out -std for clang-tidy
 target_include_directories(megagrb_sim PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 
 # Whole suites run on it, so it is optimised in every build type. ThreadSanitizer and shadow stacks
 # cannot follow its switches between fibers.
+set(optimise -O2)
+if(MEGAGRB_SANITIZE)
+  set(optimise -O1)
+endif()
 target_compile_options(megagrb_sim PRIVATE
-  $<IF:$<BOOL:${MEGAGRB_SANITIZE}>,-O1,-O2> -ffp-contract=off -fno-strict-aliasing
+  ${optimise} -ffp-contract=off -fno-strict-aliasing
   -fno-sanitize=thread -fcf-protection=none "$<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions;-fno-rtti>")
