@@ -146,7 +146,7 @@ static bool check_remark(const edge_list *list, mg_text line)
 static bool read_line(edge_list *list, mg_text line)
 {
     list->line = list->lines->number;
-    if (list->line == list->layout.header_line && list->layout.header_width > 0) {
+    if (!list->header && list->line == list->layout.header_line && list->layout.header_width > 0) {
         list->header = strndup(line.start, line.size);
         list->header_size = line.size;
         return list->header || MG_OUT_OF_MEMORY(list->load);
