@@ -86,6 +86,21 @@ static bool some_field(const mg_sample *sample, int column, bool (*test)(mg_text
     return false;
 }
 
+static bool is_weight(mg_text field)
+{
+    return is_filled(field) && (field.start[0] == '{' || mg_is_number(field));
+}
+
+/* A stray word in a later row does not make a column of weights. */
+static bool holds_weights(const mg_sample *sample, int column)
+{
+    if (sample->first_edge >= sample->count)
+        return false;
+    mg_row first;
+    mg_split(&first, sample->lines[sample->first_edge], sample->separator);
+    return is_filled(mg_field(&first, column)) || some_field(sample, column, is_weight);
+}
+
 static bool is_end(const mg_layout *layout, int column)
 {
     return column == layout->columns[MG_SOURCE] || column == layout->columns[MG_TARGET];
@@ -154,7 +169,7 @@ bool mg_choose_columns(mg_load *load, const mg_sample *sample, const mg_row *hea
         return true;
     if (layout->header_width > 0)
         return choose_weight(load, sample, header, layout);
-    if (some_field(sample, columns[MG_TARGET] + 1, is_filled))
+    if (holds_weights(sample, columns[MG_TARGET] + 1))
         columns[MG_WEIGHT] = columns[MG_TARGET] + 1;
     return true;
 }
