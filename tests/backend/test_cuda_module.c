@@ -13,7 +13,8 @@ static void keeps_its_runtimes_to_itself(void **state)
     (void)state;
     assert_int_equal(backend->abi, MG_BACKEND_ABI);
     assert_null(dlsym(module, "cudaMalloc"));
-    assert_null(dlsym(module, "__cxa_throw"));
+    if (!dlsym(module, "__sanitizer_set_report_path")) /* a sanitizer brings its own */
+        assert_null(dlsym(module, "__cxa_throw"));
     assert_null(dlsym(module, "cusparseSpMV"));
 }
 
