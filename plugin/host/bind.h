@@ -1,0 +1,56 @@
+/* bind.h: finding the real GraphBLAS and LAGraph, and what differs between their versions.
+ * Free of GraphBLAS.h, since the wrappers declare its names in their own way. */
+#ifndef MG_BIND_H
+#define MG_BIND_H
+
+#include <stdatomic.h>
+
+#include "runtime/functions.h"
+
+typedef void (*mg_code)(void);
+
+extern _Atomic(mg_code) mg_real_functions[MG_FUNCTION_COUNT];
+
+/* Never NULL: what the library lacks becomes a function that returns an error. */
+mg_code mg_real_resolve(mg_function function);
+
+static inline mg_code mg_real(mg_function function)
+{
+    mg_code code = atomic_load_explicit(&mg_real_functions[function], memory_order_acquire);
+    return code ? code : mg_real_resolve(function);
+}
+
+/* Calls the real function of this name, as the caller declares it. */
+#define REAL(name, ...) ((__typeof__(name) *)mg_real(MG_F_##name))(__VA_ARGS__)
+
+/* The value of a data symbol such as "GrB_FP64", or NULL. */
+void *mg_real_object(const char *name);
+
+/* A function of the loaded LAGraph, or NULL. */
+mg_code mg_lagraph_function(const char *name);
+
+/* The file of the real GraphBLAS, or NULL if none is loaded. */
+const char *mg_real_path(void);
+
+/* A GrB_ or GxB_ function that the library exports and the table lacks, or NULL. Such a function
+ * can read or change an object unseen. The first call warns. */
+const char *mg_unknown_function(void);
+
+typedef struct {
+    /* We saw the library start, we know its version, and it has one allocator. The other fields
+     * are set before this is. */
+    atomic_bool usable;
+    bool blocking;
+    int version[3];
+    void *(*allocate)(size_t);
+    void (*release)(void *);
+    /* GxB_ keys, which were renumbered at 8.0. */
+    int format_key, control_key, bitmap_switch_key, threads_key;
+} mg_host_facts;
+
+extern mg_host_facts mg_host;
+
+/* After GrB_init or GxB_init has succeeded with these arguments. */
+void mg_host_started(int mode, void *(*allocate)(size_t), void (*release)(void *));
+
+#endif

@@ -1,0 +1,164 @@
+#include "host/contents.h"
+
+#include <string.h>
+#include <sys/mman.h>
+
+enum { SPARES = 4, HUGE_PAGE = 2 << 20, KEY_NAME = 10 };
+
+/* The newest is first. */
+static mg_host_array spares[SPARES];
+
+static void release(mg_host_array *array)
+{
+    if (array->at)
+        mg_host.release(array->at);
+    *array = (mg_host_array){0};
+}
+
+static void keep(mg_host_array array)
+{
+    if (array.bytes < MG_RECYCLE_BYTES) {
+        release(&array);
+        return;
+    }
+    int hole = 0;
+    while (hole < SPARES - 1 && spares[hole].at)
+        hole++;
+    release(&spares[hole]);
+    memmove(spares + 1, spares, (size_t)hole * sizeof *spares);
+    spares[0] = array;
+}
+
+mg_status mg_host_array_allocate(mg_host_array *array, size_t bytes)
+{
+    bytes = bytes < 8 ? 8 : bytes;
+    for (int i = 0; i < SPARES; i++)
+        if (spares[i].bytes == bytes) {
+            *array = spares[i];
+            spares[i] = (mg_host_array){0};
+            return MG_OK;
+        }
+    void *at = mg_host.allocate(bytes);
+    if (!at) {
+        mg_contents_release_spares();
+        at = mg_host.allocate(bytes);
+    }
+    if (!at)
+        return MG_NO_HOST_MEMORY;
+    uintptr_t first = ((uintptr_t)at + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
+    uintptr_t end = ((uintptr_t)at + bytes) / HUGE_PAGE * HUGE_PAGE;
+    if (first < end)
+        madvise((void *)first, end - first, MADV_HUGEPAGE); /* only advice */
+    *array = (mg_host_array){at, bytes};
+    return MG_OK;
+}
+
+void mg_contents_free(mg_contents *contents)
+{
+    release(&contents->values);
+    release(&contents->pattern);
+}
+
+void mg_contents_release_spares(void)
+{
+    for (int i = 0; i < SPARES; i++)
+        release(&spares[i]);
+}
+
+static GrB_Info pack(GrB_Vector vector, mg_contents *c)
+{
+    void **values = &c->values.at;
+    if (c->format == MG_FULL)
+        return REAL(GxB_Vector_pack_Full, vector, values, c->values.bytes, c->iso, NULL);
+    if (c->format == MG_BITMAP) {
+        int8_t *present = c->pattern.at;
+        GrB_Info info = REAL(GxB_Vector_pack_Bitmap, vector, &present, values, c->pattern.bytes,
+                             c->values.bytes, c->iso, c->count, NULL);
+        c->pattern.at = present;
+        return info;
+    }
+    GrB_Index *indices = c->pattern.at;
+    GrB_Info info = REAL(GxB_Vector_pack_CSC, vector, &indices, values, c->pattern.bytes,
+                         c->values.bytes, c->iso, c->count, true, NULL);
+    c->pattern.at = indices;
+    return info;
+}
+
+static bool is_named(GrB_Vector vector)
+{
+    typedef int getter(GrB_Vector, size_t *, int); /* older headers lack the function */
+    size_t size = 0;
+    return mg_host.version[0] >= 9 &&
+           ((getter *)mg_real(MG_F_GrB_Vector_get_SIZE))(vector, &size, KEY_NAME) == GrB_SUCCESS &&
+           size > 1;
+}
+
+/* Packing forgets a vector's name, and leaks it. */
+static GrB_Info install_by_copy(GrB_Vector vector, mg_contents *contents)
+{
+    GrB_Info info;
+    GrB_Vector carrier = NULL;
+    GrB_Type type;
+    GrB_Index size;
+    INFO_TRY(REAL(GxB_Vector_type, &type, vector));
+    INFO_TRY(REAL(GrB_Vector_size, &size, vector));
+    INFO_TRY(REAL(GrB_Vector_new, &carrier, type, size));
+    INFO_TRY(pack(carrier, contents));
+    INFO_TRY(REAL(GrB_Vector_assign, vector, NULL, NULL, carrier, mg_all(), size, NULL));
+done:
+    REAL(GrB_Vector_free, &carrier);
+    return info;
+}
+
+/* Packing resets both settings, and setting either one converts the format to suit it. */
+static GrB_Info install_in_place(GrB_Vector vector, mg_contents *contents)
+{
+    GrB_Info info;
+    int32_t control, control_now;
+    double bitmap_switch, bitmap_switch_now;
+    int control_key = mg_host.control_key, switch_key = mg_host.bitmap_switch_key;
+    INFO_TRY(REAL(GxB_Vector_Option_get_INT32, vector, control_key, &control));
+    INFO_TRY(REAL(GxB_Vector_Option_get_FP64, vector, switch_key, &bitmap_switch));
+    INFO_TRY(pack(vector, contents));
+    INFO_TRY(REAL(GxB_Vector_Option_get_INT32, vector, control_key, &control_now));
+    INFO_TRY(REAL(GxB_Vector_Option_get_FP64, vector, switch_key, &bitmap_switch_now));
+    if (control != control_now)
+        INFO_TRY(REAL(GxB_Vector_Option_set_INT32, vector, control_key, control));
+    if (bitmap_switch != bitmap_switch_now)
+        INFO_TRY(REAL(GxB_Vector_Option_set_FP64, vector, switch_key, bitmap_switch));
+done:
+    return info;
+}
+
+mg_status mg_contents_install(GrB_Vector vector, mg_contents *contents)
+{
+    GrB_Info info;
+    if (contents->count == 0 && contents->format == MG_SPARSE)
+        INFO_TRY(REAL(GrB_Vector_clear, vector));
+    else
+        INFO_TRY((is_named(vector) ? install_by_copy : install_in_place)(vector, contents));
+    /* Sorts the indices, so that threads can share the vector, and clears its error text. */
+    INFO_TRY(REAL(GrB_Vector_wait, vector, GrB_MATERIALIZE));
+done:
+    return mg_status_of(info);
+}
+
+void mg_contents_recycle(GrB_Vector vector)
+{
+    mg_view view;
+    if (mg_view_take(&view, vector) != MG_OK || view.iso)
+        return;
+    void *values = NULL;
+    int8_t *present = NULL;
+    GrB_Index value_bytes = 0, present_bytes = 0, count;
+    bool iso;
+    if (view.format == MG_FULL)
+        REAL(GxB_Vector_unpack_Full, vector, &values, &value_bytes, &iso, NULL);
+    else if (view.format == MG_BITMAP)
+        REAL(GxB_Vector_unpack_Bitmap, vector, &present, &values, &present_bytes, &value_bytes,
+             &iso, &count, NULL);
+    if (values)
+        keep((mg_host_array){values, value_bytes});
+    if (present)
+        keep((mg_host_array){present, present_bytes});
+}

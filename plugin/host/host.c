@@ -1,0 +1,75 @@
+#include "host/host.h"
+
+#include <pthread.h>
+
+#include "runtime/messages.h"
+
+enum { OLDEST_VERSION = 704, NEWEST_MAJOR = 10 };
+
+mg_host_facts mg_host;
+
+static GrB_Type types[MG_OTHER_TYPE];
+static const GrB_Index *all;
+static pthread_once_t objects_once = PTHREAD_ONCE_INIT;
+
+static void find_objects(void)
+{
+    static const char *const names[] = {"GrB_BOOL",  "GrB_INT32",  "GrB_UINT32", "GrB_FP32",
+                                        "GrB_INT64", "GrB_UINT64", "GrB_FP64"};
+    for (int type = 0; type < MG_OTHER_TYPE; type++)
+        types[type] = mg_real_object(names[type]);
+    all = mg_real_object("GrB_ALL");
+}
+
+static bool read_version(void)
+{
+    int *version = mg_host.version;
+    if (REAL(GxB_Global_Option_get_INT32, 7005, version) != GrB_SUCCESS &&
+        REAL(GxB_Global_Option_get_INT32, 9, version) != GrB_SUCCESS)
+        return false;
+    bool renumbered = version[0] >= 8;
+    mg_host.format_key = renumbered ? 7002 : 1;
+    mg_host.control_key = renumbered ? 7036 : 32;
+    mg_host.bitmap_switch_key = renumbered ? 7001 : 34;
+    mg_host.threads_key = renumbered ? 7086 : 5;
+    return version[0] * 100 + version[1] >= OLDEST_VERSION && version[0] <= NEWEST_MAJOR;
+}
+
+void mg_host_started(int mode, void *(*allocate)(size_t), void (*release)(void *))
+{
+    /* GrB_BLOCKING, and GxB_BLOCKING_GPU before and since 8.0. */
+    mg_host.blocking = mode == 1 || mode == 3 || mode == 7098;
+    mg_host.allocate = allocate;
+    mg_host.release = release;
+    mg_host.usable = read_version();
+    if (!mg_host.usable)
+        mg_warn("%s is not SuiteSparse:GraphBLAS 7.4 to 10: everything stays on the CPU",
+                mg_real_path());
+}
+
+mg_type mg_type_of(GrB_Type type)
+{
+    int code = 0;
+    while (code < MG_OTHER_TYPE && mg_type_handle((mg_type)code) != type)
+        code++;
+    return (mg_type)code;
+}
+
+GrB_Type mg_type_handle(mg_type type)
+{
+    pthread_once(&objects_once, find_objects);
+    return types[type];
+}
+
+const GrB_Index *mg_all(void)
+{
+    pthread_once(&objects_once, find_objects);
+    return all;
+}
+
+int mg_host_threads(void)
+{
+    int32_t threads = 1;
+    REAL(GxB_Global_Option_get_INT32, mg_host.threads_key, &threads);
+    return threads > 0 ? threads : 1;
+}

@@ -1,0 +1,26 @@
+/* operators.h: recognises built-in operators, and monoids and semirings assembled from them.
+ * Each function gives MG_UNSUPPORTED_OPERATOR for anything else. */
+#ifndef MG_OPERATORS_H
+#define MG_OPERATORS_H
+
+#include "host/host.h"
+
+mg_status mg_unary_operator(mg_operator *op, GrB_UnaryOp handle);
+mg_status mg_binary_operator(mg_operator *op, GrB_BinaryOp handle);
+/* As a binary operator of the entry's value or index, and the thunk. */
+mg_status mg_index_operator(mg_operator *op, GrB_IndexUnaryOp handle);
+/* The binary operator of a monoid. */
+mg_status mg_monoid_operator(mg_operator *op, GrB_Monoid handle);
+/* Either output may be NULL, and that part is then not looked at. */
+mg_status mg_semiring_operators(mg_operator *add, mg_operator *multiply, GrB_Semiring handle);
+
+typedef struct {
+    bool replace, complement, structural, transpose_first, transpose_second;
+} mg_descriptor;
+
+/* Accepts NULL. */
+mg_status mg_descriptor_read(mg_descriptor *flags, GrB_Descriptor handle);
+/* The built-in descriptor with these flags. It outlives the program's own. */
+GrB_Descriptor mg_descriptor_handle(mg_descriptor flags);
+
+#endif

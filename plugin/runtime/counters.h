@@ -1,0 +1,86 @@
+/* counters.h: what ran where and why. Every function here is thread-safe without the lock. */
+#ifndef MG_COUNTERS_H
+#define MG_COUNTERS_H
+
+#include <stdatomic.h>
+
+#include "runtime/functions.h"
+#include "runtime/status.h"
+
+/* The name, and the path in the report. Paths with one parent stand together. */
+#define MG_TOTALS(X)                                                                               \
+    X(SPARSE, "topologies.sparse") /* in the order of MGrB_Topology */                             \
+    X(DENSE, "topologies.dense")                                                                   \
+    X(FUSED, "topologies.fused")                                                                   \
+    X(DOWNGRADES, "downgrades")                                                                    \
+    X(LAUNCHES, "launches")                                                                        \
+    X(KERNEL_NS, "kernel_ns")                                                                      \
+    X(SLOTS, "ring.slots")                                                                         \
+    X(BARRIERS, "ring.barriers")                                                                   \
+    X(SPMV_CSR, "spmv.csr")                                                                        \
+    X(SPMV_ROW_BLOCKS, "spmv.row_blocks")                                                          \
+    X(SPMV_CUSPARSE, "spmv.cusparse")                                                              \
+    X(BYTES_TO_DEVICE, "bytes_to_device")                                                          \
+    X(BYTES_TO_HOST, "bytes_to_host")                                                              \
+    X(MATRIX_UPLOADS, "matrix_uploads")                                                            \
+    X(VECTOR_UPLOADS, "vector_uploads")                                                            \
+    X(VECTOR_DOWNLOADS, "vector_downloads")                                                        \
+    X(EVICTIONS, "evictions")                                                                      \
+    X(PEAK_DEVICE_BYTES, "peak_device_bytes")                                                      \
+    X(PLAN_HITS, "plan_cache.hits")                                                                \
+    X(PLAN_MISSES, "plan_cache.misses")                                                            \
+    X(PLAN_EVICTIONS, "plan_cache.evictions")                                                      \
+    X(KERNEL_HITS, "kernel_cache.hits")                                                            \
+    X(KERNEL_MISSES, "kernel_cache.misses")                                                        \
+    X(KERNEL_EVICTIONS, "kernel_cache.evictions")                                                  \
+    X(KERNELS_TUNED, "kernel_cache.tuned")                                                         \
+    X(BYTES_SAVED, "buffer_planner.bytes_saved")                                                   \
+    X(BUFFERS_REUSED, "buffer_planner.buffers_reused")                                             \
+    X(VERIFIED, "verified")                                                                        \
+    X(MISMATCHES, "mismatches")                                                                    \
+    X(PROCESSES, "processes")
+
+typedef enum {
+#define MG_TOTAL_NAME(name, path) MG_N_##name,
+    MG_TOTALS(MG_TOTAL_NAME)
+#undef MG_TOTAL_NAME
+        MG_TOTAL_COUNT
+} mg_total;
+
+/* What is kept for each function, before its count for each reason. */
+typedef enum {
+    MG_CALLS_ON_DEVICE,
+    MG_CALLS_ON_CPU,
+    MG_DEVICE_NS,
+    MG_CPU_NS,
+    MG_DOWNLOADS_FORCED,
+    MG_FIGURE_COUNT
+} mg_figure;
+
+typedef struct {
+    _Atomic uint64_t figures[MG_FIGURE_COUNT];
+    _Atomic uint64_t reasons[MG_STATUS_COUNT];
+} mg_function_counters;
+
+typedef struct {
+    _Atomic uint64_t totals[MG_TOTAL_COUNT];
+    char device[256]; /* the device that was started, or why none could be */
+    mg_function_counters functions[MG_FUNCTION_COUNT];
+} mg_counters;
+
+const char *mg_total_path(mg_total total);
+const char *mg_figure_key(mg_figure figure);
+
+void mg_count(mg_total total, uint64_t amount);
+void mg_count_peak(mg_total total, uint64_t value);
+/* A call that ran on the device, if `outcome` is MG_OK, or else on the CPU for that reason. */
+void mg_count_call(mg_function function, mg_status outcome, uint64_t nanoseconds);
+void mg_count_download(mg_function cause);
+void mg_count_device(const char *description);
+
+/* The process has begun to use GraphBLAS: joins the tally, if there is one. Called once. */
+void mg_counters_begin(void);
+/* In a forked child. It goes on adding to a tally, but does not overwrite the parent's report. */
+void mg_counters_forked(void);
+
+#endif

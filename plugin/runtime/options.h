@@ -1,0 +1,34 @@
+/* options.h: the settings, from MEGAGRB_ variables and MGrB_set_option. */
+#ifndef MG_OPTIONS_H
+#define MG_OPTIONS_H
+
+#include <limits.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum { MG_AUTO, MG_ALWAYS, MG_OFF } mg_mode;
+
+enum { MG_ANY_TOPOLOGY = -1 };
+
+/* The atomic fields may be read without the lock. */
+typedef struct {
+    _Atomic mg_mode mode;
+    atomic_bool verify;
+    int topology;        /* an MGrB_Topology, or MG_ANY_TOPOLOGY */
+    uint64_t memory;     /* the budget in bytes, */
+    double memory_share; /* or, if this is above 0, as a share of the device's memory */
+    const char *backend;
+    bool backend_fixed; /* one has been started */
+    char report[PATH_MAX];
+} mg_settings;
+
+extern mg_settings mg_options;
+
+/* Reads the environment, the first time only, and warns of what it cannot use. */
+void mg_options_load(void);
+
+/* The budget that the options set on a device with this much memory. */
+uint64_t mg_options_budget(uint64_t device_memory);
+
+#endif

@@ -1,0 +1,130 @@
+#include "runtime/threads.h"
+
+#include <sched.h>
+#include <signal.h>
+#include <stdatomic.h>
+
+/* More threads than this do not copy any faster. */
+enum { MAX_COPY_THREADS = 16 };
+
+_Thread_local mg_thread_state mg_thread;
+
+static pthread_mutex_t the_lock = PTHREAD_MUTEX_INITIALIZER;
+
+void mg_lock(void)
+{
+    pthread_mutex_lock(&the_lock);
+    mg_thread.locked = true;
+}
+
+void mg_unlock(void)
+{
+    mg_thread.locked = false;
+    pthread_mutex_unlock(&the_lock);
+}
+
+bool mg_thread_start(pthread_t *thread, void *(*body)(void *), void *argument)
+{
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    int error = pthread_create(thread, NULL, body, argument);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return error == 0;
+}
+
+unsigned mg_processors(void)
+{
+    cpu_set_t set;
+    return sched_getaffinity(0, sizeof set, &set) == 0 ? (unsigned)CPU_COUNT(&set) : 1;
+}
+
+typedef struct {
+    void (*task)(void *, uint64_t);
+    void *context;
+    uint64_t count;
+    _Atomic uint64_t next;
+} job;
+
+typedef struct {
+    pthread_mutex_t mutex;
+    pthread_cond_t posted, left;
+    job *open;       /* a job that workers may still join */
+    uint64_t serial; /* of the latest job */
+    unsigned inside; /* workers at work on it */
+    bool started;
+} crew;
+
+#define IDLE_CREW                                                                                  \
+    {                                                                                              \
+        .mutex = PTHREAD_MUTEX_INITIALIZER, .posted = PTHREAD_COND_INITIALIZER,                    \
+        .left = PTHREAD_COND_INITIALIZER                                                           \
+    }
+
+static crew pool = IDLE_CREW;
+
+static void drain(job *work)
+{
+    for (uint64_t i; (i = atomic_fetch_add(&work->next, 1)) < work->count;)
+        work->task(work->context, i);
+}
+
+static void *serve(void *unused)
+{
+    uint64_t served = 0;
+    pthread_mutex_lock(&pool.mutex);
+    for (;;) {
+        while (!pool.open || pool.serial == served)
+            pthread_cond_wait(&pool.posted, &pool.mutex);
+        job *work = pool.open;
+        served = pool.serial;
+        pool.inside++;
+        pthread_mutex_unlock(&pool.mutex);
+        drain(work);
+        pthread_mutex_lock(&pool.mutex);
+        if (--pool.inside == 0)
+            pthread_cond_signal(&pool.left);
+    }
+    return unused;
+}
+
+static void start_workers(void)
+{
+    pool.started = true;
+    unsigned processors = mg_processors();
+    for (unsigned i = 1; i < processors && i < MAX_COPY_THREADS; i++) {
+        pthread_t thread;
+        if (!mg_thread_start(&thread, serve, NULL))
+            return; /* the caller works too, so fewer will do */
+        pthread_detach(thread);
+    }
+}
+
+void mg_parallel(uint64_t count, void (*task)(void *context, uint64_t i), void *context)
+{
+    job work = {task, context, count, 0};
+    if (count < 3) { /* waking a thread costs as much as a task */
+        drain(&work);
+        return;
+    }
+    if (!pool.started)
+        start_workers();
+    pthread_mutex_lock(&pool.mutex);
+    pool.open = &work;
+    pool.serial++;
+    pthread_cond_broadcast(&pool.posted);
+    pthread_mutex_unlock(&pool.mutex);
+
+    drain(&work);
+
+    pthread_mutex_lock(&pool.mutex);
+    pool.open = NULL;
+    while (pool.inside)
+        pthread_cond_wait(&pool.left, &pool.mutex);
+    pthread_mutex_unlock(&pool.mutex);
+}
+
+void mg_parallel_forget(void)
+{
+    pool = (crew)IDLE_CREW;
+}
