@@ -29,14 +29,14 @@ typedef struct {
     char name[96];
     uint32_t compute_capability; /* 90 for sm_90 */
     uint32_t multiprocessors;
-    uint32_t max_workgroup;   /* threads in a block */
-    uint32_t max_threads;     /* resident threads in a multiprocessor */
-    uint32_t max_workers;     /* blocks in a grid */
-    uint32_t max_shared;      /* dynamic shared bytes in a block, the reserved ones included */
-    uint64_t memory;          /* bytes in all */
-    uint64_t narrow_entries;  /* a matrix with more entries than this takes 64-bit offsets */
-    uint64_t staging_bytes;   /* a good size for one pinned transfer buffer */
-    bool cooperative;         /* whether a launch can have grid barriers */
+    uint32_t max_workgroup;  /* threads in a block */
+    uint32_t max_threads;    /* resident threads in a multiprocessor */
+    uint32_t max_workers;    /* blocks in a grid */
+    uint32_t max_shared;     /* dynamic shared bytes in a block, the reserved ones included */
+    uint64_t memory;         /* bytes in all */
+    uint64_t narrow_entries; /* a matrix with more entries than this takes 64-bit offsets */
+    uint64_t staging_bytes;  /* a good size for one pinned transfer buffer */
+    bool cooperative;        /* whether a launch can have grid barriers */
     bool simulated;
 } mg_device_info;
 

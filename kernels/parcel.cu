@@ -1,0 +1,24 @@
+/* Packs a thin vector's entries for the bus, or unpacks them. See backend/vectors.h. */
+#include "backend/vectors.h"
+#include "steps/team.cuh"
+#include "steps/words.cuh"
+
+MG_KERNEL(parcel, mg_parcel_args, args)
+{
+    mg_team team = mg_grid_team();
+    mg_storage storage = mg_storage_at(args.storage, args.size);
+    u64 *words = mg_parcel(&storage);
+    u32 *places = (u32 *)(words + args.length),
+        *list = mg_list(&storage, args.list ? args.list : 1);
+    for (u32 k = team.rank; k < args.length; k += team.size) {
+        if (args.list) {
+            bool present = storage.bytes[list[k]] & MG_PRESENT;
+            places[k] = present ? list[k] : MG_NO_PLACE;
+            words[k] = present ? mg_load_word(storage.values, list[k], args.type) : 0;
+        } else {
+            list[k] = places[k];
+            storage.bytes[places[k]] = MG_PRESENT | MG_IN_LIST;
+            mg_store_word(storage.values, places[k], args.type, words[k]);
+        }
+    }
+}

@@ -1,0 +1,100 @@
+/* team.cuh: the threads that share a step, and what a warp does together. */
+#ifndef MG_TEAM_CUH
+#define MG_TEAM_CUH
+
+#include "device.cuh"
+
+/* The whole grid, or one block working alone. Both are whole warps. */
+struct mg_team {
+    u32 rank, size;
+    /* Neighbouring warp numbers lie in different blocks, so a little work spreads widely. */
+    u32 warp, warps;
+};
+
+MG_DEVICE mg_team mg_grid_team()
+{
+    u32 size = mg_workers() * mg_width();
+    return {mg_worker() * mg_width() + mg_thread(), size,
+            mg_thread() / MG_WARP * mg_workers() + mg_worker(), size / MG_WARP};
+}
+
+MG_DEVICE mg_team mg_block_team()
+{
+    return {mg_thread(), mg_width(), mg_thread() / MG_WARP, mg_width() / MG_WARP};
+}
+
+MG_DEVICE u32 mg_lane()
+{
+    return mg_thread() % MG_WARP;
+}
+
+template <typename T> MG_DEVICE T mg_least(T a, T b)
+{
+    return a < b ? a : b;
+}
+
+template <typename T> MG_DEVICE T mg_greatest(T a, T b)
+{
+    return a < b ? b : a;
+}
+
+/* The end of a loop over `count` items in which every lane of a warp must take each turn. */
+MG_DEVICE u64 mg_whole_warps(u64 count)
+{
+    return (count + MG_WARP - 1) / MG_WARP * MG_WARP;
+}
+
+template <typename T> MG_DEVICE T mg_warp_sum(T value)
+{
+    MG_UNROLL
+    for (u32 distance = MG_WARP / 2; distance; distance /= 2)
+        value += mg_shuffle(value, mg_lane() ^ distance);
+    return value;
+}
+
+/* The sum over this lane and those below it. */
+MG_DEVICE u32 mg_warp_scan(u32 value)
+{
+    MG_UNROLL
+    for (u32 distance = 1; distance < MG_WARP; distance *= 2) {
+        u32 below = mg_shuffle(value, (mg_lane() - distance) % MG_WARP);
+        value += mg_lane() >= distance ? below : 0;
+    }
+    return value;
+}
+
+/* *total += every lane's value, with one atomic at most. */
+template <typename T> MG_DEVICE void mg_warp_add(T *total, T value)
+{
+    if (!mg_ballot(value != 0))
+        return;
+    value = mg_warp_sum(value);
+    if (mg_lane() == 0)
+        mg_atomic_add(total, value);
+}
+
+/* Takes `count` places from *length for each lane, with one atomic, and gives this lane's first. */
+template <typename T> MG_DEVICE T mg_warp_reserve(T *length, u32 count)
+{
+    u32 through = mg_warp_scan(count);
+    T first = 0;
+    if (mg_lane() == MG_WARP - 1 && through)
+        first = mg_atomic_add(length, (T)through);
+    return mg_shuffle(first, MG_WARP - 1) + through - count;
+}
+
+/* The first place in [first, end) for which `reached` holds, or `end`. It must hold for all later
+ * places too. */
+template <typename T, class Reached> MG_DEVICE T mg_search(T first, T end, Reached reached)
+{
+    while (first < end) {
+        T middle = first + (end - first) / 2;
+        if (reached(middle))
+            end = middle;
+        else
+            first = middle + 1;
+    }
+    return first;
+}
+
+#endif

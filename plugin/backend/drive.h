@@ -1,0 +1,38 @@
+/* drive.h: what the host sees of a whole algorithm on the device.
+ *
+ * An algorithm is a state machine whose steps are separated by barriers, and whose next step
+ * follows from what the last one counted. One kernel serves every topology: fused, it runs every
+ * step with grid barriers between them; otherwise it runs one step, and the host launches again. */
+#ifndef MG_DRIVE_H
+#define MG_DRIVE_H
+
+#include <stdint.h>
+
+/* What a step adds up for the next. All zero when the step starts. */
+typedef struct {
+    uint64_t count[4];
+    double sum[2];
+} mg_tally;
+
+typedef struct {
+    uint64_t done;
+    uint64_t result[3]; /* the algorithm's own */
+} mg_outcome;
+
+enum { MG_STATE_WORDS = 12 };
+
+/* In device memory, and all zero before the first launch. */
+typedef struct {
+    mg_outcome outcome;
+    mg_tally tallies[3];
+    uint64_t states[2][MG_STATE_WORDS];
+} mg_control;
+
+/* The first member of each algorithm's argument. */
+typedef struct {
+    mg_control *control;
+    uint64_t step; /* launches so far */
+    uint32_t fused;
+} mg_drive;
+
+#endif

@@ -1,0 +1,83 @@
+/* vectors.h: how a vector lies in device memory.
+ *
+ * Its storage has a byte and a value for each place, so any entry is reached at once. While it is
+ * thin it also keeps a list of its places, so that a step can cost its entries and not its length.
+ * The list has no repeats, but may name places whose entry has since been deleted. */
+#ifndef MG_VECTORS_H
+#define MG_VECTORS_H
+
+#include "backend/values.h"
+
+/* Bits of a place's byte. MG_IN_LIST means nothing while the vector has no list. */
+enum { MG_PRESENT = 1, MG_IN_LIST = 2 };
+
+/* What is known of one version of a vector. Each step writes a new one. */
+typedef struct {
+    uint64_t word;  /* without storage: the value of every entry, of which there are none or all */
+    uint32_t count; /* entries */
+    uint32_t list;  /* 0 for none, or which of the two lists, 1 or 2 */
+    uint32_t kept, added; /* their sum is the list's length; past its capacity there is no list */
+} mg_header;
+
+typedef struct {
+    uint8_t *bytes;
+    uint32_t *lists; /* two lists, then room for a list and its values on their way over the bus */
+    void *values;
+    uint32_t capacity; /* of each list */
+} mg_storage;
+
+MG_EVERYWHERE uint32_t mg_list_capacity(uint32_t size)
+{
+    return (size / 32 + 2) * 2;
+}
+
+MG_EVERYWHERE int mg_is_listed(const mg_header *header, uint32_t size)
+{
+    return header->list && (uint64_t)header->kept + header->added <= mg_list_capacity(size);
+}
+
+MG_EVERYWHERE uint64_t mg_aligned(uint64_t bytes)
+{
+    return (bytes + 255) / 256 * 256;
+}
+
+/* The values come last, so storage serves any type that is no wider than it was made for. */
+MG_EVERYWHERE uint64_t mg_values_offset(uint32_t size)
+{
+    return mg_aligned(size) + mg_aligned((uint64_t)mg_list_capacity(size) * 5 * sizeof(uint32_t));
+}
+
+MG_EVERYWHERE uint64_t mg_storage_bytes(uint32_t size, uint32_t type)
+{
+    return mg_values_offset(size) + mg_aligned((uint64_t)size * mg_type_bytes(type));
+}
+
+MG_EVERYWHERE mg_storage mg_storage_at(void *base, uint32_t size)
+{
+    uint8_t *bytes = (uint8_t *)base;
+    mg_storage storage = {bytes, (uint32_t *)(bytes + mg_aligned(size)),
+                          bytes + mg_values_offset(size), mg_list_capacity(size)};
+    return storage;
+}
+
+MG_EVERYWHERE uint32_t *mg_list(const mg_storage *storage, uint32_t which)
+{
+    return storage->lists + (uint64_t)(which - 1) * storage->capacity;
+}
+
+/* A thin vector crosses the bus as a parcel: `length` words, then as many places. */
+MG_EVERYWHERE uint64_t *mg_parcel(const mg_storage *storage)
+{
+    return (uint64_t *)mg_list(storage, 3);
+}
+
+#define MG_NO_PLACE UINT32_MAX
+
+/* The argument of the kernel "parcel". It packs the entries on list `list`, with MG_NO_PLACE for
+ * deleted ones; or, if that is 0, unpacks into cleared storage and makes list 1. */
+typedef struct {
+    void *storage;
+    uint32_t size, type, length, list;
+} mg_parcel_args;
+
+#endif

@@ -1,0 +1,148 @@
+#include "device/launch.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "device/memory.h"
+#include "device/transfer.h"
+#include "runtime/counters.h"
+#include "runtime/options.h"
+
+/* Launching a kernel and waiting for it, on an H100. */
+static const double LAUNCH_NS = 9e3;
+
+static MGrB_KernelCache *kernels;
+static MGrB_PlanCache *plans;
+
+static bool load_kernel(const void **function, uint32_t *argument_bytes, const char *variant,
+                        void *failure)
+{
+    char name[MGrB_KERNEL_NAME_MAX + 1];
+    const mg_kernel *kernel = NULL;
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(variant, "/"), variant);
+    *(mg_status *)failure = MG_BACKEND(find_kernel(&kernel, argument_bytes, name));
+    *function = kernel;
+    return *(mg_status *)failure == MG_OK;
+}
+
+static void count_kernel_cache(void)
+{
+    static MGrB_KernelCacheStats counted;
+    MGrB_KernelCacheStats now = MGrB_KernelCache_stats(kernels);
+    mg_count(MG_N_KERNEL_HITS, now.hits - counted.hits);
+    mg_count(MG_N_KERNEL_MISSES, now.misses - counted.misses);
+    mg_count(MG_N_KERNEL_EVICTIONS, now.evictions - counted.evictions);
+    mg_count(MG_N_KERNELS_TUNED, now.tuned - counted.tuned);
+    counted = now;
+}
+
+static mg_status look_up(MGrB_Kernel *kernel, const char *variant, uint64_t work, bool tunable)
+{
+    if (!kernels && MGrB_KernelCache_new(&kernels, 0) != MGrB_PLAN_OK)
+        return MG_NO_HOST_MEMORY;
+    MGrB_Sizing sizing = MGrB_Sizing_standard();
+    MGrB_KernelRequest request = {variant, work, MGrB_Sizing_width(&sizing, &mg_device.limits, 0),
+                                  tunable};
+    mg_status failure = MG_REFUSED;
+    MGrB_PlanStatus found = MGrB_KernelCache_get(kernel, kernels, &request, load_kernel, &failure);
+    count_kernel_cache();
+    return found == MGrB_PLAN_OK ? MG_OK : failure;
+}
+
+static mg_status prepare(MGrB_Kernel *kernel, mg_geometry *geometry, const mg_launch_spec *spec)
+{
+    MG_CHECK(look_up(kernel, spec->variant, spec->work, spec->tuning_bytes > 0));
+    if (kernel->argument_bytes != spec->argument_bytes)
+        return MG_REFUSED; /* the backend is from another build */
+
+    MGrB_Sizing sizing = MGrB_Sizing_standard();
+    MGrB_GridRequest request = {spec->work, kernel->width, 0, spec->persistent};
+    MGrB_Grid grid;
+    uint32_t shared = MG_SHARED_RESERVED + spec->shared_bytes;
+    MG_CHECK(MG_BACKEND(occupancy(&request.occupancy, kernel->function, kernel->width, shared)));
+    if (MGrB_Sizing_resolve(&grid, &sizing, &mg_device.limits, &request) != MGrB_PLAN_OK)
+        return MG_REFUSED;
+    *geometry = (mg_geometry){grid.workers, grid.width, shared, spec->persistent};
+    return MG_OK;
+}
+
+static mg_status start(const MGrB_Kernel *kernel, const mg_geometry *geometry, const void *argument)
+{
+    MG_CHECK(MG_BACKEND(launch(kernel->function, geometry, argument)));
+    mg_count(MG_N_LAUNCHES, 1);
+    return MG_OK;
+}
+
+mg_status mg_launch(const mg_launch_spec *spec)
+{
+    MGrB_Kernel kernel;
+    mg_geometry geometry;
+    MG_CHECK(prepare(&kernel, &geometry, spec));
+    return start(&kernel, &geometry, spec->argument);
+}
+
+mg_status mg_launch_and_read(const mg_launch_spec *spec, void *target, const void *memory,
+                             size_t bytes)
+{
+    MGrB_Kernel kernel;
+    mg_geometry geometry;
+    uint64_t nanoseconds = 0;
+    MG_CHECK(prepare(&kernel, &geometry, spec));
+    MG_CHECK(MG_BACKEND(mark(0)));
+    MG_CHECK(start(&kernel, &geometry, spec->argument));
+    bool timed = MG_BACKEND(mark(1)) == MG_OK;
+    MG_CHECK(mg_download(target, memory, bytes));
+    if (timed && MG_BACKEND(elapsed(&nanoseconds)) == MG_OK) {
+        MGrB_KernelCache_record(kernels, &kernel, nanoseconds, spec->tuning_bytes);
+        mg_count(MG_N_KERNEL_NS, nanoseconds);
+    }
+    return MG_OK;
+}
+
+double mg_launch_mean_ns(const char *variant, uint64_t work)
+{
+    MGrB_Kernel kernel;
+    return look_up(&kernel, variant, work, true) == MG_OK ? kernel.mean_ns : 0;
+}
+
+uint64_t mg_sort_room_bytes(uint64_t count)
+{
+    return 2 * mg_aligned(count * sizeof(uint64_t)) + mg_aligned(mg_sort_scratch_bytes(count));
+}
+
+mg_status mg_sort(uint64_t **sorted, void *room, uint64_t count, int first_bit, int end_bit)
+{
+    uint64_t *keys = room, stride = mg_aligned(count * sizeof *keys) / sizeof *keys;
+    *sorted = keys;
+    if (count < 2)
+        return MG_OK;
+    MG_CHECK(MG_BACKEND(sort(sorted, keys, keys + stride, count, first_bit, end_bit,
+                             keys + 2 * stride, mg_sort_scratch_bytes(count))));
+    mg_count(MG_N_LAUNCHES, 1);
+    return MG_OK;
+}
+
+void mg_plan_complete(MGrB_PlanRequest *request, const MGrB_Device *device, uint64_t budget)
+{
+    request->device = device;
+    request->budget = budget;
+    request->launch_overhead_ns = LAUNCH_NS;
+    request->forced = mg_options.topology != MG_ANY_TOPOLOGY;
+    request->forced_topology =
+        request->forced ? (MGrB_Topology)mg_options.topology : MGrB_TOPOLOGY_SPARSE;
+}
+
+mg_status mg_plan(MGrB_Execution *execution, MGrB_PlanRequest *request)
+{
+    if (!plans && MGrB_PlanCache_new(&plans, 0) != MGrB_PLAN_OK)
+        return MG_NO_HOST_MEMORY;
+    mg_plan_complete(request, &mg_device.limits, mg_memory_budget());
+    uint64_t evictions = MGrB_PlanCache_stats(plans).evictions;
+    if (MGrB_PlanCache_plan(execution, plans, request) != MGrB_PLAN_OK)
+        return MG_NO_FIT;
+    mg_count(execution->hit ? MG_N_PLAN_HITS : MG_N_PLAN_MISSES, 1);
+    mg_count(MG_N_PLAN_EVICTIONS, MGrB_PlanCache_stats(plans).evictions - evictions);
+    mg_count((mg_total)(MG_N_SPARSE + (int)execution->topology), 1);
+    mg_count(MG_N_DOWNGRADES, execution->reason == MGrB_REASON_DOWNGRADED);
+    return MG_OK;
+}

@@ -1,0 +1,38 @@
+/* launch.h: every launch, through the kernel cache and the sizing policy; and every plan, through
+ * the plan cache. Everything needs the lock. */
+#ifndef MG_LAUNCH_H
+#define MG_LAUNCH_H
+
+#include "device/device.h"
+
+typedef struct {
+    const char *variant; /* a kernel's name, and optionally "/" and what it is doing */
+    const void *argument;
+    size_t argument_bytes;
+    uint64_t work;         /* threads that it could keep busy */
+    uint32_t shared_bytes; /* beyond the reserved ones */
+    bool persistent;       /* it has grid barriers */
+    /* If not 0, this variant repeats like work, so its width is tuned by time over these bytes. */
+    uint64_t tuning_bytes;
+} mg_launch_spec;
+
+mg_status mg_launch(const mg_launch_spec *spec);
+
+/* Launches, waits, and downloads a small result. After any failure but MG_LOST nothing has run. */
+mg_status mg_launch_and_read(const mg_launch_spec *spec, void *target, const void *memory,
+                             size_t bytes);
+
+/* The mean device time of this variant's launches of this size, or 0 if there have been none. */
+double mg_launch_mean_ns(const char *variant, uint64_t work);
+
+/* Sorts by bits [first_bit, end_bit). `room` has mg_sort_room_bytes, and starts with the keys. */
+mg_status mg_sort(uint64_t **sorted, void *room, uint64_t count, int first_bit, int end_bit);
+uint64_t mg_sort_room_bytes(uint64_t count);
+
+/* Fills in what the options and the device say: all of a request but what the call itself knows. */
+void mg_plan_complete(MGrB_PlanRequest *request, const MGrB_Device *device, uint64_t budget);
+
+/* Plans for today's device and budget, and counts the plan. MG_NO_FIT also fills *execution. */
+mg_status mg_plan(MGrB_Execution *execution, MGrB_PlanRequest *request);
+
+#endif

@@ -1,0 +1,85 @@
+/* Fills each layout of a matrix: the stored side from the host, and the rest on the device. */
+#include "device/launch.h"
+#include "residency/matrix_upload.h"
+#include "residency/shapes.h"
+#include "runtime/counters.h"
+
+static mg_status launch(mg_build_args *args, mg_build_step step)
+{
+    args->step = step;
+    uint64_t work = step == MG_BUILD_BLOCK_BOUNDS ? 1 : args->source.entries + args->source.rows;
+    return mg_launch(&(mg_launch_spec){
+        .variant = "build", .argument = args, .argument_bytes = sizeof *args, .work = work});
+}
+
+/* Makes a key for each entry, sorts them by bits [first_bit, end_bit), and consumes them. */
+static mg_status sort_entries(mg_build_args *args, mg_build_step make, int first_bit, int end_bit,
+                              mg_build_step consume)
+{
+    mg_status status;
+    mg_buffer room = {0};
+    MG_TRY(mg_memory_allocate(&room, mg_sort_room_bytes(args->source.entries)));
+    args->keys = room.at;
+    MG_TRY(launch(args, make));
+    MG_TRY(mg_sort(&args->keys, room.at, args->source.entries, first_bit, end_bit));
+    MG_TRY(launch(args, consume));
+done:
+    mg_memory_release(&room);
+    return status;
+}
+
+static mg_status fill_pattern(mg_mirror *mirror, mg_side side)
+{
+    mg_layouts pattern = mg_layout(side, MG_PATTERN);
+    mg_build_args args = {.source = mg_mirror_csr(mirror, pattern, MG_STORED),
+                          .target = mg_mirror_csr(mirror, pattern, side)};
+    if (side == MG_STORED) {
+        MG_CHECK(mg_view_take(&mirror->view, mirror->record.handle));
+        MG_CHECK(mg_upload_pattern(&mirror->layout_hash, &args.target, &mirror->view));
+        mg_count(MG_N_MATRIX_UPLOADS, 1);
+    } else {
+        /* The keys start in order of row, and the sort is stable. */
+        MG_CHECK(sort_entries(&args, MG_BUILD_TRANSPOSE_KEYS, 32,
+                              32 + mg_bits_for(args.source.columns), MG_BUILD_TRANSPOSE));
+    }
+    args.source = args.target;
+    MG_CHECK(MG_BACKEND(zero((void *)args.source.hub_count, sizeof(uint32_t))));
+    return args.source.entries > MG_HUB_EDGES ? launch(&args, MG_BUILD_HUBS) : MG_OK;
+}
+
+static mg_status fill_values(mg_mirror *mirror, mg_side side, mg_layout_kind kind)
+{
+    mg_layouts layout = mg_layout(side, kind);
+    mg_build_args args = {.source = mg_mirror_csr(mirror, layout, MG_STORED),
+                          .target = mg_mirror_csr(mirror, layout, side)};
+    void *values = mirror->layouts[side][kind].buffer.at;
+    args.target.values = values;
+    if (kind == MG_ONES)
+        return launch(&args, MG_BUILD_ONES);
+    if (side == MG_TRANSPOSED)
+        return launch(&args, MG_BUILD_TRANSPOSE_VALUES);
+    MG_CHECK(mg_view_take(&mirror->view, mirror->record.handle));
+    return mg_upload_values(values, &mirror->view);
+}
+
+static mg_status fill_blocks(mg_mirror *mirror, mg_side side, mg_layout_kind kind)
+{
+    mg_build_args args = {.source = mg_mirror_csr(mirror, mg_layout(side, kind), side),
+                          .blocks = mg_mirror_blocks(mirror, side, kind)};
+    mg_block_counts counts =
+        mg_count_blocks(&mirror->view, side, (mg_type)args.blocks.type, &mg_device.info);
+    int column_bits = mg_bits_for(args.source.columns);
+    args.wanted_blocks = (uint32_t)counts.wanted;
+    args.column_bits = (uint32_t)column_bits;
+    MG_CHECK(launch(&args, MG_BUILD_BLOCK_BOUNDS));
+    return sort_entries(&args, MG_BUILD_BLOCK_KEYS, 16, 16 + column_bits + mg_bits_for(counts.most),
+                        MG_BUILD_BLOCKS);
+}
+
+mg_status mg_layout_fill(mg_mirror *mirror, mg_side side, mg_layout_kind kind)
+{
+    if (kind == MG_PATTERN)
+        return fill_pattern(mirror, side);
+    return kind < MG_BLOCKS_FP32 ? fill_values(mirror, side, kind)
+                                 : fill_blocks(mirror, side, kind);
+}

@@ -1,0 +1,167 @@
+#include "residency/mirror.h"
+
+#include <stdlib.h>
+
+#include "device/launch.h"
+#include "residency/shapes.h"
+
+/* Layouts in the order of their bits, in which each comes after those that it is built from. */
+#define FOR_LAYOUTS(bit, layouts)                                                                  \
+    for (int bit = 0; (layouts) >> (bit); (bit)++)                                                 \
+        if ((layouts) >> (bit)&1)
+
+static mg_side side_of(int bit)
+{
+    return (mg_side)(bit / MG_LAYOUT_KINDS);
+}
+
+static mg_layout_kind kind_of(int bit)
+{
+    return (mg_layout_kind)(bit % MG_LAYOUT_KINDS);
+}
+
+static void *memory_of(const mg_mirror *mirror, int bit)
+{
+    return mirror->layouts[side_of(bit)][kind_of(bit)].buffer.at;
+}
+
+static mg_layouts with_sources(const mg_mirror *mirror, mg_layouts layouts)
+{
+    mg_layouts all = layouts;
+    FOR_LAYOUTS (bit, layouts) {
+        all |= mg_layout(MG_STORED, MG_PATTERN) | mg_layout(side_of(bit), MG_PATTERN);
+        if (kind_of(bit) == MG_VALUES || kind_of(bit) >= MG_WEIGHTED_BLOCKS_FP32)
+            all |= mg_layout(MG_STORED, MG_VALUES) | mg_layout(side_of(bit), MG_VALUES);
+    }
+    if (mirror->view.iso)
+        all &= ~(mg_layout(MG_STORED, MG_VALUES) | mg_layout(MG_TRANSPOSED, MG_VALUES));
+    return all;
+}
+
+static mg_status evict(mg_holding *holding)
+{
+    mg_memory_release(&MG_CONTAINER(holding, mg_resident, holding)->buffer);
+    mg_holding_drop(holding);
+    return MG_OK;
+}
+
+static void destroy(mg_record *record)
+{
+    mg_mirror *mirror = MG_CONTAINER(record, mg_mirror, record);
+    for (int side = 0; side < MG_SIDES; side++)
+        for (int kind = 0; kind < MG_LAYOUT_KINDS; kind++)
+            evict(&mirror->layouts[side][kind].holding);
+    free(mirror);
+}
+
+mg_status mg_matrix_check(const mg_view *view)
+{
+    bool fits = view->rows > 0 && view->rows <= INT32_MAX && view->columns > 0 &&
+                view->columns <= INT32_MAX;
+    /* A full iso matrix takes no room on the host, however large it is. */
+    return !fits ? MG_UNSUPPORTED_SIZE : view->entries >> 40 ? MG_NO_FIT : MG_OK;
+}
+
+mg_status mg_mirror_get(mg_mirror **mirror, GrB_Matrix matrix, const mg_view *view)
+{
+    mg_record *record = mg_record_find(matrix);
+    if (record && record->kind != MG_MATRIX_RECORD)
+        return MG_UNSUPPORTED_FORM;
+    if (!record) {
+        mg_mirror *made = calloc(1, sizeof *made);
+        if (!made)
+            return MG_NO_HOST_MEMORY;
+        record = &made->record;
+        *record = (mg_record){.handle = matrix, .kind = MG_MATRIX_RECORD, .destroy = destroy};
+        made->view = *view;
+        if (view->iso && view->type != MG_OTHER_TYPE && view->entries)
+            made->iso_value = mg_view_value(view, 0);
+        mg_record_add(record);
+    }
+    *mirror = MG_CONTAINER(record, mg_mirror, record);
+    return MG_OK;
+}
+
+bool mg_mirror_holds(const mg_mirror *mirror, mg_layouts layouts)
+{
+    layouts = with_sources(mirror, layouts);
+    FOR_LAYOUTS (bit, layouts)
+        if (!memory_of(mirror, bit))
+            return false;
+    return true;
+}
+
+uint64_t mg_mirror_missing_bytes(const mg_mirror *mirror, mg_layouts layouts)
+{
+    uint64_t bytes = 0;
+    layouts = with_sources(mirror, layouts) &
+              (mg_layout(MG_STORED, MG_PATTERN) | mg_layout(MG_STORED, MG_VALUES));
+    FOR_LAYOUTS (bit, layouts)
+        if (!memory_of(mirror, bit))
+            bytes += mg_layout_bytes(&mirror->view, MG_STORED, kind_of(bit), &mg_device.info);
+    return bytes;
+}
+
+mg_mirror_size mg_mirror_measure(const mg_mirror *mirror, mg_layouts layouts,
+                                 const mg_device_info *device)
+{
+    const mg_view *view = &mirror->view;
+    mg_mirror_size size = {0};
+    layouts = with_sources(mirror, layouts);
+    FOR_LAYOUTS (bit, layouts) {
+        mg_layout_kind kind = kind_of(bit);
+        size.bytes += mg_layout_bytes(view, side_of(bit), kind, device);
+        size.per_entry += kind == MG_VALUES ? mg_type_bytes(view->type) : sizeof(uint32_t);
+        if (kind == MG_PATTERN && view->rows == view->columns)
+            size.per_row += view->entries > device->narrow_entries ? 8 : 4;
+        bool sorted = kind >= MG_BLOCKS_FP32 || (kind == MG_PATTERN && side_of(bit) != MG_STORED);
+        if (sorted && !memory_of(mirror, bit))
+            size.build_bytes = mg_sort_room_bytes(view->entries);
+    }
+    return size;
+}
+
+mg_status mg_mirror_build(mg_mirror *mirror, mg_layouts layouts)
+{
+    layouts = with_sources(mirror, layouts);
+    FOR_LAYOUTS (bit, layouts) /* first, so that building one does not evict another */
+        if (memory_of(mirror, bit))
+            mg_holding_pin(&mirror->layouts[side_of(bit)][kind_of(bit)].holding);
+    FOR_LAYOUTS (bit, layouts) {
+        mg_resident *layout = &mirror->layouts[side_of(bit)][kind_of(bit)];
+        if (layout->buffer.at)
+            continue;
+        MG_CHECK(
+            mg_memory_allocate(&layout->buffer, mg_layout_bytes(&mirror->view, side_of(bit),
+                                                                kind_of(bit), &mg_device.info)));
+        mg_range_begin(bit <= MG_VALUES ? "megagrb upload matrix" : "megagrb build layout");
+        mg_status status = mg_layout_fill(mirror, side_of(bit), kind_of(bit));
+        mg_range_end();
+        if (status != MG_OK) {
+            mg_memory_release(&layout->buffer);
+            return status;
+        }
+        layout->holding.evict = evict;
+        mg_holding_pin(&layout->holding);
+    }
+    return MG_OK;
+}
+
+mg_csr mg_mirror_csr(const mg_mirror *mirror, mg_layouts layouts, mg_side side)
+{
+    layouts = with_sources(mirror, layouts);
+    if (!(layouts & mg_layout(side, MG_PATTERN)))
+        return (mg_csr){0};
+    mg_arena arena = {.base = mirror->layouts[side][MG_PATTERN].buffer.at};
+    mg_csr csr = mg_carve_pattern(&arena, &mirror->view, side, &mg_device.info);
+    csr.iso_value = mirror->iso_value;
+    if (layouts & mg_layout(side, MG_VALUES))
+        csr.values = mirror->layouts[side][MG_VALUES].buffer.at;
+    return csr;
+}
+
+mg_row_blocks mg_mirror_blocks(const mg_mirror *mirror, mg_side side, mg_layout_kind kind)
+{
+    mg_arena arena = {.base = mirror->layouts[side][kind].buffer.at};
+    return mg_carve_blocks(&arena, &mirror->view, side, kind, &mg_device.info);
+}

@@ -1,0 +1,106 @@
+/* mirror.h: the device's copies of a matrix, kept until the matrix changes or they are evicted.
+ * The host copy of a matrix is always current. Everything needs the lock. */
+#ifndef MG_MIRROR_H
+#define MG_MIRROR_H
+
+#include "backend/layouts.h"
+#include "device/memory.h"
+#include "host/view.h"
+#include "residency/registry.h"
+
+/* Which way a layout runs: along the rows that the host stores, or across them. */
+typedef enum { MG_STORED, MG_TRANSPOSED, MG_SIDES } mg_side;
+
+typedef enum {
+    MG_PATTERN,
+    MG_VALUES, /* nothing, for an iso matrix */
+    MG_ONES,   /* FP32 values for cuSPARSE */
+    MG_BLOCKS_FP32,
+    MG_BLOCKS_FP64,
+    MG_WEIGHTED_BLOCKS_FP32,
+    MG_WEIGHTED_BLOCKS_FP64,
+    MG_LAYOUT_KINDS
+} mg_layout_kind;
+
+/* A set of layouts. Each function adds those that the given ones are built from. */
+typedef uint32_t mg_layouts;
+
+static inline mg_layouts mg_layout(mg_side side, mg_layout_kind kind)
+{
+    return UINT32_C(1) << (side * MG_LAYOUT_KINDS + kind);
+}
+
+static inline mg_layout_kind mg_blocks_kind(mg_type type, bool weighted)
+{
+    return (mg_layout_kind)(MG_BLOCKS_FP32 + (type == MG_FP64) + 2 * weighted);
+}
+
+/* The side whose rows list the entries of each row of the matrix, or of each column. */
+static inline mg_side mg_side_of(const mg_view *view, bool columns)
+{
+    return view->by_column == columns ? MG_STORED : MG_TRANSPOSED;
+}
+
+typedef struct {
+    mg_buffer buffer;
+    mg_holding holding;
+} mg_resident;
+
+/* What this matrix has cost and saved, for deciding whether the device is worth it. */
+typedef struct {
+    double cpu_ns[2];  /* a product on the CPU with a thin input, and with a thick one; 0: unseen */
+    double forgone_ns; /* what the device would have saved, had the matrix been there */
+    double balance_ns; /* what it has saved, less the time spent moving vectors */
+} mg_account;
+
+typedef struct {
+    mg_record record;
+    mg_view view; /* only the shape, and the iso value below, outlive the call that took it */
+    uint64_t iso_value;
+    uint64_t layout_hash; /* once the pattern has been uploaded */
+    mg_resident layouts[MG_SIDES][MG_LAYOUT_KINDS];
+    mg_account account;
+} mg_mirror;
+
+/* In auto mode, a matrix with fewer entries stays on the CPU, and never starts the device. */
+enum { MG_SIZE_GATE = 1 << 19 };
+
+/* Whether the device's 32-bit indices can hold it. */
+mg_status mg_matrix_check(const mg_view *view);
+
+/* Finds or makes the record. Nothing is uploaded yet. */
+mg_status mg_mirror_get(mg_mirror **mirror, GrB_Matrix matrix, const mg_view *view);
+
+bool mg_mirror_holds(const mg_mirror *mirror, mg_layouts layouts);
+
+/* The bytes that would have to be uploaded for these layouts. */
+uint64_t mg_mirror_missing_bytes(const mg_mirror *mirror, mg_layouts layouts);
+
+/* What the layouts occupy on this device, and the most that building the missing ones adds. */
+typedef struct {
+    uint64_t bytes, build_bytes;
+    uint64_t per_row, per_entry; /* parts of `bytes` */
+} mg_mirror_size;
+
+mg_mirror_size mg_mirror_measure(const mg_mirror *mirror, mg_layouts layouts,
+                                 const mg_device_info *device);
+
+/* Pins the layouts, uploading or building those that are missing. */
+mg_status mg_mirror_build(mg_mirror *mirror, mg_layouts layouts);
+
+/* For kernels: the parts of `layouts` on this side, all built. Empty if there is no pattern. */
+mg_csr mg_mirror_csr(const mg_mirror *mirror, mg_layouts layouts, mg_side side);
+mg_row_blocks mg_mirror_blocks(const mg_mirror *mirror, mg_side side, mg_layout_kind kind);
+
+/* Whether row blocks are expected to beat CSR for sums over this side's rows. */
+bool mg_blocks_pay(const mg_mirror *mirror, mg_side side, const mg_device_info *device);
+/* Whether they can be built at all. */
+bool mg_blocks_possible(const mg_mirror *mirror, mg_side side, const mg_device_info *device);
+
+/* The shared memory that a kernel needs to sum over these blocks. */
+static inline uint32_t mg_blocks_shared_bytes(const mg_row_blocks *blocks)
+{
+    return blocks->blocks ? (blocks->slots + 1) * mg_type_bytes(blocks->type) : 0;
+}
+
+#endif

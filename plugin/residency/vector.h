@@ -1,0 +1,72 @@
+/* vector.h: a vector or scalar whose current copy may be on either side of the bus, or both.
+ * Everything needs the lock. */
+#ifndef MG_VECTOR_H
+#define MG_VECTOR_H
+
+#include "device/memory.h"
+#include "host/contents.h"
+#include "residency/registry.h"
+
+/* What can be said of a vector before the queued calls have run. */
+typedef struct {
+    uint32_t least, most; /* entries */
+    bool thick;           /* expected to have too many for a list; only speed depends on it */
+    bool iso;             /* all entries are equal, and GraphBLAS would store one */
+} mg_outlook;
+
+typedef struct {
+    mg_record record;
+    mg_holding holding;
+    mg_type type;
+    uint32_t size;
+
+    /* The vector as the calls that have run left it. One that is empty, or full of one value, needs
+     * no storage; so one of size 1 never has any. */
+    bool host_current, device_current; /* neither: a failure has lost it */
+    mg_buffer storage;
+    mg_header header;
+    bool iso;
+
+    /* And as the queued calls will leave it. */
+    mg_outlook outlook;
+    uint32_t place; /* among the queue's vectors, while record.queued */
+    bool abandoned; /* the program has freed it, but a replay of the queue would need it */
+} mg_vector;
+
+static inline mg_vector *mg_vector_of(mg_record *record)
+{
+    return record && record->kind == MG_VECTOR_RECORD ? MG_CONTAINER(record, mg_vector, record)
+                                                      : NULL;
+}
+
+static inline bool mg_vector_is_lost(const mg_vector *vector)
+{
+    return !vector->host_current && !vector->device_current;
+}
+
+/* Finds or makes the record of a vector that has no pending work. Nothing is uploaded yet. */
+mg_status mg_vector_get(mg_vector **vector, void *handle);
+
+/* The storage that it has, or that an upload would give it. */
+uint64_t mg_vector_bytes(const mg_vector *vector);
+
+/* Makes the device copy current, and pins it. */
+mg_status mg_vector_upload(mg_vector *vector);
+
+/* Makes the host copy current. The record stays stale if a queued call uses it. */
+mg_status mg_vector_download(mg_vector *vector);
+
+/* Replaces the device copy's storage, which may be empty, and pins it. */
+void mg_vector_set_storage(mg_vector *vector, mg_buffer storage);
+
+/* Resets the outlook to what the header says. */
+void mg_vector_look_again(mg_vector *vector);
+
+/* The time spent moving vectors so far. */
+double mg_vector_traffic_ns(void);
+
+/* Downloads arrays of `size` places, of which `count` have an odd byte in `bytes`. */
+mg_status mg_contents_download(mg_contents *contents, const void *values, const void *bytes,
+                               mg_type type, uint64_t size, uint64_t count);
+
+#endif
