@@ -35,8 +35,9 @@ GrB_Info MGrB_get_counter(uint64_t *value, const char *name);
 
 /* Flags. */
 enum {
-    MGrB_SYMMETRIC = 1,   /* the caller vouches for a symmetric pattern, which saves a transpose */
-    MGrB_PAGERANK_GAP = 2 /* as LAGr_PageRankGAP: rank at sinks is lost; max_iterations is success */
+    MGrB_SYMMETRIC = 1, /* the caller vouches for a symmetric pattern, which saves a transpose */
+    MGrB_PAGERANK_GAP =
+        2 /* as LAGr_PageRankGAP: rank at sinks is lost; max_iterations is success */
 };
 
 /* Returned by MGrB_pagerank. It equals LAGRAPH_CONVERGENCE_FAILURE. */
@@ -53,7 +54,8 @@ GrB_Info MGrB_pagerank(GrB_Vector *rank, int *iterations, GrB_Matrix A, float da
 
 /* Shortest distances, for all vertices, in the type of A: a 32- or 64-bit integer, FP32 or FP64.
  * A vertex that is unreachable, or further than the type can say, gets its maximum or infinity.
- * Negative weights are allowed; a NaN, or a negative cycle within reach, gives GrB_INVALID_VALUE. */
+ * Negative weights are allowed; a NaN, or a negative cycle within reach, gives GrB_INVALID_VALUE.
+ */
 GrB_Info MGrB_sssp(GrB_Vector *distance, GrB_Matrix A, GrB_Index source);
 
 /* Labels each vertex with the smallest vertex of its weakly connected component, as UINT32, or as

@@ -1,0 +1,47 @@
+/* task.h: one call of a whole algorithm, from LAGraph's entry points or from our own.
+ * Nothing here is called with the lock. */
+#ifndef MG_TASK_H
+#define MG_TASK_H
+
+#include "host/host.h"
+
+typedef struct mg_algorithm mg_algorithm;
+
+extern const mg_algorithm mg_bfs, mg_pagerank;
+
+/* The inputs have been checked: the matrix is square, and sources are in range. */
+typedef struct {
+    const mg_algorithm *algorithm;
+    mg_function function; /* that the program called */
+    GrB_Matrix A;
+    GrB_Index vertices;
+    bool symmetric; /* in pattern */
+    bool reversed;  /* row i of A lists the edges into i */
+
+    const GrB_Index *sources;
+    size_t source_count;
+    bool skip[2]; /* results that are not wanted */
+    struct {
+        GrB_Vector degrees; /* INT64, or NULL for those of A */
+        float damping, tolerance;
+        int max_iterations;
+        bool gap;
+    } pagerank;
+
+    /* Outputs. The vectors are the caller's on success, and NULL otherwise. */
+    GrB_Vector results[2];
+    uint64_t number; /* of iterations, or of triangles */
+} mg_task;
+
+/* Runs the task on the device and returns true, or returns false with *reason set. */
+bool mg_task_try_device(mg_task *task, mg_status *reason);
+
+/* Brackets whatever the CPU does instead, to count it and to keep it off the device. */
+uint64_t mg_task_cpu_begin(void);
+void mg_task_cpu_end(const mg_task *task, mg_status reason, uint64_t began);
+
+/* For the MGrB_ functions. Sets task->vertices, checks the matrix and the sources, and runs the
+ * task on the device or by its CPU form. A failure sets MGrB_last_error. */
+GrB_Info mg_task_run(mg_task *task);
+
+#endif

@@ -1,0 +1,180 @@
+/* The wrappers that the table cannot describe: those that free, that can answer from the device,
+ * or whose effect depends on an argument. */
+#include <stdarg.h>
+
+#include "host/bind.h"
+#include "intercept/intercept.h"
+#include "ops/coherence.h"
+#include "ops/submit.h"
+#include "residency/registry.h"
+#include "runtime/counters.h"
+#include "runtime/threads.h"
+
+/* Declares an exported function, and defines it as one expression. */
+#define WRAPPER(name, parameters, result)                                                          \
+    int name parameters;                                                                           \
+    int name parameters                                                                            \
+    {                                                                                              \
+        return result;                                                                             \
+    }
+
+static int free_object(mg_function function, void **handle)
+{
+    if (handle && mg_before_free(*handle)) {
+        *handle = NULL;
+        return 0;
+    }
+    return ((int (*)(void **))mg_real(function))(handle);
+}
+
+WRAPPER(GrB_Matrix_free, (void **handle), free_object(MG_F_GrB_Matrix_free, handle))
+WRAPPER(GrB_Vector_free, (void **handle), free_object(MG_F_GrB_Vector_free, handle))
+WRAPPER(GrB_Scalar_free, (void **handle), free_object(MG_F_GrB_Scalar_free, handle))
+WRAPPER(GxB_Scalar_free, (void **handle), free_object(MG_F_GxB_Scalar_free, handle))
+
+static int free_algebra(mg_function function, void **handle)
+{
+    if (handle && *handle)
+        mg_ops_release(*handle);
+    return ((int (*)(void **))mg_real(function))(handle);
+}
+
+WRAPPER(GrB_Monoid_free, (void **handle), free_algebra(MG_F_GrB_Monoid_free, handle))
+WRAPPER(GrB_Semiring_free, (void **handle), free_algebra(MG_F_GrB_Semiring_free, handle))
+
+static int count_entries(mg_function function, uint64_t *entries, void *handle)
+{
+    uint64_t count = 0;
+    bool answered;
+    int info = mg_complete(&count, &answered, handle);
+    if (info == 0 && answered && entries)
+        *entries = count;
+    else if (info == 0)
+        info = ((int (*)(uint64_t *, void *))mg_real(function))(entries, handle);
+    return info;
+}
+
+WRAPPER(GrB_Matrix_nvals, (uint64_t * n, void *A), count_entries(MG_F_GrB_Matrix_nvals, n, A))
+WRAPPER(GrB_Vector_nvals, (uint64_t * n, void *v), count_entries(MG_F_GrB_Vector_nvals, n, v))
+WRAPPER(GrB_Scalar_nvals, (uint64_t * n, void *s), count_entries(MG_F_GrB_Scalar_nvals, n, s))
+WRAPPER(GxB_Scalar_nvals, (uint64_t * n, void *s), count_entries(MG_F_GxB_Scalar_nvals, n, s))
+
+/* The object may stay on the device: threads that then share it are served one by one. */
+static int wait_for(mg_function function, void *handle, int mode)
+{
+    uint64_t count;
+    bool on_device;
+    int info = mg_complete(&count, &on_device, handle);
+    return info != 0 || on_device ? info : ((int (*)(void *, int))mg_real(function))(handle, mode);
+}
+
+WRAPPER(GrB_Vector_wait, (void *v, int mode), wait_for(MG_F_GrB_Vector_wait, v, mode))
+WRAPPER(GrB_Scalar_wait, (void *s, int mode), wait_for(MG_F_GrB_Scalar_wait, s, mode))
+
+int GrB_Vector_dup(void **copy, void *vector);
+int GrB_Vector_dup(void **copy, void *vector)
+{
+    if (mg_ops_dup(copy, vector, &mg_signature_GrB_Vector_assign) == MG_OK)
+        return 0;
+    int info = mg_before_read(vector, MG_F_GrB_Vector_dup);
+    return info != 0 ? info : REAL(GrB_Vector_dup, copy, vector);
+}
+
+int GxB_Matrix_concat(void *result, void *const *tiles, uint64_t rows, uint64_t columns,
+                      void *desc);
+int GxB_Matrix_concat(void *result, void *const *tiles, uint64_t rows, uint64_t columns, void *desc)
+{
+    int info = mg_before_update(result, MG_F_GxB_Matrix_concat);
+    for (uint64_t i = 0; tiles && info == 0 && i < rows * columns; i++)
+        info = mg_before_read(tiles[i], MG_F_GxB_Matrix_concat);
+    mg_thread.forwarding++;
+    if (info == 0)
+        info = REAL(GxB_Matrix_concat, result, tiles, rows, columns, desc);
+    mg_thread.forwarding--;
+    return info;
+}
+
+/* Settings. All of these take (object, field, value), in one order or another. */
+
+enum { OBJECT, FIELD, VALUE };
+
+static int set_or_get(mg_function function, const char *roles, int (*forward)(const mg_argument *),
+                      void *object, int field, mg_argument value)
+{
+    mg_signature signature = {.function = function, .roles = roles, .forward = forward};
+    return mg_intercept(&signature, (mg_argument[]){{.pointer = object}, {.INT32 = field}, value});
+}
+
+/* Only a setting can be read without the entries; the format, for one, depends on them. */
+static const char *roles_of_get(int field)
+{
+    bool setting = field == mg_host.control_key || field == mg_host.bitmap_switch_key ||
+                   field == mg_host.format_key;
+    return setting ? "MXX" : "RXX";
+}
+
+/* The hypersparse and bitmap switches, before and since 8.0. */
+static bool takes_double(int field)
+{
+    return field == 0 || field == 34 || field == 7000 || field == 7001;
+}
+
+#define OPTION_WRAPPERS(get, set, set_roles)                                                       \
+    int get(void *object, int field, ...);                                                         \
+    int set(void *object, int field, ...);                                                         \
+    static int forward_##get(const mg_argument *a)                                                 \
+    {                                                                                              \
+        return REAL(get, a[OBJECT].pointer, a[FIELD].INT32, a[VALUE].pointer);                     \
+    }                                                                                              \
+    static int forward_##set(const mg_argument *a)                                                 \
+    {                                                                                              \
+        return takes_double(a[FIELD].INT32)                                                        \
+                   ? REAL(set, a[OBJECT].pointer, a[FIELD].INT32, a[VALUE].FP64)                   \
+                   : REAL(set, a[OBJECT].pointer, a[FIELD].INT32, a[VALUE].INT32);                 \
+    }                                                                                              \
+    int get(void *object, int field, ...)                                                          \
+    {                                                                                              \
+        va_list rest;                                                                              \
+        va_start(rest, field);                                                                     \
+        mg_argument value = {.pointer = va_arg(rest, void *)};                                     \
+        va_end(rest);                                                                              \
+        return set_or_get(MG_F_##get, roles_of_get(field), forward_##get, object, field, value);   \
+    }                                                                                              \
+    int set(void *object, int field, ...)                                                          \
+    {                                                                                              \
+        va_list rest;                                                                              \
+        va_start(rest, field);                                                                     \
+        mg_argument value = takes_double(field) ? (mg_argument){.FP64 = va_arg(rest, double)}      \
+                                                : (mg_argument){.INT32 = va_arg(rest, int)};       \
+        va_end(rest);                                                                              \
+        return set_or_get(MG_F_##set, set_roles, forward_##set, object, field, value);             \
+    }
+
+OPTION_WRAPPERS(GxB_Matrix_Option_get, GxB_Matrix_Option_set, "UXX")
+OPTION_WRAPPERS(GxB_Vector_Option_get, GxB_Vector_Option_set, "SXX")
+
+int GxB_Vector_Option_get_INT32(void *vector, int field, int32_t *value);
+int GrB_Vector_get_INT32(void *vector, int32_t *value, int field);
+
+static int forward_option_get(const mg_argument *a)
+{
+    return REAL(GxB_Vector_Option_get_INT32, a[OBJECT].pointer, a[FIELD].INT32, a[VALUE].pointer);
+}
+
+static int forward_get(const mg_argument *a)
+{
+    return REAL(GrB_Vector_get_INT32, a[OBJECT].pointer, a[VALUE].pointer, a[FIELD].INT32);
+}
+
+int GxB_Vector_Option_get_INT32(void *vector, int field, int32_t *value)
+{
+    return set_or_get(MG_F_GxB_Vector_Option_get_INT32, roles_of_get(field), forward_option_get,
+                      vector, field, (mg_argument){.pointer = value});
+}
+
+int GrB_Vector_get_INT32(void *vector, int32_t *value, int field)
+{
+    enum { TYPE_CODE = 102 }; /* GrB_EL_TYPE_CODE */
+    return set_or_get(MG_F_GrB_Vector_get_INT32, field == TYPE_CODE ? "MXX" : roles_of_get(field),
+                      forward_get, vector, field, (mg_argument){.pointer = value});
+}

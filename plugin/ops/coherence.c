@@ -1,0 +1,149 @@
+#include "ops/coherence.h"
+
+#include "ops/queue.h"
+#include "residency/vector.h"
+#include "runtime/counters.h"
+#include "runtime/threads.h"
+
+static int info_of(mg_status status)
+{
+    return status == MG_OK               ? GrB_SUCCESS
+           : status == MG_NO_HOST_MEMORY ? GrB_OUT_OF_MEMORY
+                                         : GrB_INVALID_OBJECT;
+}
+
+/* The record, once no queued call writes the object or, if `for_update`, uses it at all. */
+static mg_record *find_settled(void *handle, bool for_update)
+{
+    mg_record *record = mg_record_find(handle);
+    if (!record || !record->queued || !(for_update || record->stale))
+        return record;
+    mg_queue_flush();
+    return mg_record_find(handle);
+}
+
+static int bring_home(void *handle, mg_function cause, bool for_update)
+{
+    mg_status status = MG_OK;
+    mg_lock();
+    mg_record *record = find_settled(handle, for_update);
+    mg_vector *vector = mg_vector_of(record);
+    if (vector && record->stale) {
+        bool crosses = !vector->host_current && vector->storage.at;
+        status = mg_vector_download(vector);
+        if (crosses && status == MG_OK)
+            mg_count_download(cause);
+    }
+    if (for_update && status == MG_OK)
+        mg_record_forget(record);
+    mg_unlock();
+    return info_of(status);
+}
+
+int mg_before_read(void *handle, mg_function cause)
+{
+    return handle && !mg_thread.locked && mg_maybe_stale(handle) ? bring_home(handle, cause, false)
+                                                                 : GrB_SUCCESS;
+}
+
+static bool needs_attention(void *handle)
+{
+    return handle && !mg_thread.locked && mg_maybe_tracked(handle);
+}
+
+int mg_before_update(void *handle, mg_function cause)
+{
+    return needs_attention(handle) ? bring_home(handle, cause, true) : GrB_SUCCESS;
+}
+
+void mg_before_discard(void *handle)
+{
+    if (!needs_attention(handle))
+        return;
+    mg_lock();
+    mg_record_forget(find_settled(handle, true));
+    mg_unlock();
+}
+
+bool mg_before_free(void *handle)
+{
+    if (!needs_attention(handle))
+        return false;
+    mg_lock();
+    mg_record *record = mg_record_find(handle);
+    mg_vector *vector = mg_vector_of(record);
+    bool taken = vector && record->queued;
+    if (taken) {
+        vector->abandoned = true;
+    } else {
+        if (record && record->kind == MG_RESULT_RECORD)
+            mg_contents_recycle(handle);
+        mg_record_forget(find_settled(handle, true));
+    }
+    mg_unlock();
+    return taken;
+}
+
+int mg_complete(uint64_t *entries, bool *answered, void *handle)
+{
+    *answered = false;
+    if (!handle || mg_thread.locked || !mg_maybe_stale(handle))
+        return GrB_SUCCESS;
+    int info = GrB_SUCCESS;
+    mg_lock();
+    mg_vector *vector = mg_vector_of(find_settled(handle, false));
+    if (vector && mg_vector_is_lost(vector)) {
+        info = GrB_INVALID_OBJECT;
+    } else if (vector && vector->record.stale) {
+        *entries = vector->header.count;
+        *answered = true;
+    }
+    mg_unlock();
+    return info;
+}
+
+mg_status mg_finish_pending(void *handle)
+{
+    if (mg_maybe_tracked(handle)) {
+        mg_lock();
+        bool tracked = mg_record_find(handle);
+        mg_unlock();
+        if (tracked)
+            return MG_OK;
+    }
+    mg_view view;
+    return mg_view_take(&view, handle);
+}
+
+static void download(mg_record *record)
+{
+    if (record->stale)
+        mg_vector_download(mg_vector_of(record));
+}
+
+void mg_bring_all_home(void)
+{
+    mg_queue_flush();
+    mg_records_visit(download);
+}
+
+static void forget_if_home(mg_record *record)
+{
+    if (!record->stale)
+        mg_record_forget(record);
+}
+
+void mg_forget_all(void)
+{
+    mg_bring_all_home();
+    mg_records_visit(forget_if_home);
+    mg_memory_release_spares();
+}
+
+void mg_discard_all(void)
+{
+    mg_queue_drop();
+    mg_records_visit(mg_record_forget);
+    mg_memory_release_spares();
+    mg_contents_release_spares();
+}

@@ -1,0 +1,42 @@
+/* coherence.h: what must happen before the real library touches an object.
+ *
+ * None is called with the lock, except from inside one of our own calls to GraphBLAS, where each
+ * does nothing. Each accepts NULL and any kind of handle, and returns a GrB_Info: an error means
+ * that the object's contents are out of reach, and that the real function must not be called. */
+#ifndef MG_COHERENCE_H
+#define MG_COHERENCE_H
+
+#include "runtime/functions.h"
+#include "runtime/status.h"
+
+/* Runs the calls that write the object, and brings its host copy up to date. */
+int mg_before_read(void *handle, mg_function cause);
+
+/* The same; but also runs the calls that read it, and drops the device copy. */
+int mg_before_update(void *handle, mg_function cause);
+
+/* As for an update, but its contents do not matter. */
+void mg_before_discard(void *handle);
+
+/* Whether the queue has taken the object over, to free it later; otherwise as for a discard. */
+bool mg_before_free(void *handle);
+
+/* Runs the calls that write the object. If only the device then has it, gives its entry count and
+ * sets *answered. */
+int mg_complete(uint64_t *entries, bool *answered, void *handle);
+
+/* Has the real library finish the object's pending work, unless it is tracked and so has none. */
+mg_status mg_finish_pending(void *handle);
+
+/* These need the lock. */
+
+/* Runs the queue, and downloads whatever only the device has. */
+void mg_bring_all_home(void);
+
+/* Stops tracking everything but what has been lost, after bringing it home. */
+void mg_forget_all(void);
+
+/* Stops tracking everything, and drops the queue: GraphBLAS is about to end. */
+void mg_discard_all(void);
+
+#endif

@@ -1,0 +1,11 @@
+/* queue.h: the calls that have returned but not yet run. Everything needs the lock. */
+#ifndef MG_QUEUE_H
+#define MG_QUEUE_H
+
+/* Runs every queued call, on the device or failing that on the CPU. It may forget records. */
+void mg_queue_flush(void);
+
+/* Drops the queued calls unrun. */
+void mg_queue_drop(void);
+
+#endif

@@ -1,0 +1,113 @@
+/* Shows what the planner would do, without a device. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "algorithms/job.h"
+#include "residency/matrix_upload.h"
+#include "runtime/messages.h"
+#include "runtime/options.h"
+#include "runtime/report.h"
+#include "runtime/threads.h"
+#include "tool/tool.h"
+
+static const mg_algorithm *find_algorithm(const char *command)
+{
+    static const mg_algorithm *const algorithms[] = {&mg_bfs, &mg_pagerank, NULL};
+    const mg_algorithm *const *candidate = algorithms;
+    while (*candidate && strcmp((*candidate)->command, command) != 0)
+        candidate++;
+    return *candidate;
+}
+
+static void print_topologies(FILE *out, mg_job job, const MGrB_PlanRequest *request)
+{
+    const mg_algorithm *algorithm = job.task->algorithm;
+    for (int topology = 0; topology < MGrB_TOPOLOGIES; topology++) {
+        uint64_t bytes = UINT64_MAX;
+        MGrB_Footprint_bytes(&bytes, &request->footprints[topology], request->shape);
+        job.topology = (MGrB_Topology)topology;
+        job.layouts = algorithm->choose_layouts(&job);
+        fprintf(out, "%-12s %" PRIu64 " bytes (%s)%s%s, %s\n", MGrB_Topology_name(job.topology),
+                bytes, mg_size_in_words(bytes).text, algorithm->method ? " " : "",
+                algorithm->method ? algorithm->method(&job) : "",
+                bytes <= job.budget ? "fits" : "does not fit");
+    }
+}
+
+static GrB_Info print_plan(FILE *out, const mg_job *job, const MGrB_Device *device)
+{
+    MGrB_PlanCache *cache;
+    MGrB_Execution plan = {0};
+    MGrB_PlanRequest request = mg_job_request(job);
+    mg_plan_complete(&request, device, job->budget);
+    if (MGrB_PlanCache_new(&cache, 1) != MGrB_PLAN_OK)
+        return mg_fail(GrB_OUT_OF_MEMORY, "out of memory");
+    MGrB_PlanStatus status = MGrB_PlanCache_plan(&plan, cache, &request);
+    MGrB_PlanCache_free(cache);
+
+    const MGrB_PlanKey *key = &plan.key;
+    fprintf(out, "device       %s, with a budget of %" PRIu64 " bytes (%s)\n", device->name,
+            job->budget, mg_size_in_words(job->budget).text);
+    fprintf(out, "layout hash  %016" PRIx64 "\n", key->layout_hash);
+    fprintf(out,
+            "plan key     %016" PRIx64 ": %s, device %016" PRIx64 ", density %u, memory %u bp, "
+            "readback %u, overhead %u bp, fusion %u\n",
+            MGrB_PlanKey_hash(key), MGrB_Analysis_name(key->analysis), key->device_signature,
+            key->density_bucket, key->memory_bp, key->readback_bucket, key->overhead_bp,
+            key->fusion_bucket);
+    print_topologies(out, *job, &request);
+    if (status == MGrB_PLAN_OK)
+        fprintf(out, "choice       %s: %s\n", MGrB_Topology_name(plan.topology),
+                MGrB_PlanReason_message(plan.reason));
+    else
+        fprintf(out,
+                "choice       CPU: %s; %" PRIu64 " bytes are needed and %" PRIu64 " available\n",
+                mg_status_words(MG_NO_FIT), plan.bytes, plan.available);
+    if (mg_options.mode == MG_AUTO && job->entries < MG_SIZE_GATE)
+        fprintf(out, "note         in auto mode it stays on the CPU: %s\n",
+                mg_status_words(MG_SMALL));
+    return GrB_SUCCESS;
+}
+
+static GrB_Info explain(FILE *out, mg_task *task, mg_mirror *mirror, const MGrB_Device *named)
+{
+    if (!named && mg_device_require() != MG_OK)
+        return mg_fail(GrB_INVALID_VALUE, "%s", mg_device.description);
+    if (mg_hash_pattern(&mirror->layout_hash, &mirror->view) != MG_OK)
+        return mg_fail(GrB_OUT_OF_MEMORY, "out of memory");
+    mg_device_info info = named ? (mg_device_info){.multiprocessors = named->multiprocessors,
+                                                   .max_shared = named->max_shared,
+                                                   .narrow_entries = INT32_MAX}
+                                : mg_device.info;
+    mg_job job = mg_job_make(task, mirror, &info,
+                             named ? mg_options_budget(named->memory) : mg_memory_budget());
+    return print_plan(out, &job, named ? named : &mg_device.limits);
+}
+
+GrB_Info mg_tool_explain(FILE *out, GrB_Matrix A, const char *algorithm, int flags,
+                         const char *device)
+{
+    static const GrB_Index source = 0;
+    const MGrB_Device *named = device ? MGrB_Device_find(device) : NULL;
+    mg_task task = {
+        .algorithm = find_algorithm(algorithm), .A = A, .symmetric = flags & MGrB_SYMMETRIC};
+    if (!task.algorithm)
+        return mg_fail(GrB_INVALID_VALUE, "there is no algorithm '%s'", algorithm);
+    if (device && !named)
+        return mg_fail(GrB_INVALID_VALUE, "there is no device '%s'", device);
+
+    mg_mirror mirror = {0}; /* of its own, so that nothing counts as built already */
+    mg_status status = mg_view_take(&mirror.view, A);
+    if (status == MG_OK)
+        status = mg_matrix_check(&mirror.view);
+    if (status != MG_OK || mirror.view.rows != mirror.view.columns)
+        return mg_fail(GrB_INVALID_VALUE, "no plan: %s",
+                       status == MG_OK ? "the matrix is not square" : mg_status_words(status));
+    task.vertices = mirror.view.rows;
+    task.sources = &source;
+    task.source_count = task.algorithm->has_sources;
+    mg_lock();
+    GrB_Info info = explain(out, &task, &mirror, named);
+    mg_unlock();
+    return info;
+}

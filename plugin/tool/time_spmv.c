@@ -1,0 +1,109 @@
+/* Times one product by each method, for the benchmark's comparison with cuSPARSE. */
+#include "backend/pagerank_args.h"
+#include "device/launch.h"
+#include "device/transfer.h"
+#include "ops/queue.h"
+#include "residency/sums.h"
+#include "runtime/messages.h"
+#include "runtime/threads.h"
+#include "tool/tool.h"
+
+typedef struct {
+    mg_spmv_args args;
+    void *library;
+    void *scratch;
+} product;
+
+static void carve(product *p, mg_arena *arena, const mg_view *view)
+{
+    p->args.x = mg_carve(arena, MG_FOR_FRONTIER, view->rows, sizeof(float));
+    p->args.y = mg_carve(arena, MG_FOR_OUTPUT, view->rows, sizeof(float));
+    p->scratch = mg_carve(arena, MG_FOR_SCRATCH,
+                          mg_library_spmv_scratch_bytes(view->rows, view->entries), 1);
+}
+
+/* Our kernels add into y, so clearing it is part of their time. */
+static mg_status time_once(double *milliseconds, const product *p)
+{
+    const mg_csr *A = &p->args.matrix;
+    uint64_t nanoseconds = 0;
+    MG_CHECK(MG_BACKEND(mark(0)));
+    if (p->library) {
+        MG_CHECK(MG_BACKEND(spmv_run(p->library)));
+    } else {
+        MG_CHECK(MG_BACKEND(zero(p->args.y, A->rows * sizeof(float))));
+        MG_CHECK(
+            mg_launch(&(mg_launch_spec){.variant = "spmv",
+                                        .argument = &p->args,
+                                        .argument_bytes = sizeof p->args,
+                                        .work = A->rows + A->entries,
+                                        .shared_bytes = mg_blocks_shared_bytes(&p->args.blocks)}));
+    }
+    MG_CHECK(MG_BACKEND(mark(1)));
+    MG_CHECK(MG_BACKEND(wait(1)));
+    MG_CHECK(MG_BACKEND(elapsed(&nanoseconds)));
+    *milliseconds = (double)nanoseconds / 1e6;
+    return MG_OK;
+}
+
+static mg_status time_all(float *y, double *milliseconds, int repeats, mg_mirror *mirror,
+                          const float *x, bool weighted, mg_spmv_method method)
+{
+    const mg_view *view = &mirror->view;
+    const mg_device_info *device = &mg_device.info;
+    mg_side side = mg_side_of(view, false);
+    if (method == MG_SPMV_AUTO)
+        method = mg_blocks_pay(mirror, side, device) ? MG_SPMV_ROW_BLOCKS : MG_SPMV_CSR;
+    if ((weighted && (view->iso || view->type != MG_FP32)) ||
+        (method == MG_SPMV_CUSPARSE && view->entries > device->narrow_entries) ||
+        (method == MG_SPMV_ROW_BLOCKS && !mg_blocks_possible(mirror, side, device)))
+        return MG_UNSUPPORTED_FORM;
+    mg_layout_kind kind = method == MG_SPMV_ROW_BLOCKS ? mg_blocks_kind(MG_FP32, weighted)
+                          : weighted                   ? MG_VALUES
+                          : method == MG_SPMV_CUSPARSE ? MG_ONES
+                                                       : MG_PATTERN;
+    mg_status status;
+    mg_buffer workspace = {0};
+    mg_arena arena = {0};
+    product p = {0};
+    carve(&p, &arena, view);
+    MG_TRY(mg_mirror_build(mirror, mg_layout(side, kind)));
+    MG_TRY(mg_memory_allocate(&workspace, arena.bytes));
+    carve(&p, &(mg_arena){.base = workspace.at}, view);
+    MG_TRY(mg_upload((void *)p.args.x, x, view->rows * sizeof *x));
+    p.args.matrix = mg_mirror_csr(mirror, mg_layout(side, kind), side);
+    if (method == MG_SPMV_ROW_BLOCKS)
+        p.args.blocks = mg_mirror_blocks(mirror, side, kind);
+    if (method == MG_SPMV_CUSPARSE)
+        MG_TRY(mg_library_prepare(&p.library, &p.args.matrix, mirror->layouts[side][kind].buffer.at,
+                                  p.args.x, p.args.y, p.scratch));
+    for (int i = 0; i < repeats; i++)
+        MG_TRY(time_once(&milliseconds[i], &p));
+    MG_TRY(mg_download(y, p.args.y, view->rows * sizeof *y));
+done:
+    if (p.library)
+        mg_device.backend->spmv_release(p.library);
+    mg_memory_release(&workspace);
+    mg_memory_unpin_all();
+    return status;
+}
+
+GrB_Info mg_tool_time_spmv(float *y, double *milliseconds, int repeats, GrB_Matrix A,
+                           const float *x, bool weighted, mg_spmv_method method)
+{
+    mg_view view;
+    mg_mirror *mirror;
+    mg_status status = mg_view_take(&view, A);
+    if (status == MG_OK)
+        status = view.rows == view.columns && repeats > 0 ? mg_matrix_check(&view) : MG_WOULD_FAIL;
+    mg_lock();
+    MG_TRY(status);
+    MG_TRY(mg_device_require());
+    mg_queue_flush();
+    MG_TRY(mg_mirror_get(&mirror, A, &view));
+    MG_TRY(time_all(y, milliseconds, repeats, mirror, x, weighted, method));
+done:
+    mg_unlock();
+    return status == MG_OK ? GrB_SUCCESS
+                           : mg_fail(GrB_INVALID_VALUE, "%s", mg_status_words(status));
+}
