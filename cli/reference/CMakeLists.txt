@@ -1,0 +1,3 @@
+add_library(mg_reference STATIC pagerank.c paths.c structure.c traversal.c)
+target_include_directories(mg_reference PUBLIC .)
+target_link_libraries(mg_reference PUBLIC mg_graph m)

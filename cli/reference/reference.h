@@ -1,0 +1,64 @@
+/* reference.h: textbook graph algorithms, against which the plugin's answers are checked.
+ *
+ * They are sequential, use no GraphBLAS and share no code with the plugin. Every array has graph->n
+ * elements and belongs to the caller. Sources must be vertices. Unless it says otherwise, a
+ * function returns false only if memory ran out. */
+#ifndef MG_REFERENCE_H
+#define MG_REFERENCE_H
+
+#include "graph.h"
+
+#include <stddef.h>
+
+/* The level and the parent of a vertex that was not reached. */
+enum { MG_UNREACHED = -1 };
+
+bool mg_reference_bfs(int64_t *level, const mg_graph *graph, uint64_t source);
+
+/* The first vertex whose parent is not valid under the true levels, or graph->n if all are. The
+ * source is its own parent, and any other has an edge from its parent, one level up. */
+uint64_t mg_reference_wrong_parent(const mg_graph *graph, const int64_t *level,
+                                   const int64_t *parent);
+
+typedef struct {
+    double damping;
+    double tolerance; /* stop at this L1 change, which starts as 1; if negative, never */
+    int max_iterations;
+    bool gap; /* rank at sinks is lost, as in the GAP benchmark */
+} mg_reference_ranking;
+
+/* `iterations` may be NULL. */
+bool mg_reference_pagerank(double *rank, int *iterations, const mg_graph *graph,
+                           mg_reference_ranking how);
+
+typedef enum {
+    MG_WEIGHT_INT32,
+    MG_WEIGHT_UINT32,
+    MG_WEIGHT_INT64,
+    MG_WEIGHT_UINT64,
+    MG_WEIGHT_FP32,
+    MG_WEIGHT_FP64
+} mg_weight_type;
+
+typedef enum { MG_PATHS_OK, MG_PATHS_NO_MEMORY, MG_PATHS_NEGATIVE_CYCLE } mg_paths_status;
+
+/* Shortest distances, as an array of `type` and in its arithmetic: Dijkstra's algorithm, or Bellman
+ * and Ford's if a weight is negative. Weights are cast to the type as in C, and are 1 if the graph
+ * has none. Sums saturate. An unreachable vertex gets the type's maximum, or infinity. */
+mg_paths_status mg_reference_sssp(void *distance, mg_weight_type type, const mg_graph *graph,
+                                  uint64_t source);
+
+/* Labels each vertex with the smallest vertex of its weakly connected component. */
+void mg_reference_components(uint64_t *label, const mg_graph *graph);
+
+/* The sum of Brandes' unweighted dependencies over the sources, unscaled. */
+bool mg_reference_betweenness(double *centrality, const mg_graph *graph, const uint64_t *sources,
+                              size_t source_count);
+
+/* Ignores edge directions and self loops. */
+bool mg_reference_triangles(uint64_t *count, const mg_graph *graph);
+
+/* Whether the graph has the edge. */
+bool mg_reference_has_edge(const mg_graph *graph, uint64_t from, uint64_t to);
+
+#endif
