@@ -17,7 +17,46 @@ function(mg_add_test name)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
 endfunction()
 
+set(MEGAGRB_OTHER_GRAPHBLAS "" CACHE STRING
+  "Paths of further GraphBLAS libraries, against which the plugin's suites also run")
+
+# ThreadSanitizer cannot see how OpenMP synchronises, and spinning workers would starve other tests.
+set(mg_test_environment OMP_WAIT_POLICY=passive)
+if(MEGAGRB_SANITIZE MATCHES thread)
+  list(APPEND mg_test_environment OMP_NUM_THREADS=1)
+endif()
+
+# One program from a suite's objects. Link options keep libmegagrb ahead of GraphBLAS, whereas CMake
+# reorders libraries.
+function(mg_link_plugin_test name objects library)
+  get_filename_component(folder ${library} DIRECTORY)
+  mg_add_test(${name} LIBRARIES ${objects})
+  target_link_options(test_${name} PRIVATE
+    LINKER:--no-as-needed $<TARGET_FILE:megagrb> ${library} LINKER:-rpath,${folder})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${mg_test_environment}")
+endfunction()
+
+# mg_add_plugin_test(NAME SOURCES file... [LIBRARIES target...] [PRIMARY_ONLY]): a suite that uses
+# support/support.h. It is compiled once, as the target NAME_objects, and linked as test_NAME with the
+# build's GraphBLAS and as test_NAME.VERSION with each of MEGAGRB_OTHER_GRAPHBLAS.
+function(mg_add_plugin_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "PRIMARY_ONLY" "" "SOURCES;LIBRARIES")
+  add_library(${name}_objects OBJECT ${arg_SOURCES})
+  target_link_libraries(${name}_objects PUBLIC mg_test_support ${arg_LIBRARIES})
+  mg_link_plugin_test(${name} ${name}_objects ${GRAPHBLAS_LIBRARY})
+  if(arg_PRIMARY_ONLY)
+    return()
+  endif()
+  foreach(library IN LISTS MEGAGRB_OTHER_GRAPHBLAS)
+    file(REAL_PATH ${library} library)
+    string(REGEX REPLACE ".*\\.so\\." "" version ${library})
+    string(REGEX REPLACE ".*/" "" version ${version})
+    mg_link_plugin_test(${name}.${version} ${name}_objects ${library})
+  endforeach()
+endfunction()
+
 add_subdirectory(sim)
+add_subdirectory(support)
 add_subdirectory(backend)
 add_subdirectory(plan)
 add_subdirectory(graph)

@@ -1,0 +1,168 @@
+/* Starting and stopping, options, counters and the simulator's controls. */
+#include "support.h"
+
+#include <dlfcn.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *backend(void)
+{
+    const char *name = getenv("MGTEST_BACKEND");
+    return name && *name ? name : "sim";
+}
+
+const mgsim_control *mgtest_sim(void)
+{
+    static const mgsim_control *control;
+    if (!control && strcmp(backend(), "sim") == 0) {
+        void *module = dlopen(BACKEND_DIRECTORY "/libmegagrb_sim.so", RTLD_NOW | RTLD_LOCAL);
+        if (!module)
+            fail_msg("%s", dlerror());
+        control = dlsym(module, MGSIM_CONTROL_SYMBOL);
+        assert_non_null(control);
+    }
+    return control;
+}
+
+const mgsim_control *mgtest_need_sim(void)
+{
+    if (!mgtest_sim()) {
+        print_message("needs the simulated device\n");
+        skip();
+    }
+    return mgtest_sim();
+}
+
+void mgtest_seed(uint64_t seed)
+{
+    if (mgtest_sim())
+        mgtest_sim()->settings->seed = seed;
+}
+
+void mgtest_option(const char *name, const char *value)
+{
+    if (MGrB_set_option(name, value) != GrB_SUCCESS)
+        fail_msg("%s", MGrB_last_error());
+}
+
+void mgtest_budget(uint64_t bytes)
+{
+    char text[32];
+    snprintf(text, sizeof text, "%" PRIu64, bytes);
+    mgtest_option("memory", text);
+}
+
+int mgtest_reset(void **state)
+{
+    (void)state;
+    mgtest_option("mode", "always");
+    mgtest_option("topology", "auto");
+    mgtest_option("memory", "auto");
+    mgtest_option("verify", "0");
+    mg_tool_force_spmv(MG_SPMV_AUTO);
+    if (mgtest_sim()) {
+        mgsim_settings *settings = mgtest_sim()->settings;
+        settings->fail_allocation = settings->fail_copy = settings->fail_launch = 0;
+        settings->flip_download = settings->memory_taken = 0;
+    }
+    return 0;
+}
+
+void mgtest_choose_backend(void)
+{
+    mgtest_option("backend", backend());
+}
+
+void mgtest_start_device(void)
+{
+    char text[256];
+    mgtest_choose_backend();
+    mgtest_reset(NULL);
+    if (mg_tool_start_device(text, sizeof text))
+        return;
+    fprintf(stderr, "no device: %s\n", text);
+    exit(mgtest_sim() ? EXIT_FAILURE : MGTEST_SKIPPED);
+}
+
+int mgtest_setup(void **state)
+{
+    (void)state;
+    MGTEST_OK(GrB_init(GrB_NONBLOCKING));
+    mgtest_start_device();
+    return 0;
+}
+
+/* CMocka leaves a failed group teardown out of its exit status. */
+int mgtest_teardown(void **state)
+{
+    (void)state;
+    const GrB_Info info = GrB_finalize();
+    const uint64_t violations = mgtest_sim() ? mgtest_sim()->statistics->violations : 0;
+    if (info == GrB_SUCCESS && violations == 0)
+        return 0;
+    fprintf(stderr, "GrB_finalize gave %d; the simulator saw %" PRIu64 " violations\n", info,
+            violations);
+    exit(EXIT_FAILURE);
+}
+
+const char *mgtest_next_topology(const char *previous)
+{
+    static const char *const names[] = {"sparse", "dense", "fused", NULL};
+    size_t next = 0;
+    while (previous && names[next] && names[next++] != previous)
+        continue;
+    mgtest_option("topology", names[next] ? names[next] : "auto");
+    return names[next];
+}
+
+uint64_t mgtest_counter(const char *name)
+{
+    uint64_t value = 0;
+    if (MGrB_get_counter(&value, name) != GrB_SUCCESS)
+        fail_msg("%s", MGrB_last_error());
+    return value;
+}
+
+#define REASON_PATH(name, key, words) "reasons." key,
+static const char *const reason_paths[] = {MG_STATUSES(REASON_PATH)};
+
+static uint64_t calls(const char *function, const char *path)
+{
+    char name[160];
+    snprintf(name, sizeof name, "calls.%s.%s", function, path);
+    return mgtest_counter(name);
+}
+
+mgtest_watch mgtest_watch_calls(const char *function)
+{
+    mgtest_watch watch = {function, calls(function, "device"), calls(function, "cpu"), {0}};
+    for (int reason = MG_OK + 1; reason < MG_STATUS_COUNT; reason++)
+        watch.reasons[reason] = calls(function, reason_paths[reason]);
+    return watch;
+}
+
+static void fail_with_calls(const mgtest_watch *then, const char *expected)
+{
+    const mgtest_watch now = mgtest_watch_calls(then->function);
+    for (int reason = MG_OK + 1; reason < MG_STATUS_COUNT; reason++)
+        if (now.reasons[reason] != then->reasons[reason])
+            print_error("%s: %" PRIu64 "\n", reason_paths[reason],
+                        now.reasons[reason] - then->reasons[reason]);
+    fail_msg("%s ran %" PRIu64 " times on the device and %" PRIu64 " on the CPU; expected %s",
+             then->function, now.device - then->device, now.cpu - then->cpu, expected);
+}
+
+void mgtest_assert_on_device(const mgtest_watch *watch)
+{
+    if (calls(watch->function, "device") == watch->device ||
+        calls(watch->function, "cpu") != watch->cpu)
+        fail_with_calls(watch, "the device alone");
+}
+
+void mgtest_assert_on_cpu(const mgtest_watch *watch, mg_status reason)
+{
+    if (calls(watch->function, "device") != watch->device ||
+        calls(watch->function, reason_paths[reason]) == watch->reasons[reason])
+        fail_with_calls(watch, reason_paths[reason]);
+}
