@@ -1,2 +1,20 @@
 add_subdirectory(graph)
 add_subdirectory(reference)
+
+# Flags, messages and paths, for every command.
+add_library(mg_command STATIC commands.c flags.c home.c)
+target_include_directories(mg_command PUBLIC .)
+target_link_libraries(mg_command PUBLIC megagrb_tool ${CMAKE_DL_LIBS})
+
+# The commands that need GraphBLAS. Like the backends, this program is found beside libmegagrb.
+add_executable(megagrb_graph graph_main.c algorithms.c input.c listing.c)
+target_link_libraries(megagrb_graph PRIVATE mg_command mg_graph_matrix megagrb_tool graphblas m)
+set_target_properties(megagrb_graph PROPERTIES
+  OUTPUT_NAME megagrb-graph RUNTIME_OUTPUT_DIRECTORY ${MEGAGRB_BACKEND_DIRECTORY})
+
+add_executable(megagrb_cli main.c child.c run.c)
+target_compile_definitions(megagrb_cli PRIVATE
+  MG_GRAPH_PROGRAM="$<TARGET_FILE_NAME:megagrb_graph>")
+target_link_libraries(megagrb_cli PRIVATE mg_command)
+set_target_properties(megagrb_cli PROPERTIES OUTPUT_NAME megagrb)
+add_dependencies(megagrb_cli megagrb_graph)

@@ -1,0 +1,34 @@
+#include "home.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "commands.h"
+
+bool mg_library_defining(char path[PATH_MAX], const char *symbol)
+{
+    Dl_info where;
+    struct link_map *map;
+    void *address = dlsym(RTLD_DEFAULT, symbol);
+    return address && dladdr1(address, &where, (void **)&map, RTLD_DL_LINKMAP) && *map->l_name &&
+           realpath(map->l_name, path);
+}
+
+bool mg_home_library(char path[PATH_MAX])
+{
+    return mg_library_defining(path, "MGrB_version") ||
+           mg_complain(false, "cannot find the file that libmegagrb was loaded from");
+}
+
+bool mg_home_file(char path[PATH_MAX], const char *name)
+{
+    if (!mg_home_library(path))
+        return false;
+    char *slash = strrchr(path, '/');
+    const int room = PATH_MAX - (int)(slash - path);
+    return snprintf(slash, (size_t)room, "/megagrb/%s", name) < room ||
+           mg_complain(false, "the path of libmegagrb is too long");
+}

@@ -1,0 +1,17 @@
+/* home.h: where this copy of megagrb keeps its parts, in a build tree or any installed prefix. */
+#ifndef MG_HOME_H
+#define MG_HOME_H
+
+#include <limits.h>
+#include <stdbool.h>
+
+/* The real path of the loaded library that defines `symbol`. False if no library does. */
+bool mg_library_defining(char path[PATH_MAX], const char *symbol);
+
+/* The real path of libmegagrb. Complains on failure, as does the next. */
+bool mg_home_library(char path[PATH_MAX]);
+
+/* The path of `name` in the private folder beside libmegagrb, whether or not it exists. */
+bool mg_home_file(char path[PATH_MAX], const char *name);
+
+#endif

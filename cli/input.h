@@ -1,0 +1,41 @@
+/* input.h: a command's GRAPH operand, as a GraphBLAS matrix with the file's own ids. */
+#ifndef MG_INPUT_H
+#define MG_INPUT_H
+
+#include <megagrb.h>
+
+#include "flags.h"
+#include "graph.h"
+
+/* The flags that say how to read a graph; list them in the command's syntax. */
+extern const mg_flag mg_input_flags[];
+
+typedef enum {
+    MG_INPUT_PATTERN, /* the matrix takes the graph's arrays */
+    MG_INPUT_WEIGHTS, /* the same, with INT64 or FP64 weights */
+    MG_INPUT_COPY     /* the pattern, and the graph keeps its arrays */
+} mg_input_form;
+
+typedef struct {
+    const char *name;
+    mg_graph graph;
+    GrB_Matrix A;
+    GrB_Type type; /* of A */
+    int flags;     /* MGrB_SYMMETRIC or 0 */
+} mg_input;
+
+/* Initialises GraphBLAS and loads the graph; once in a process. Returns an exit status, and has
+ * complained unless that is 0. mg_input_close is needed either way. */
+int mg_input_open(mg_input *input, const char *name, mg_input_form form);
+
+/* Frees the input. Returns `status`, or a failure if --verify has seen a disagreement. */
+int mg_input_close(mg_input *input, int status);
+
+/* The vertex with this id; if `id` is NULL, the first one with an outgoing edge. Returns an exit
+ * status. */
+int mg_input_vertex(GrB_Index *vertex, const mg_input *input, const char *id);
+
+/* Turns the result of an MGrB_ call on the input into an exit status, complaining of a failure. */
+int mg_input_outcome(const mg_input *input, GrB_Info info);
+
+#endif

@@ -1,0 +1,140 @@
+/* megagrb run: starts a program with libmegagrb preloaded, and reports on all its processes. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "child.h"
+#include "commands.h"
+#include "flags.h"
+#include "home.h"
+#include "tool/tool.h"
+
+/* The loader splits LD_PRELOAD at spaces and colons, expands "$", and knows no quoting. */
+static const char UNSAFE[] = " :$";
+
+/* A private temporary folder and what it holds. An empty path was not made. */
+typedef struct {
+    char folder[PATH_MAX - 32], tally[PATH_MAX], link[PATH_MAX];
+} scratch;
+
+static void make_scratch(scratch *files)
+{
+    const char *const places[] = {getenv("TMPDIR"), "/tmp", "/dev/shm"};
+    for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
+        if (!places[i] || places[i][0] != '/' || strpbrk(places[i], UNSAFE))
+            continue;
+        snprintf(files->folder, sizeof files->folder, "%s/megagrb-XXXXXX", places[i]);
+        if (!mkdtemp(files->folder))
+            continue;
+        snprintf(files->tally, sizeof files->tally, "%s/tally", files->folder);
+        FILE *empty = fopen(files->tally, "we");
+        if (empty && fclose(empty) == 0 && mg_tool_tally_create(files->tally) == GrB_SUCCESS)
+            return;
+        unlink(files->tally);
+        rmdir(files->folder);
+    }
+    *files->folder = *files->tally = '\0';
+    mg_complain(0, "no temporary folder is writable, so each process writes its own report");
+}
+
+static void remove_scratch(const scratch *files)
+{
+    unlink(files->link);
+    unlink(files->tally);
+    rmdir(files->folder);
+}
+
+static bool lists(const char *list, const char *path)
+{
+    for (size_t length; *list; list += length + (list[length] != '\0')) {
+        length = strcspn(list, " :");
+        if (length == strlen(path) && strncmp(list, path, length) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool add_to_list(const char *variable, const char *entry, bool first)
+{
+    const char *old = getenv(variable);
+    if (!old || !*old)
+        return setenv(variable, entry, 1) == 0;
+    if (lists(old, entry))
+        return true;
+    char *both;
+    if (asprintf(&both, "%s:%s", first ? entry : old, first ? old : entry) < 0)
+        return false;
+    const bool set = setenv(variable, both, 1) == 0;
+    free(both);
+    return set;
+}
+
+/* A sanitized libmegagrb needs its runtime loaded before every other library. */
+static bool preload_sanitizer(void)
+{
+    char runtime[PATH_MAX];
+    if (mg_library_defining(runtime, "__asan_init") || mg_library_defining(runtime, "__tsan_init"))
+        return add_to_list("LD_PRELOAD", runtime, true);
+    return true;
+}
+
+static bool prepare_environment(scratch *files)
+{
+    char library[PATH_MAX];
+    if (!mg_home_library(library))
+        return false;
+    const bool needs_link = strpbrk(library, UNSAFE);
+    if (needs_link && *files->folder)
+        snprintf(files->link, sizeof files->link, "%s/libmegagrb.so", files->folder);
+    if (needs_link && symlink(library, files->link) != 0)
+        return mg_complain(
+            false, "LD_PRELOAD cannot name %s, and no temporary link to it could be made", library);
+    return (preload_sanitizer() &&
+            add_to_list("LD_PRELOAD", needs_link ? files->link : library, false) &&
+            (!*files->tally || setenv(MG_TALLY_VARIABLE, files->tally, 1) == 0)) ||
+           mg_complain(false, "cannot set the environment: %s", strerror(errno));
+}
+
+/* Returns false if the report could not be written. */
+static bool report(const char *tally, const char *outer_tally, const char *program)
+{
+    uint64_t processes = 0;
+    const char *destination = getenv("MEGAGRB_REPORT");
+    if (destination && (!*destination || (outer_tally && !mg_common_flag_given("report"))))
+        destination = NULL; /* an inherited one is the outer run's to write */
+    if (mg_tool_tally_report(&processes, tally, destination) != GrB_SUCCESS)
+        return mg_complain(!destination, "%s", MGrB_last_error());
+    if (processes == 0)
+        mg_complain(0, "nothing was intercepted in %s", program);
+    return true;
+}
+
+int mg_run_main(int argc, char **argv)
+{
+    static const mg_syntax syntax = {
+        .operands = "-- PROGRAM [ARGUMENT...]",
+        .description =
+            "Runs PROGRAM, and every process that it starts, with GraphBLAS and LAGraph calls\n"
+            "accelerated. Its exit status and signals pass through. The report covers all the\n"
+            "processes, and a warning says if none of them called GraphBLAS.\n",
+        .least = 1,
+        .most = INT_MAX,
+        .ends_at_operand = true};
+    int status, wait_status = 0;
+    if (!mg_parse_flags(&status, &argc, argv, &syntax))
+        return status;
+    mg_drop_ignored_variables();
+
+    const char *outer_tally = getenv(MG_TALLY_VARIABLE);
+    scratch files = {0};
+    mg_child_hold_signals();
+    make_scratch(&files);
+    status =
+        prepare_environment(&files) ? mg_child_run(&wait_status, argv + 1) : MG_EXIT_RUN_FAILED;
+    if (status == MG_EXIT_OK && *files.tally && !report(files.tally, outer_tally, argv[1]) &&
+        wait_status == 0)
+        status = MG_EXIT_RUN_FAILED;
+    remove_scratch(&files);
+    return status == MG_EXIT_OK ? mg_child_imitate(wait_status) : status;
+}
