@@ -24,3 +24,6 @@ if(MEGAGRB_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+include(Install)
+include(Package)

@@ -7,13 +7,20 @@ target_include_directories(mg_command PUBLIC .)
 target_link_libraries(mg_command PUBLIC megagrb_tool ${CMAKE_DL_LIBS})
 
 # The commands that need GraphBLAS. Like the backends, this program is found beside libmegagrb.
-add_executable(megagrb_graph graph_main.c algorithms.c input.c listing.c)
-target_link_libraries(megagrb_graph PRIVATE mg_command mg_graph_matrix megagrb_tool graphblas m)
+add_executable(megagrb_graph graph_main.c algorithms.c demo.c input.c listing.c plan.c)
+target_link_libraries(megagrb_graph PRIVATE mg_command mg_graph_matrix mg_reference megagrb_tool graphblas m)
 set_target_properties(megagrb_graph PROPERTIES
   OUTPUT_NAME megagrb-graph RUNTIME_OUTPUT_DIRECTORY ${MEGAGRB_BACKEND_DIRECTORY})
 
-add_executable(megagrb_cli main.c child.c run.c)
+# `doctor` looks first for the libraries that this build found.
+get_filename_component(graphblas_file ${GRAPHBLAS_LIBRARY} REALPATH)
+if(TARGET lagraph)
+  get_filename_component(lagraph_file ${LAGRAPH_LIBRARY} REALPATH)
+endif()
+
+add_executable(megagrb_cli main.c binary.c child.c diagnosis.c doctor.c run.c tally.c)
 target_compile_definitions(megagrb_cli PRIVATE
+  MG_GRAPHBLAS_LIBRARY="${graphblas_file}" MG_LAGRAPH_LIBRARY="${lagraph_file}"
   MG_GRAPH_PROGRAM="$<TARGET_FILE_NAME:megagrb_graph>")
 target_link_libraries(megagrb_cli PRIVATE mg_command)
 set_target_properties(megagrb_cli PROPERTIES OUTPUT_NAME megagrb)

@@ -7,8 +7,6 @@
 #include "commands.h"
 #include "listing.h"
 
-#define GRAPH_HELP "GRAPH is a file, - for standard input, demo, or a generator such as kron:20.\n"
-
 /* The flags' values. One command runs in a process. */
 static const char *source_id;
 
@@ -69,7 +67,7 @@ static int bfs(GrB_Vector results[2], const mg_input *input)
 int mg_bfs_main(int argc, char **argv)
 {
     static const char help[] =
-        "Prints each vertex that the source reaches, its level and its parent.\n" GRAPH_HELP;
+        "Prints each vertex that the source reaches, its level and its parent.\n" MG_INPUT_HELP;
     int status;
     return parse(&status, argc, argv, help, source_flags)
                ? with_graph(argv[1], MG_INPUT_PATTERN, bfs)
@@ -97,7 +95,7 @@ static int pagerank(GrB_Vector results[2], const mg_input *input)
 int mg_pagerank_main(int argc, char **argv)
 {
     static const char help[] = "Prints each vertex and its PageRank. The ranks sum to 1; weights "
-                               "are ignored.\n" GRAPH_HELP;
+                               "are ignored.\n" MG_INPUT_HELP;
     const char *tolerance = NULL, *damping = NULL, *iterations = NULL;
     const mg_flag flags[] = {
         {"tol", "T", "stop when a step changes the ranks by at most T in all (default 1e-6)",

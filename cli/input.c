@@ -96,6 +96,12 @@ int mg_input_vertex(GrB_Index *vertex, const mg_input *input, const char *id)
                        mg_graph_id(graph, graph->n - 1, last));
 }
 
+void mg_input_describe(const mg_input *input)
+{
+    printf("graph        %s: %" PRIu64 " vertices, %" PRIu64 " stored edges%s\n", input->name,
+           input->graph.n, input->graph.entries, input->graph.symmetric ? ", symmetric" : "");
+}
+
 int mg_input_outcome(const mg_input *input, GrB_Info info)
 {
     if (info == GrB_SUCCESS)

@@ -7,6 +7,9 @@
 #include "flags.h"
 #include "graph.h"
 
+#define MG_INPUT_HELP                                                                              \
+    "GRAPH is a file, - for standard input, demo, or a generator such as kron:20.\n"
+
 /* The flags that say how to read a graph; list them in the command's syntax. */
 extern const mg_flag mg_input_flags[];
 
@@ -34,6 +37,9 @@ int mg_input_close(mg_input *input, int status);
 /* The vertex with this id; if `id` is NULL, the first one with an outgoing edge. Returns an exit
  * status. */
 int mg_input_vertex(GrB_Index *vertex, const mg_input *input, const char *id);
+
+/* Prints a line with the name and the size. */
+void mg_input_describe(const mg_input *input);
 
 /* Turns the result of an MGrB_ call on the input into an exit status, complaining of a failure. */
 int mg_input_outcome(const mg_input *input, GrB_Info info);

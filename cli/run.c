@@ -6,8 +6,10 @@
 
 #include "child.h"
 #include "commands.h"
+#include "diagnosis.h"
 #include "flags.h"
 #include "home.h"
+#include "tally.h"
 #include "tool/tool.h"
 
 /* The loader splits LD_PRELOAD at spaces and colons, expands "$", and knows no quoting. */
@@ -70,13 +72,14 @@ static bool add_to_list(const char *variable, const char *entry, bool first)
     return set;
 }
 
-/* A sanitized libmegagrb needs its runtime loaded before every other library. */
-static bool preload_sanitizer(void)
+/* A sanitized libmegagrb needs its runtime loaded before every other library. A plain one replaces
+ * nothing in libc, so a sanitized program has no cause to refuse it the first place. */
+static bool allow_for_sanitizers(void)
 {
     char runtime[PATH_MAX];
     if (mg_library_defining(runtime, "__asan_init") || mg_library_defining(runtime, "__tsan_init"))
         return add_to_list("LD_PRELOAD", runtime, true);
-    return true;
+    return add_to_list("ASAN_OPTIONS", "verify_asan_link_order=0", true);
 }
 
 static bool prepare_environment(scratch *files)
@@ -90,10 +93,24 @@ static bool prepare_environment(scratch *files)
     if (needs_link && symlink(library, files->link) != 0)
         return mg_complain(
             false, "LD_PRELOAD cannot name %s, and no temporary link to it could be made", library);
-    return (preload_sanitizer() &&
+    return (allow_for_sanitizers() &&
             add_to_list("LD_PRELOAD", needs_link ? files->link : library, false) &&
             (!*files->tally || setenv(MG_TALLY_VARIABLE, files->tally, 1) == 0)) ||
            mg_complain(false, "cannot set the environment: %s", strerror(errno));
+}
+
+static void warn_of_silence(const char *program)
+{
+    mg_diagnosis diagnosis;
+    mg_diagnose(&diagnosis, program);
+    if (diagnosis.verdict == MG_VERDICT_YES)
+        mg_complain(0,
+                    "warning: nothing was intercepted: %s can be, but seems to have ended before "
+                    "it initialised GraphBLAS",
+                    program);
+    else
+        mg_complain(0, "warning: nothing was intercepted: %s: %s; %s", diagnosis.path,
+                    diagnosis.finding, diagnosis.advice);
 }
 
 /* Returns false if the report could not be written. */
@@ -103,10 +120,12 @@ static bool report(const char *tally, const char *outer_tally, const char *progr
     const char *destination = getenv("MEGAGRB_REPORT");
     if (destination && (!*destination || (outer_tally && !mg_common_flag_given("report"))))
         destination = NULL; /* an inherited one is the outer run's to write */
+    if (outer_tally)
+        mg_tally_add(outer_tally, tally);
     if (mg_tool_tally_report(&processes, tally, destination) != GrB_SUCCESS)
         return mg_complain(!destination, "%s", MGrB_last_error());
     if (processes == 0)
-        mg_complain(0, "nothing was intercepted in %s", program);
+        warn_of_silence(program);
     return true;
 }
 

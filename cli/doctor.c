@@ -1,0 +1,118 @@
+/* megagrb doctor: what this machine has, and whether a program can be intercepted. */
+#include <dlfcn.h>
+#include <link.h>
+#include <unistd.h>
+
+#include "commands.h"
+#include "diagnosis.h"
+#include "flags.h"
+#include "home.h"
+#include "tool/tool.h"
+
+static void show(const char *topic, const char *text)
+{
+    printf("%-12s %s\n", topic, text);
+}
+
+/* The first of a NULL-terminated list that loads. Empty names are skipped. */
+static void *open_any(const char *const *names)
+{
+    void *library = NULL;
+    for (; *names && !library; names++)
+        library = **names ? dlopen(*names, RTLD_LAZY | RTLD_LOCAL) : NULL;
+    return library;
+}
+
+static void show_graphblas(void)
+{
+    char text[PATH_MAX + 256];
+    if (!open_any((const char *[]){MG_GRAPHBLAS_LIBRARY, "libgraphblas.so.10", "libgraphblas.so.9",
+                                   "libgraphblas.so.8", "libgraphblas.so.7", NULL})) {
+        show("GraphBLAS", "not found; 'run' still serves a program that brings its own");
+        return;
+    }
+    GrB_init(GrB_NONBLOCKING);
+    mg_tool_describe_host(text, sizeof text);
+    show("GraphBLAS", text);
+}
+
+static void show_lagraph(void)
+{
+    void *library = open_any((const char *[]){MG_LAGRAPH_LIBRARY, "liblagraph.so.1", NULL});
+    int (*get_version)(int *, char *, char *) =
+        library ? (int (*)(int *, char *, char *))dlsym(library, "LAGraph_Version") : NULL;
+    int version[3];
+    char date[256];
+    struct link_map *map;
+    if (get_version && get_version(version, date, NULL) == 0 &&
+        dlinfo(library, RTLD_DI_LINKMAP, &map) == 0)
+        printf("%-12s %d.%d.%d, %s\n", "LAGraph", version[0], version[1], version[2], map->l_name);
+    else
+        show("LAGraph", "not found; it is optional, and a program's own copy is accelerated");
+}
+
+static void show_backend(void)
+{
+    char path[PATH_MAX];
+    const bool built = mg_home_file(path, "libmegagrb_cuda.so") && access(path, R_OK) == 0;
+    show("backend",
+         built ? path : "CUDA was left out; build again with the CUDA toolkit installed");
+}
+
+static void show_driver(void)
+{
+    void *driver = open_any((const char *[]){"libcuda.so.1", NULL});
+    int (*get_version)(int *) = driver ? (int (*)(int *))dlsym(driver, "cuDriverGetVersion") : NULL;
+    int version;
+    if (get_version && get_version(&version) == 0)
+        printf("%-12s NVIDIA, for CUDA up to %d.%d\n", "driver", version / 1000,
+               version % 1000 / 10);
+    else
+        show("driver", "not found; install NVIDIA's, or start the container with GPU access");
+}
+
+static void show_device(void)
+{
+    char text[512];
+    if (!mg_tool_start_device(text, sizeof text))
+        printf("%-12s none, so every call runs on the CPU: %s\n", "GPU", text);
+    else
+        printf("%-12s %s%s; it passed its self-check\n", "GPU",
+               mg_tool_device_is_simulated() ? "simulated: " : "", text);
+}
+
+static int show_program(const char *program)
+{
+    static const char *const verdicts[] = {"yes", "perhaps", "no"};
+    mg_diagnosis diagnosis;
+    mg_diagnose(&diagnosis, program);
+    putchar('\n');
+    show("program", program);
+    show("inspected", diagnosis.path);
+    printf("%-12s %s: %s\n", "intercepted", verdicts[diagnosis.verdict], diagnosis.finding);
+    show("what to do", diagnosis.advice);
+    return diagnosis.verdict == MG_VERDICT_NO ? MG_EXIT_FAILURE : MG_EXIT_OK;
+}
+
+int mg_doctor_main(int argc, char **argv)
+{
+    static const mg_syntax syntax = {
+        .operands = "[PROGRAM]",
+        .description =
+            "Shows the GraphBLAS, LAGraph, backend, driver and GPU that were found. Inspects\n"
+            "PROGRAM, without running it, and exits with 1 if it cannot be intercepted.\n",
+        .most = 1};
+    int status;
+    char library[PATH_MAX];
+    if (!mg_parse_flags(&status, &argc, argv, &syntax))
+        return status;
+    if (!mg_home_library(library))
+        return MG_EXIT_FAILURE;
+    printf("%-12s %s, %s\n", "megagrb", MGrB_version(), library);
+    show_graphblas();
+    show_lagraph();
+    show_backend();
+    show_driver();
+    show_device();
+    return argc > 1 ? show_program(argv[1]) : MG_EXIT_OK;
+}
