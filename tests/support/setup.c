@@ -155,8 +155,10 @@ static void fail_with_calls(const mgtest_watch *then, const char *expected)
 
 void mgtest_assert_on_device(const mgtest_watch *watch)
 {
+    const uint64_t formless = calls(watch->function, reason_paths[MG_NOT_ACCELERATED]) -
+                              watch->reasons[MG_NOT_ACCELERATED];
     if (calls(watch->function, "device") == watch->device ||
-        calls(watch->function, "cpu") != watch->cpu)
+        calls(watch->function, "cpu") != watch->cpu + formless)
         fail_with_calls(watch, "the device alone");
 }
 

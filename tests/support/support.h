@@ -65,7 +65,7 @@ typedef struct {
 
 /* Starts watching the calls of one function, or of all with "*". */
 mgtest_watch mgtest_watch_calls(const char *function);
-/* Since then, some ran on the device and none on the CPU. */
+/* Since then, some ran on the device, and none that has a device form ran on the CPU. */
 void mgtest_assert_on_device(const mgtest_watch *watch);
 /* Since then, none ran on the device, and some on the CPU for this reason. */
 void mgtest_assert_on_cpu(const mgtest_watch *watch, mg_status reason);
