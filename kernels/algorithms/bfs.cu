@@ -5,6 +5,7 @@
  * writes the other copy of the visited bits, a word from each ballot, so it needs no atomics and no
  * frontier of its own: that is the difference between the two copies. */
 #include "backend/bfs_args.h"
+#include "steps/bits.cuh"
 #include "steps/drive.cuh"
 #include "steps/frontier.cuh"
 
@@ -16,11 +17,6 @@ namespace
 constexpr u64 PULL_EDGES = 24, PULL_VERTICES = 8, PUSH_VERTICES = 64;
 
 enum { FOUND, ITEMS, EDGES }; /* the tally's counts */
-
-MG_DEVICE bool has_bit(const u32 *bits, u32 i)
-{
-    return bits[i / 32] >> (i % 32) & 1;
-}
 
 struct bfs {
     typedef mg_bfs_args Args;
@@ -99,7 +95,7 @@ struct bfs {
         for (u64 i = team.rank; i < mg_whole_warps(a.vertices); i += team.size) {
             u32 vertex = (u32)i, seen = visited[vertex / 32];
             u32 parent = mg_first_hit(a.in, vertex, vertex < a.vertices && !(seen >> mg_lane() & 1),
-                                      [&](u32 u) { return has_bit(visited, u); });
+                                      [&](u32 u) { return mg_has_bit(visited, u); });
             if (parent != MG_NO_COLUMN)
                 record(a, vertex, parent, s.level);
             u32 fresh = mg_ballot(parent != MG_NO_COLUMN);

@@ -73,10 +73,7 @@ MG_DEVICE void mg_push(mg_team team, const mg_csr &A, const mg_chunk *queue, u64
             for (u32 j = 0; j < MG_BATCH; j++) {
                 if (dealt + j * MG_WARP >= total)
                     continue;
-                u32 k = dealt + j * MG_WARP + mg_lane(), owner = 0;
-                MG_UNROLL
-                for (u32 leap = MG_WARP / 2; leap; leap /= 2)
-                    owner += mg_shuffle(through, owner + leap - 1) <= k ? leap : 0;
+                u32 k = dealt + j * MG_WARP + mg_lane(), owner = mg_warp_owner(through, k);
                 u32 from = mg_shuffle(row, owner);
                 u64 entry = mg_shuffle(origin, owner) + k;
                 if (k < total) {

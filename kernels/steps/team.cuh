@@ -63,6 +63,16 @@ MG_DEVICE u32 mg_warp_scan(u32 value)
     return value;
 }
 
+/* The lane that holds item k, given the mg_warp_scan of how many each lane holds. */
+MG_DEVICE u32 mg_warp_owner(u32 through, u32 k)
+{
+    u32 owner = 0;
+    MG_UNROLL
+    for (u32 leap = MG_WARP / 2; leap; leap /= 2)
+        owner += mg_shuffle(through, owner + leap - 1) <= k ? leap : 0;
+    return owner;
+}
+
 /* *total += every lane's value, with one atomic at most. */
 template <typename T> MG_DEVICE void mg_warp_add(T *total, T value)
 {

@@ -10,32 +10,15 @@
 
 enum { LEVEL, PARENT };
 
-/* The sparse plan goes whichever way the stored matrix allows. The others go both ways. */
-static bool pushes(const mg_job *job)
-{
-    return job->topology != MGrB_TOPOLOGY_SPARSE || job->out == MG_STORED;
-}
-
-static bool pulls(const mg_job *job)
-{
-    return job->topology != MGrB_TOPOLOGY_SPARSE || job->out != MG_STORED;
-}
-
-static mg_layouts choose_layouts(const mg_job *job)
-{
-    return (pushes(job) ? mg_layout(job->out, MG_PATTERN) : 0) |
-           (pulls(job) ? mg_layout(job->in, MG_PATTERN) : 0);
-}
-
 static void carve(const mg_job *job, mg_arena *arena, void *argument)
 {
     mg_bfs_args *args = argument;
     uint64_t n = job->vertices;
     args->drive.control = mg_carve(arena, MG_FOR_SCRATCH, 1, sizeof(mg_control));
-    for (int i = 0; pushes(job) && i < 2; i++)
+    for (int i = 0; mg_job_pushes(job) && i < 2; i++)
         args->queues[i] =
             mg_carve(arena, MG_FOR_FRONTIER, mg_queue_capacity(n, job->entries), sizeof(mg_chunk));
-    for (int i = 0; i <= pulls(job); i++)
+    for (int i = 0; i <= mg_job_pulls(job); i++)
         args->visited[i] = mg_carve(arena, MG_FOR_FRONTIER, n / 32 + 1, sizeof(uint32_t));
     if (!job->task->skip[LEVEL])
         args->level = mg_carve(arena, MG_FOR_OUTPUT, n, sizeof *args->level);
@@ -47,9 +30,9 @@ static void carve(const mg_job *job, mg_arena *arena, void *argument)
 static mg_status run(const mg_job *job, void *argument)
 {
     mg_bfs_args *args = argument;
-    if (pushes(job))
+    if (mg_job_pushes(job))
         args->out = mg_job_csr(job, job->out);
-    if (pulls(job))
+    if (mg_job_pulls(job))
         args->in = mg_job_csr(job, job->in);
     args->vertices = job->vertices;
     args->source = (uint32_t)job->task->sources[0];
@@ -150,7 +133,7 @@ const mg_algorithm mg_bfs = {.command = "bfs",
                              .has_sources = true,
                              .cpu_ns = 6,
                              .is_trivial = mg_reach_is_tiny,
-                             .choose_layouts = choose_layouts,
+                             .choose_layouts = mg_traversal_layouts,
                              .carve = carve,
                              .run = run,
                              .run_on_cpu = run_on_cpu,

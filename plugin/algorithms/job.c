@@ -1,6 +1,7 @@
 #include "algorithms/job.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "runtime/report.h"
 
@@ -84,7 +85,7 @@ static mg_status plan(mg_job *job, char *decision, size_t size)
     /* The key needs the layout hash, which comes with the upload that every plan needs. So the
      * sparse plan, the least of them, is proved to fit before anything is uploaded. */
     mg_layouts stored = mg_layout(MG_STORED, MG_PATTERN);
-    if (!mg_mirror_holds(job->mirror, stored))
+    if (!mg_mirror_holds(job->mirror, mg_uploaded_layouts(job->task)))
         mg_memory_refresh();
     job->budget = mg_memory_budget();
     MGrB_PlanRequest request = mg_job_request(job);
@@ -129,6 +130,28 @@ done:
     return status;
 }
 
+mg_layouts mg_stored_pattern(const mg_job *job)
+{
+    (void)job;
+    return mg_layout(MG_STORED, MG_PATTERN);
+}
+
+bool mg_job_pushes(const mg_job *job)
+{
+    return job->topology != MGrB_TOPOLOGY_SPARSE || job->out == MG_STORED;
+}
+
+bool mg_job_pulls(const mg_job *job)
+{
+    return job->topology != MGrB_TOPOLOGY_SPARSE || job->out != MG_STORED;
+}
+
+mg_layouts mg_traversal_layouts(const mg_job *job)
+{
+    return (mg_job_pushes(job) ? mg_layout(job->out, MG_PATTERN) : 0) |
+           (mg_job_pulls(job) ? mg_layout(job->in, MG_PATTERN) : 0);
+}
+
 mg_csr mg_job_csr(const mg_job *job, mg_side side)
 {
     return mg_mirror_csr(job->mirror, job->layouts, side);
@@ -156,6 +179,17 @@ mg_status mg_job_drive(mg_outcome *outcome, const mg_job *job, mg_launch_spec sp
     return MG_OK;
 }
 
+/* Cheaper than having GraphBLAS convert a full vector, since the array is usually a recycled one.
+ */
+static mg_status keep_as_bitmap(GrB_Vector vector, mg_contents *contents)
+{
+    MG_CHECK(mg_host_array_allocate(&contents->pattern, contents->count));
+    memset(contents->pattern.at, 1, contents->count);
+    contents->format = MG_BITMAP;
+    MG_CHECK(mg_contents_install(vector, contents));
+    return mg_status_of(REAL(GxB_Vector_Option_set_INT32, vector, mg_host.control_key, MG_BITMAP));
+}
+
 mg_status mg_job_deliver(const mg_job *job, int which, mg_type type, const void *values,
                          const void *bytes, uint64_t count)
 {
@@ -165,7 +199,7 @@ mg_status mg_job_deliver(const mg_job *job, int which, mg_type type, const void 
     mg_range_begin("megagrb hand back");
     MG_TRY(mg_status_of(REAL(GrB_Vector_new, result, mg_type_handle(type), job->vertices)));
     MG_TRY(mg_contents_download(&contents, values, bytes, type, job->vertices, count));
-    MG_TRY(mg_contents_install(*result, &contents));
+    MG_TRY((job->task->as_bitmap ? keep_as_bitmap : mg_contents_install)(*result, &contents));
 done:
     mg_contents_free(&contents);
     mg_range_end();

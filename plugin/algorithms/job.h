@@ -5,6 +5,7 @@
 #include "algorithms/task.h"
 #include "backend/drive.h"
 #include "device/launch.h"
+#include "host/compare.h"
 #include "residency/mirror.h"
 #include "residency/vector.h"
 
@@ -29,13 +30,16 @@ struct mg_algorithm {
     const char *command;
     MGrB_Analysis analysis;
     bool has_sources;
+    bool weighted; /* it reads the values of the matrix */
     /* One CPU thread's time for each entry, and each source. Observed times replace it. */
     double cpu_ns;
     /* Optional: declines a task that the CPU finishes at once, before any cost is estimated. */
     bool (*is_trivial)(const mg_task *task, const mg_view *view);
 
-    /* The next four run with the lock; the first two also with no device, to explain a plan. */
+    /* The next five run with the lock; all but `run` also with no device, to explain a plan. */
 
+    /* Optional: the reason why no plan can serve this matrix, or MG_OK. */
+    mg_status (*admit)(const mg_task *task, const mg_mirror *mirror);
     /* The matrix layouts that job->topology uses. */
     mg_layouts (*choose_layouts)(const mg_job *job);
     /* Lays out all other device memory, and points the kernel's zeroed argument at it. */
@@ -52,6 +56,12 @@ struct mg_algorithm {
     GrB_Info (*verify)(const mg_task *task, mg_task *copy);
 };
 
+/* What every plan for the task needs from the host. */
+static inline mg_layouts mg_uploaded_layouts(const mg_task *task)
+{
+    return mg_layout(MG_STORED, task->algorithm->weighted ? MG_VALUES : MG_PATTERN);
+}
+
 /* A job for the task, with no plan yet. */
 mg_job mg_job_make(mg_task *task, mg_mirror *mirror, const mg_device_info *device, uint64_t budget);
 
@@ -63,6 +73,19 @@ MGrB_PlanRequest mg_job_request(const mg_job *job);
 
 /* Plans the job, proves that it fits, runs it, and says in `decision` what was decided. */
 mg_status mg_job_run(mg_job *job, char *decision, size_t size);
+
+/* For an algorithm's `choose_layouts`: */
+
+mg_layouts mg_stored_pattern(const mg_job *job);
+
+/* A traversal's sparse plan goes whichever way the stored matrix allows. The others go both ways.
+ */
+bool mg_job_pushes(const mg_job *job);
+bool mg_job_pulls(const mg_job *job);
+mg_layouts mg_traversal_layouts(const mg_job *job);
+
+/* For an algorithm's `verify`: runs the CPU form, and compares the first results. */
+GrB_Info mg_verify_result(const mg_task *task, mg_task *copy, mg_likeness likeness);
 
 /* For an algorithm's `run`: */
 

@@ -31,6 +31,8 @@ static mg_status run_locked(mg_task *task, const mg_view *view)
     mg_mirror *mirror = NULL;
     mg_vector *degrees = NULL;
     MG_TRY(mg_mirror_get(&mirror, task->A, view));
+    if (task->algorithm->admit)
+        MG_TRY(task->algorithm->admit(task, mirror));
     MG_TRY(mg_options.mode == MG_ALWAYS ? mg_device_require() : mg_task_worth(task, mirror));
     mg_queue_flush();
     mg_memory_trim();
@@ -39,7 +41,7 @@ static mg_status run_locked(mg_task *task, const mg_view *view)
 
     mg_job job = mg_job_make(task, mirror, &mg_device.info, 0);
     job.degrees = degrees;
-    bool warm = mg_mirror_holds(mirror, mg_layout(MG_STORED, MG_PATTERN));
+    bool warm = mg_mirror_holds(mirror, mg_uploaded_layouts(task));
     uint64_t began = mg_now_ns();
     mg_range_begin(mg_function_name(task->function));
     status = mg_job_run(&job, detail, sizeof detail);
@@ -62,22 +64,33 @@ done:
     return status;
 }
 
-static mg_status try_device(mg_task *task)
+static mg_status pass_gate(mg_view *view, const mg_task *task)
 {
-    mg_view view;
     if (mg_options.mode == MG_OFF)
         return MG_MODE_OFF;
     if (mg_thread.forwarding)
         return MG_CPU_CHEAPER;
     MG_CHECK(mg_status_of(mg_before_read(task->A, task->function)));
-    MG_CHECK(mg_view_take(&view, task->A));
+    MG_CHECK(mg_view_take(view, task->A));
     if (mg_options.mode == MG_AUTO) {
-        if (view.entries < MG_SIZE_GATE)
+        if (view->entries < MG_SIZE_GATE)
             return MG_SMALL;
-        if (task->algorithm->is_trivial && task->algorithm->is_trivial(task, &view))
+        if (task->algorithm->is_trivial && task->algorithm->is_trivial(task, view))
             return MG_SMALL;
     }
-    MG_CHECK(mg_matrix_check(&view));
+    return mg_matrix_check(view);
+}
+
+mg_status mg_task_gate(const mg_task *task)
+{
+    mg_view view;
+    return pass_gate(&view, task);
+}
+
+static mg_status try_device(mg_task *task)
+{
+    mg_view view;
+    MG_CHECK(pass_gate(&view, task));
     if (task->pagerank.degrees)
         MG_CHECK(mg_finish_pending(task->pagerank.degrees));
     mg_lock();
@@ -91,6 +104,17 @@ static GrB_Info bring_inputs_home(const mg_task *task)
 {
     GrB_Info info = mg_before_read(task->A, task->function);
     return info == GrB_SUCCESS ? mg_before_read(task->pagerank.degrees, task->function) : info;
+}
+
+GrB_Info mg_verify_result(const mg_task *task, mg_task *copy, mg_likeness likeness)
+{
+    GrB_Info info = task->algorithm->run_on_cpu(copy);
+    if (info != GrB_SUCCESS)
+        return info;
+    return mg_vectors_agree(mg_function_name(task->function), task->results[0], copy->results[0],
+                            likeness)
+               ? GrB_SUCCESS
+               : GrB_NO_VALUE;
 }
 
 static void verify(const mg_task *task)

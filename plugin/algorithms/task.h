@@ -7,7 +7,13 @@
 
 typedef struct mg_algorithm mg_algorithm;
 
-extern const mg_algorithm mg_bfs, mg_pagerank;
+extern const mg_algorithm mg_bfs, mg_pagerank, mg_sssp, mg_components, mg_betweenness, mg_triangles;
+
+/* Whether shortest paths can be found in this type. */
+static inline bool mg_type_is_weight(mg_type type)
+{
+    return type != MG_BOOL && type != MG_OTHER_TYPE;
+}
 
 /* The inputs have been checked: the matrix is square, and sources are in range. */
 typedef struct {
@@ -20,7 +26,9 @@ typedef struct {
 
     const GrB_Index *sources;
     size_t source_count;
-    bool skip[2]; /* results that are not wanted */
+    bool skip[2];       /* results that are not wanted */
+    bool as_bitmap;     /* the device's full results are to be stored, and to stay, as bitmaps */
+    bool signed_labels; /* of components */
     struct {
         GrB_Vector degrees; /* INT64, or NULL for those of A */
         float damping, tolerance;
@@ -32,6 +40,10 @@ typedef struct {
     GrB_Vector results[2];
     uint64_t number; /* of iterations, or of triangles */
 } mg_task;
+
+/* MG_OK unless the mode, or the size of the matrix, keeps the task on the CPU whatever else holds.
+ */
+mg_status mg_task_gate(const mg_task *task);
 
 /* Runs the task on the device and returns true, or returns false with *reason set. */
 bool mg_task_try_device(mg_task *task, mg_status *reason);

@@ -36,19 +36,17 @@ mg_status mg_task_worth(const mg_task *task, mg_mirror *mirror)
      * for the layouts that are built there. */
     mirror->account.forgone_ns += gain_ns;
     MG_CHECK(mg_device_request(cpu_ns));
-    uint64_t missing = mg_mirror_missing_bytes(mirror, mg_layout(MG_STORED, MG_PATTERN));
+    uint64_t missing = mg_mirror_missing_bytes(mirror, mg_uploaded_layouts(task));
     if (mirror->account.forgone_ns < 2 * mg_transfer_ns(missing))
         return MG_CPU_CHEAPER;
     mirror->account.forgone_ns = 0;
     return MG_OK;
 }
 
-bool mg_reach_is_tiny(const mg_task *task, const mg_view *view)
+static bool dies_out(const mg_view *view, uint64_t source)
 {
     enum { LIMIT = 256, BUCKETS = 4 * LIMIT };
-    if (view->format > MG_SPARSE || (view->by_column && !task->symmetric))
-        return false;
-    uint64_t queue[LIMIT] = {task->sources[0]};
+    uint64_t queue[LIMIT] = {source};
     uint16_t seen[BUCKETS] = {0}; /* a place in the queue, plus one */
     size_t count = 1;
     seen[queue[0] * 40503 % BUCKETS] = 1;
@@ -66,5 +64,15 @@ bool mg_reach_is_tiny(const mg_task *task, const mg_view *view)
             seen[at] = (uint16_t)count;
         }
     }
+    return true;
+}
+
+bool mg_reach_is_tiny(const mg_task *task, const mg_view *view)
+{
+    if (view->format > MG_SPARSE || (view->by_column && !task->symmetric))
+        return false;
+    for (size_t i = 0; i < task->source_count; i++)
+        if (!dies_out(view, task->sources[i]))
+            return false;
     return true;
 }

@@ -4,116 +4,219 @@
 #include <math.h>
 
 #include "algorithms/task.h"
-#include "runtime/threads.h"
+#include "intercept/lagraph_graph.h"
+#include "ops/coherence.h"
 
-/* LAGraph_Graph_struct, the same from LAGraph 1.0 to 1.2. */
-typedef struct {
-    GrB_Matrix A;
-    int kind;
-    GrB_Matrix AT;
-    GrB_Vector out_degree, in_degree;
-    int is_symmetric_structure;
-    int64_t nself_edges;
-} graph;
-
-enum { UNDIRECTED = 0, DIRECTED = 1, KNOWN_TRUE = 1 };
-
-int LAGr_BreadthFirstSearch(GrB_Vector *level, GrB_Vector *parent, graph *G, GrB_Index source,
+int LAGr_BreadthFirstSearch(GrB_Vector *level, GrB_Vector *parent, mg_lagraph *G, GrB_Index source,
                             char *msg);
-int LAGr_PageRank(GrB_Vector *rank, int *iterations, graph *G, float damping, float tolerance,
+int LAGr_PageRank(GrB_Vector *rank, int *iterations, mg_lagraph *G, float damping, float tolerance,
                   int max_iterations, char *msg);
-int LAGr_PageRankGAP(GrB_Vector *rank, int *iterations, graph *G, float damping, float tolerance,
-                     int max_iterations, char *msg);
+int LAGr_PageRankGAP(GrB_Vector *rank, int *iterations, mg_lagraph *G, float damping,
+                     float tolerance, int max_iterations, char *msg);
+int LAGr_SingleSourceShortestPath(GrB_Vector *distance, mg_lagraph *G, GrB_Index source,
+                                  GrB_Scalar delta, char *msg);
+int LAGr_ConnectedComponents(GrB_Vector *component, mg_lagraph *G, char *msg);
+int LAGr_Betweenness(GrB_Vector *centrality, mg_lagraph *G, const GrB_Index *sources,
+                     int32_t source_count, char *msg);
+int LAGr_TriangleCount(uint64_t *count, mg_lagraph *G, int *method, int *presort, char *msg);
 
-/* Fills in the task's graph, if LAGraph accepts it. */
-static bool accept_graph(mg_task *task, graph *G)
+/* One call of an entry point. */
+typedef struct {
+    mg_task task;
+    GrB_Vector *outputs[2];
+    mg_status reason; /* MG_OK after upstream's checks: the device may try */
+    uint64_t began;
+} call;
+
+/* Runs the call on the device and stores its vectors, or returns false. The caller must then return
+ * through `forwarded`. */
+static bool served(call *c, char *msg)
 {
-    typedef int checker(graph *, char *);
-    checker *check = (checker *)mg_lagraph_function("LAGraph_CheckGraph");
-    mg_thread.forwarding++;
-    bool accepted = check && G && check(G, NULL) == GrB_SUCCESS &&
-                    (G->kind == UNDIRECTED || G->kind == DIRECTED) &&
-                    REAL(GrB_Matrix_nrows, &task->vertices, G->A) == GrB_SUCCESS;
-    mg_thread.forwarding--;
-    if (accepted) {
-        task->A = G->A;
-        task->symmetric = G->kind == UNDIRECTED || G->is_symmetric_structure == KNOWN_TRUE;
+    if (c->reason != MG_OK || !mg_task_try_device(&c->task, &c->reason)) {
+        c->began = mg_task_cpu_begin();
+        return false;
     }
-    for (size_t i = 0; accepted && i < task->source_count; i++)
-        accepted = task->sources[i] < task->vertices;
-    return accepted;
-}
-
-static int succeed(char *msg)
-{
+    for (int i = 0; i < 2; i++)
+        if (c->outputs[i])
+            *c->outputs[i] = c->task.results[i];
     if (msg)
         *msg = '\0';
+    return true;
+}
+
+/* Passes on what the real function returned. */
+static int forwarded(const call *c, int info)
+{
+    mg_task_cpu_end(&c->task, c->reason, c->began);
+    return info;
+}
+
+static mg_status require(bool upstream_accepts)
+{
+    return upstream_accepts ? MG_OK : MG_WOULD_FAIL;
+}
+
+int LAGr_BreadthFirstSearch(GrB_Vector *level, GrB_Vector *parent, mg_lagraph *G, GrB_Index source,
+                            char *msg)
+{
+    call c = {.task = {.algorithm = &mg_bfs,
+                       .function = MG_F_LAGr_BreadthFirstSearch,
+                       .sources = &source,
+                       .source_count = 1,
+                       .skip = {!level, !parent}},
+              .outputs = {level, parent}};
+    c.reason = require((level || parent) && mg_lagraph_accept(&c.task, G));
+    if (!served(&c, msg))
+        return forwarded(&c, REAL(LAGr_BreadthFirstSearch, level, parent, G, source, msg));
     return GrB_SUCCESS;
 }
 
-int LAGr_BreadthFirstSearch(GrB_Vector *level, GrB_Vector *parent, graph *G, GrB_Index source,
-                            char *msg)
+static mg_status check_pagerank(mg_task *task, mg_lagraph *G)
 {
-    mg_status reason = MG_WOULD_FAIL;
-    mg_task task = {.algorithm = &mg_bfs,
-                    .function = MG_F_LAGr_BreadthFirstSearch,
-                    .sources = &source,
-                    .source_count = 1,
-                    .skip = {!level, !parent}};
-    if ((level || parent) && accept_graph(&task, G) && mg_task_try_device(&task, &reason)) {
-        if (level)
-            *level = task.results[0];
-        if (parent)
-            *parent = task.results[1];
-        return succeed(msg);
-    }
-    uint64_t began = mg_task_cpu_begin();
-    int info = REAL(LAGr_BreadthFirstSearch, level, parent, G, source, msg);
-    mg_task_cpu_end(&task, reason, began);
-    return info;
+    MG_CHECK(require(mg_lagraph_accept(task, G) && G->out_degree && (task->symmetric || G->AT)));
+    task->reversed = !task->symmetric;
+    task->A = task->reversed ? G->AT : G->A;
+    task->pagerank.degrees = G->out_degree;
+    /* Upstream's arithmetic is a different function outside this range. */
+    float damping = task->pagerank.damping;
+    return damping >= 0 && damping <= 1 && !signbit(damping) ? MG_OK : MG_UNSUPPORTED_FORM;
 }
 
-static int pagerank(mg_function function, GrB_Vector *rank, int *iterations, graph *G,
+static int pagerank(mg_function function, GrB_Vector *rank, int *iterations, mg_lagraph *G,
                     float damping, float tolerance, int max_iterations, char *msg)
 {
-    mg_status reason = MG_WOULD_FAIL;
-    mg_task task = {.algorithm = &mg_pagerank,
-                    .function = function,
-                    .pagerank = {.damping = damping,
-                                 .tolerance = tolerance,
-                                 .max_iterations = max_iterations,
-                                 .gap = function == MG_F_LAGr_PageRankGAP}};
-    if (rank && iterations && accept_graph(&task, G) && G->out_degree &&
-        (task.symmetric || G->AT)) {
-        task.reversed = !task.symmetric;
-        task.A = task.reversed ? G->AT : G->A;
-        task.pagerank.degrees = G->out_degree;
-        /* Upstream's arithmetic is a different function outside this range. */
-        reason = MG_UNSUPPORTED_FORM;
-        if (damping >= 0 && damping <= 1 && !signbit(damping) &&
-            mg_task_try_device(&task, &reason)) {
-            *rank = task.results[0];
-            *iterations = (int)task.number;
-            return succeed(msg);
-        }
-    }
-    uint64_t began = mg_task_cpu_begin();
-    int info = ((__typeof__(LAGr_PageRank) *)mg_real(function))(rank, iterations, G, damping,
-                                                                tolerance, max_iterations, msg);
-    mg_task_cpu_end(&task, reason, began);
-    return info;
+    call c = {.task = {.algorithm = &mg_pagerank,
+                       .function = function,
+                       .pagerank = {.damping = damping,
+                                    .tolerance = tolerance,
+                                    .max_iterations = max_iterations,
+                                    .gap = function == MG_F_LAGr_PageRankGAP}},
+              .outputs = {rank}};
+    c.reason = rank && iterations ? check_pagerank(&c.task, G) : MG_WOULD_FAIL;
+    if (!served(&c, msg))
+        return forwarded(&c, ((__typeof__(LAGr_PageRank) *)mg_real(function))(
+                                 rank, iterations, G, damping, tolerance, max_iterations, msg));
+    *iterations = (int)c.task.number;
+    return GrB_SUCCESS;
 }
 
-int LAGr_PageRank(GrB_Vector *rank, int *iterations, graph *G, float damping, float tolerance,
+int LAGr_PageRank(GrB_Vector *rank, int *iterations, mg_lagraph *G, float damping, float tolerance,
                   int max_iterations, char *msg)
 {
     return pagerank(MG_F_LAGr_PageRank, rank, iterations, G, damping, tolerance, max_iterations,
                     msg);
 }
 
-int LAGr_PageRankGAP(GrB_Vector *rank, int *iterations, graph *G, float damping, float tolerance,
-                     int max_iterations, char *msg)
+int LAGr_PageRankGAP(GrB_Vector *rank, int *iterations, mg_lagraph *G, float damping,
+                     float tolerance, int max_iterations, char *msg)
 {
     return pagerank(MG_F_LAGr_PageRankGAP, rank, iterations, G, damping, tolerance, max_iterations,
                     msg);
+}
+
+/* The value of a scalar once GraphBLAS has cast it to a type of weight. */
+static GrB_Info read_as(double *value, GrB_Scalar scalar, mg_type type)
+{
+    GrB_Info info;
+    mg_argument cast = {0};
+#define READ_AS(T)                                                                                 \
+    case MG_##T:                                                                                   \
+        info = REAL(GrB_Scalar_extractElement_##T, &cast.T, scalar);                               \
+        *value = (double)cast.T;                                                                   \
+        return info
+    switch (type) {
+        READ_AS(INT32);
+        READ_AS(UINT32);
+        READ_AS(INT64);
+        READ_AS(UINT64);
+        READ_AS(FP32);
+        READ_AS(FP64);
+    default:
+        return GrB_DOMAIN_MISMATCH;
+    }
+#undef READ_AS
+}
+
+/* Only the sign of the caller's bucket width matters, once it is cast to the type of the weights.
+ */
+static mg_status check_sssp(mg_task *task, mg_lagraph *G, GrB_Scalar delta)
+{
+    GrB_Type type;
+    double width;
+    MG_CHECK(require(mg_lagraph_accept(task, G) &&
+                     REAL(GxB_Matrix_type, &type, G->A) == GrB_SUCCESS &&
+                     mg_type_is_weight(mg_type_of(type))));
+    task->symmetric = false;
+    MG_CHECK(require(mg_before_read(delta, task->function) == GrB_SUCCESS &&
+                     read_as(&width, delta, mg_type_of(type)) == GrB_SUCCESS));
+    return width > 0 ? MG_OK : MG_UNSUPPORTED_FORM;
+}
+
+int LAGr_SingleSourceShortestPath(GrB_Vector *distance, mg_lagraph *G, GrB_Index source,
+                                  GrB_Scalar delta, char *msg)
+{
+    call c = {.task = {.algorithm = &mg_sssp,
+                       .function = MG_F_LAGr_SingleSourceShortestPath,
+                       .sources = &source,
+                       .source_count = 1,
+                       .as_bitmap = true},
+              .outputs = {distance}};
+    c.reason = distance && delta ? check_sssp(&c.task, G, delta) : MG_WOULD_FAIL;
+    if (!served(&c, msg))
+        return forwarded(&c, REAL(LAGr_SingleSourceShortestPath, distance, G, source, delta, msg));
+    return GrB_SUCCESS;
+}
+
+static mg_status check_components(mg_task *task, mg_lagraph *G)
+{
+    MG_CHECK(require(mg_lagraph_accept(task, G) && task->symmetric));
+    MG_CHECK(mg_task_gate(task));
+    return mg_lagraph_label_sign(&task->signed_labels);
+}
+
+int LAGr_ConnectedComponents(GrB_Vector *component, mg_lagraph *G, char *msg)
+{
+    call c = {.task = {.algorithm = &mg_components, .function = MG_F_LAGr_ConnectedComponents},
+              .outputs = {component}};
+    c.reason = component ? check_components(&c.task, G) : MG_WOULD_FAIL;
+    if (!served(&c, msg))
+        return forwarded(&c, REAL(LAGr_ConnectedComponents, component, G, msg));
+    return GrB_SUCCESS;
+}
+
+int LAGr_Betweenness(GrB_Vector *centrality, mg_lagraph *G, const GrB_Index *sources,
+                     int32_t source_count, char *msg)
+{
+    call c = {.task = {.algorithm = &mg_betweenness,
+                       .function = MG_F_LAGr_Betweenness,
+                       .sources = sources,
+                       .source_count = (size_t)source_count},
+              .outputs = {centrality}};
+    c.reason = require(centrality && sources && source_count >= 0 &&
+                       mg_lagraph_accept(&c.task, G) && (c.task.symmetric || G->AT));
+    if (!served(&c, msg))
+        return forwarded(&c, REAL(LAGr_Betweenness, centrality, G, sources, source_count, msg));
+    return GrB_SUCCESS;
+}
+
+static mg_status check_triangles(mg_task *task, mg_lagraph *G, int *method, int *presort)
+{
+    MG_CHECK(require(mg_lagraph_accept(task, G) && task->symmetric && G->nself_edges == 0));
+    MG_CHECK(mg_task_gate(task));
+    return mg_lagraph_triangle_choices(method, presort, G);
+}
+
+int LAGr_TriangleCount(uint64_t *count, mg_lagraph *G, int *method, int *presort, char *msg)
+{
+    call c = {.task = {.algorithm = &mg_triangles, .function = MG_F_LAGr_TriangleCount}};
+    int chosen_method = method ? *method : 0, chosen_presort = presort ? *presort : 0;
+    c.reason = count ? check_triangles(&c.task, G, &chosen_method, &chosen_presort) : MG_WOULD_FAIL;
+    if (!served(&c, msg))
+        return forwarded(&c, REAL(LAGr_TriangleCount, count, G, method, presort, msg));
+    *count = c.task.number;
+    if (method)
+        *method = chosen_method;
+    if (presort)
+        *presort = chosen_presort;
+    return GrB_SUCCESS;
 }

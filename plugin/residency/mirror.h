@@ -53,6 +53,14 @@ typedef struct {
     double balance_ns; /* what it has saved, less the time spent moving vectors */
 } mg_account;
 
+/* What the first search for shortest paths learns of the matrix. */
+typedef struct {
+    bool surveyed;
+    bool refused;            /* a weight is negative or NaN */
+    double mean;             /* of the finite weights */
+    double neighbour_degree; /* the length of the row that an entry lies in, on average */
+} mg_weight_survey;
+
 typedef struct {
     mg_record record;
     mg_view view; /* only the shape, and the iso value below, outlive the call that took it */
@@ -60,6 +68,7 @@ typedef struct {
     uint64_t layout_hash; /* once the pattern has been uploaded */
     mg_resident layouts[MG_SIDES][MG_LAYOUT_KINDS];
     mg_account account;
+    mg_weight_survey weights;
 } mg_mirror;
 
 /* In auto mode, a matrix with fewer entries stays on the CPU, and never starts the device. */

@@ -12,7 +12,8 @@
 
 static const mg_algorithm *find_algorithm(const char *command)
 {
-    static const mg_algorithm *const algorithms[] = {&mg_bfs, &mg_pagerank, NULL};
+    static const mg_algorithm *const algorithms[] = {
+        &mg_bfs, &mg_pagerank, &mg_sssp, &mg_components, &mg_betweenness, &mg_triangles, NULL};
     const mg_algorithm *const *candidate = algorithms;
     while (*candidate && strcmp((*candidate)->command, command) != 0)
         candidate++;
@@ -76,6 +77,7 @@ static GrB_Info explain(FILE *out, mg_task *task, mg_mirror *mirror, const MGrB_
     if (mg_hash_pattern(&mirror->layout_hash, &mirror->view) != MG_OK)
         return mg_fail(GrB_OUT_OF_MEMORY, "out of memory");
     mg_device_info info = named ? (mg_device_info){.multiprocessors = named->multiprocessors,
+                                                   .max_workgroup = named->max_workgroup,
                                                    .max_shared = named->max_shared,
                                                    .narrow_entries = INT32_MAX}
                                 : mg_device.info;
@@ -98,14 +100,17 @@ GrB_Info mg_tool_explain(FILE *out, GrB_Matrix A, const char *algorithm, int fla
 
     mg_mirror mirror = {0}; /* of its own, so that nothing counts as built already */
     mg_status status = mg_view_take(&mirror.view, A);
-    if (status == MG_OK)
-        status = mg_matrix_check(&mirror.view);
-    if (status != MG_OK || mirror.view.rows != mirror.view.columns)
-        return mg_fail(GrB_INVALID_VALUE, "no plan: %s",
-                       status == MG_OK ? "the matrix is not square" : mg_status_words(status));
     task.vertices = mirror.view.rows;
     task.sources = &source;
     task.source_count = task.algorithm->has_sources;
+    task.symmetric = task.symmetric && !task.algorithm->weighted;
+    if (status == MG_OK)
+        status = mg_matrix_check(&mirror.view);
+    if (status == MG_OK && task.algorithm->admit)
+        status = task.algorithm->admit(&task, &mirror);
+    if (status != MG_OK || mirror.view.rows != mirror.view.columns)
+        return mg_fail(GrB_INVALID_VALUE, "no plan: %s",
+                       status == MG_OK ? "the matrix is not square" : mg_status_words(status));
     mg_lock();
     GrB_Info info = explain(out, &task, &mirror, named);
     mg_unlock();

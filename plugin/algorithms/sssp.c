@@ -1,0 +1,112 @@
+/* Shortest paths from one source. A task is never `symmetric`, since its weights need not be. */
+#include <megagrb.h>
+#include <string.h>
+
+#include "algorithms/job.h"
+#include "algorithms/sssp_cpu.h"
+#include "algorithms/worth.h"
+#include "backend/sssp_args.h"
+#include "runtime/messages.h"
+
+static mg_status admit(const mg_task *task, const mg_mirror *mirror)
+{
+    (void)task;
+    if (!mg_type_is_weight(mirror->view.type))
+        return MG_UNSUPPORTED_TYPE;
+    return mirror->weights.refused ? MG_UNSUPPORTED_WEIGHTS : MG_OK;
+}
+
+static mg_side side_of(const mg_job *job)
+{
+    return job->topology == MGrB_TOPOLOGY_SPARSE ? MG_STORED : job->out;
+}
+
+static mg_layouts choose_layouts(const mg_job *job)
+{
+    return mg_layout(side_of(job), MG_PATTERN) | mg_layout(side_of(job), MG_VALUES);
+}
+
+static const char *method(const mg_job *job)
+{
+    return side_of(job) == job->out ? "by buckets" : "by sweeps";
+}
+
+static void carve(const mg_job *job, mg_arena *arena, void *argument)
+{
+    mg_sssp_args *args = argument;
+    uint64_t n = job->vertices;
+    bool stamped = job->topology != MGrB_TOPOLOGY_SPARSE;
+    args->drive.control = mg_carve(arena, MG_FOR_SCRATCH, 1, sizeof(mg_control));
+    args->distances = mg_carve(arena, MG_FOR_OUTPUT, n, mg_type_bytes(job->mirror->view.type));
+    if (side_of(job) != job->out)
+        return;
+    args->pending = mg_carve(arena, MG_FOR_FRONTIER, n / 32 + 1, sizeof *args->pending);
+    for (int i = 0; i <= stamped; i++)
+        args->queues[i] =
+            mg_carve(arena, MG_FOR_FRONTIER, mg_queue_capacity(n, job->entries), sizeof(mg_chunk));
+    if (stamped)
+        args->stamps = mg_carve(arena, MG_FOR_SCRATCH, n, sizeof *args->stamps);
+}
+
+static mg_status run(const mg_job *job, void *argument)
+{
+    mg_sssp_args *args = argument;
+    mg_weight_survey *weights = &job->mirror->weights;
+    mg_type type = job->mirror->view.type;
+    args->graph = mg_job_csr(job, side_of(job));
+    args->source = (uint32_t)job->task->sources[0];
+    args->infinity = mg_unreachable(type);
+    args->surveyed = weights->surveyed;
+    args->mean_weight = weights->mean;
+    args->neighbour_degree = weights->neighbour_degree;
+
+    mg_outcome outcome;
+    mg_launch_spec spec = {.variant = mg_type_bytes(type) == 4 ? "sssp_32" : "sssp_64",
+                           .argument_bytes = sizeof *args};
+    MG_CHECK(mg_job_drive(&outcome, job, spec, &args->drive));
+    *weights = (mg_weight_survey){.surveyed = true, .refused = outcome.result[0]};
+    memcpy(&weights->mean, &outcome.result[1], sizeof(double));
+    memcpy(&weights->neighbour_degree, &outcome.result[2], sizeof(double));
+    if (weights->refused)
+        return MG_UNSUPPORTED_WEIGHTS;
+    return mg_job_deliver(job, 0, type, args->distances, NULL, job->vertices);
+}
+
+/* A rounded sum never falls as a term grows, so every order of search finds the same floats. */
+static GrB_Info verify(const mg_task *task, mg_task *copy)
+{
+    return mg_verify_result(task, copy, MG_EXACTLY);
+}
+
+const mg_algorithm mg_sssp = {.command = "sssp",
+                              .analysis = MGrB_ANALYSIS_SSSP,
+                              .has_sources = true,
+                              .weighted = true,
+                              .cpu_ns = 230,
+                              .is_trivial = mg_reach_is_tiny,
+                              .admit = admit,
+                              .choose_layouts = choose_layouts,
+                              .carve = carve,
+                              .run = run,
+                              .method = method,
+                              .run_on_cpu = mg_sssp_on_cpu,
+                              .verify = verify};
+
+GrB_Info MGrB_sssp(GrB_Vector *distance, GrB_Matrix A, GrB_Index source)
+{
+    GrB_Type type;
+    if (!distance)
+        return mg_fail(GrB_NULL_POINTER, "there is no place for the distances");
+    *distance = NULL;
+    if (A && REAL(GxB_Matrix_type, &type, A) == GrB_SUCCESS && !mg_type_is_weight(mg_type_of(type)))
+        return mg_fail(GrB_DOMAIN_MISMATCH,
+                       "the weights must be 32- or 64-bit integers, FP32 or FP64");
+    mg_task task = {.algorithm = &mg_sssp,
+                    .function = MG_F_MGrB_sssp,
+                    .A = A,
+                    .sources = &source,
+                    .source_count = 1};
+    GrB_Info info = mg_task_run(&task);
+    *distance = task.results[0];
+    return info;
+}

@@ -1,0 +1,110 @@
+#include "intercept/lagraph_graph.h"
+
+#include "runtime/threads.h"
+
+/* The values of LAGraph's enums. */
+enum { UNDIRECTED = 0, DIRECTED = 1, KNOWN_TRUE = 1 };
+enum { AUTO_METHOD, BURKHARDT, COHEN, SANDIA_LL, SANDIA_UU, SANDIA_LUT, SANDIA_ULT };
+enum { DESCENDING = -1, AUTO_SORT, ASCENDING, NO_SORT };
+
+bool mg_lagraph_accept(mg_task *task, mg_lagraph *G)
+{
+    typedef int checker(mg_lagraph *, char *);
+    checker *check = (checker *)mg_lagraph_function("LAGraph_CheckGraph");
+    mg_thread.forwarding++;
+    bool accepted = check && G && check(G, NULL) == GrB_SUCCESS &&
+                    (G->kind == UNDIRECTED || G->kind == DIRECTED) &&
+                    REAL(GrB_Matrix_nrows, &task->vertices, G->A) == GrB_SUCCESS;
+    mg_thread.forwarding--;
+    if (accepted) {
+        task->A = G->A;
+        task->symmetric = G->kind == UNDIRECTED || G->is_symmetric_structure == KNOWN_TRUE;
+    }
+    for (size_t i = 0; accepted && i < task->source_count; i++)
+        accepted = task->sources[i] < task->vertices;
+    return accepted;
+}
+
+/* The type depends on how LAGraph was built, so the real function is asked, on a single edge. */
+static GrB_Info probe_labels(GrB_Type *type)
+{
+    typedef int maker(mg_lagraph **, GrB_Matrix *, int, char *);
+    typedef int deleter(mg_lagraph **, char *);
+    typedef int labeller(GrB_Vector *, mg_lagraph *, char *);
+    maker *make = (maker *)mg_lagraph_function("LAGraph_New");
+    deleter *delete_graph = (deleter *)mg_lagraph_function("LAGraph_Delete");
+    if (!make || !delete_graph)
+        return GrB_NOT_IMPLEMENTED;
+
+    GrB_Info info;
+    GrB_Matrix A = NULL;
+    GrB_Vector labels = NULL;
+    mg_lagraph *G = NULL;
+    INFO_TRY(REAL(GrB_Matrix_new, &A, mg_type_handle(MG_BOOL), 2, 2));
+    for (GrB_Index i = 0; i < 2; i++)
+        INFO_TRY(REAL(GrB_Matrix_setElement_BOOL, A, true, i, 1 - i));
+    INFO_TRY(make(&G, &A, UNDIRECTED, NULL));
+    INFO_TRY(((labeller *)mg_real(MG_F_LAGr_ConnectedComponents))(&labels, G, NULL));
+    INFO_TRY(REAL(GxB_Vector_type, type, labels));
+done:
+    delete_graph(&G, NULL);
+    REAL(GrB_Matrix_free, &A);
+    REAL(GrB_Vector_free, &labels);
+    return info;
+}
+
+mg_status mg_lagraph_label_sign(bool *is_signed)
+{
+    static _Atomic mg_type known = MG_BOOL; /* until a probe has succeeded */
+    if (known == MG_BOOL) {
+        GrB_Type type;
+        mg_thread.forwarding++;
+        GrB_Info info = probe_labels(&type);
+        mg_thread.forwarding--;
+        MG_CHECK(mg_status_of(info));
+        known = mg_type_of(type);
+    }
+    *is_signed = known == MG_INT32;
+    return known == MG_INT32 || known == MG_UINT32 ? MG_OK : MG_UNSUPPORTED_TYPE;
+}
+
+/* Upstream sorts a graph that is large and dense enough if a sample of its degrees is skewed. */
+static mg_status sample_skew(bool *skewed, mg_lagraph *G)
+{
+    enum { SAMPLES = 1000, LEAST_DEGREE = 10, SKEW = 4 };
+    typedef int sampler(double *, double *, mg_lagraph *, bool, int64_t, uint64_t, char *);
+    GrB_Index n, entries;
+    *skewed = false;
+    MG_CHECK(mg_status_of(REAL(GrB_Matrix_nrows, &n, G->A)));
+    MG_CHECK(mg_status_of(REAL(GrB_Matrix_nvals, &entries, G->A)));
+    if (n <= SAMPLES || entries / n < LEAST_DEGREE)
+        return MG_OK;
+    sampler *sample = (sampler *)mg_lagraph_function("LAGr_SampleDegree");
+    if (!sample)
+        return MG_UNKNOWN_LIBRARY;
+    double mean = 0, median = 0;
+    mg_thread.forwarding++;
+    GrB_Info info = sample(&mean, &median, G, true, SAMPLES, n, NULL);
+    mg_thread.forwarding--;
+    *skewed = mean > SKEW * median;
+    return mg_status_of(info);
+}
+
+mg_status mg_lagraph_triangle_choices(int *method, int *presort, mg_lagraph *G)
+{
+    if (*method < AUTO_METHOD || *method > SANDIA_ULT || *presort < DESCENDING ||
+        *presort > NO_SORT)
+        return MG_WOULD_FAIL;
+    if (*method == AUTO_METHOD)
+        *method = SANDIA_LUT;
+    if (*method == BURKHARDT || *method == COHEN)
+        *presort = NO_SORT;
+    if (*presort != NO_SORT && !G->out_degree)
+        return MG_WOULD_FAIL;
+    if (*presort == AUTO_SORT) {
+        bool skewed, lower = *method == SANDIA_LL || *method == SANDIA_LUT;
+        MG_CHECK(sample_skew(&skewed, G));
+        *presort = !skewed ? NO_SORT : lower ? ASCENDING : DESCENDING;
+    }
+    return MG_OK;
+}
