@@ -138,7 +138,7 @@ static uint64_t device_calls(void)
 
 static int perform(demo *d, const act *what)
 {
-    double cpu[2], gpu[2];
+    double cpu[2] = {0}, gpu[2] = {0};
     printf("\n== %s\n", what->title);
     GrB_Info info = run_twice(cpu, d, what, "off");
     const uint64_t before = device_calls();

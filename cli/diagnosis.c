@@ -34,7 +34,9 @@ conclude(mg_diagnosis *out, mg_verdict verdict, const char *advice, const char *
 /* Searches as execvp does. A name that is not in PATH is left as it is. */
 static void locate(char path[PATH_MAX], const char *program)
 {
-    const char *list = getenv("PATH") ? getenv("PATH") : "/bin:/usr/bin";
+    const char *list = getenv("PATH");
+    if (!list)
+        list = "/bin:/usr/bin";
     for (bool more = !strchr(program, '/'); more;) {
         struct stat facts;
         const int length = (int)strcspn(list, ":");

@@ -22,7 +22,8 @@ typedef struct {
 
 static void make_scratch(scratch *files)
 {
-    const char *const places[] = {getenv("TMPDIR"), "/tmp", "/dev/shm"};
+    /* Memory before a disk, whose journal can hold up a start by milliseconds. */
+    const char *const places[] = {getenv("TMPDIR"), "/dev/shm", "/tmp"};
     for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
         if (!places[i] || places[i][0] != '/' || strpbrk(places[i], UNSAFE))
             continue;
