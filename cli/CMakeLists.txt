@@ -1,5 +1,6 @@
 add_subdirectory(graph)
 add_subdirectory(reference)
+add_subdirectory(bench)
 
 # Flags, messages and paths, for every command.
 add_library(mg_command STATIC commands.c flags.c home.c)
@@ -8,7 +9,8 @@ target_link_libraries(mg_command PUBLIC megagrb_tool ${CMAKE_DL_LIBS})
 
 # The commands that need GraphBLAS. Like the backends, this program is found beside libmegagrb.
 add_executable(megagrb_graph graph_main.c algorithms.c demo.c input.c listing.c plan.c)
-target_link_libraries(megagrb_graph PRIVATE mg_command mg_graph_matrix mg_reference megagrb_tool graphblas m)
+target_link_libraries(megagrb_graph PRIVATE
+  mg_bench mg_command mg_graph_matrix mg_reference megagrb_tool graphblas m)
 set_target_properties(megagrb_graph PROPERTIES
   OUTPUT_NAME megagrb-graph RUNTIME_OUTPUT_DIRECTORY ${MEGAGRB_BACKEND_DIRECTORY})
 

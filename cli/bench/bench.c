@@ -1,0 +1,216 @@
+/* megagrb bench: reads the flags, and runs one of the three benchmarks over the graphs. */
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "flags.h"
+#include "workload.h"
+
+static struct {
+    const char *json, *rows, *repeats, *cpu_repeats, *sources, *seed, *topologies, *lagraph;
+    const char *delta, *bandwidth, *undirected, *overhead, *cold, *calls;
+} given;
+
+static const mg_flag flags[] = {
+    {"json", NULL, "print JSON instead of tables", &given.json},
+    {"rows", "NAME,...", "the rows to run (default: all but the tiny ones)", &given.rows},
+    {"repeats", "N", "timed calls for each source, or processes with --cold (default 5)",
+     &given.repeats},
+    {"cpu-repeats", "N", "the same for the CPU column; 0 leaves it out (default 3)",
+     &given.cpu_repeats},
+    {"sources", "N", "sources, or sets of four for betweenness (default 4)", &given.sources},
+    {"seed", "N", "picks the sources (default 1)", &given.seed},
+    {"topologies", NULL, "also force each topology, and compare the planner's choice",
+     &given.topologies},
+    {"lagraph", "FILE", "LAGraph's library, or none (default: liblagraph.so.1 if found)",
+     &given.lagraph},
+    {"delta", "WIDTH", "LAGraph's bucket width in sssp (default: from the graph)", &given.delta},
+    {"bandwidth", "GB/S", "for the floor (default: the GPU's nominal peak)", &given.bandwidth},
+    {"undirected", NULL, "add the reverse of every edge", &given.undirected},
+    {"overhead", NULL, "instead, measure what the plugin adds where it cannot help",
+     &given.overhead},
+    {"cold", NULL, "instead, compare auto with off in new processes", &given.cold},
+    {"calls", "N,...", "calls in each process of --cold (default 1,100)", &given.calls},
+    {0}};
+
+static const mg_syntax syntax = {
+    "[GRAPH...]",
+    "Times graph algorithms on the CPU and on the device, and checks every answer against a\n"
+    "plain reference; a wrong one gives exit status 1. The default graphs are kron:22, urand:22\n"
+    "and road:22, or small ones without a GPU; for --cold, Kronecker graphs of many scales.\n\n"
+    "Rows: bfs, pagerank, sssp, cc, betweenness, triangles, loop-pagerank, loop-bfs,\n"
+    "loop-bellman-ford, spmv, spmv-weighted, tiny-bfs, tiny-loop-bfs.\n",
+    {flags},
+    .most = INT_MAX};
+
+static bool add_row(mg_bench_settings *settings, const char *name)
+{
+    for (int i = 0; mg_workloads[i].name; i++) {
+        if (strcmp(mg_workloads[i].name, name) != 0)
+            continue;
+        settings->rows |= UINT32_C(1) << i;
+        return !given.cold || mg_workloads[i].run ||
+               mg_bench_error("--cold has no row '%s', which runs only on the device", name);
+    }
+    return mg_bench_error("there is no row '%s'; see 'megagrb bench --help'", name);
+}
+
+static bool read_count(int *count, const char *flag, const char *text, int least)
+{
+    int64_t number = *count;
+    const bool valid = mg_flag_integer(&number, flag, text, least, 100000);
+    *count = valid ? (int)number : least;
+    return valid;
+}
+
+static bool add_call_count(mg_bench_settings *settings, const char *text)
+{
+    if (settings->call_counts == MG_MAX_CALL_COUNTS)
+        return mg_bench_error("--calls takes at most %d numbers", MG_MAX_CALL_COUNTS);
+    return read_count(&settings->calls[settings->call_counts++], "calls", text, 1);
+}
+
+static bool read_list(mg_bench_settings *settings, const char *list,
+                      bool (*add)(mg_bench_settings *, const char *))
+{
+    for (;; list++) {
+        char item[64];
+        const size_t length = strcspn(list, ",");
+        snprintf(item, sizeof item, "%.*s", (int)length, list);
+        if (!add(settings, item))
+            return false;
+        list += length;
+        if (!*list)
+            return true;
+    }
+}
+
+/* A common flag has become its variable by now. The plugin has warned of a bad value. */
+static const char *option(const char *variable, const char *const *values)
+{
+    const char *value = getenv(variable);
+    while (*values && !(value && strcasecmp(value, *values) == 0))
+        values++;
+    return *values;
+}
+
+static bool read_settings(mg_bench_settings *settings, bool has_graphs)
+{
+    if (given.overhead && (given.cold || given.rows || has_graphs))
+        return mg_bench_error("--overhead takes no graph, --rows or --cold");
+    if (given.calls && !given.cold)
+        return mg_bench_error("--calls needs --cold");
+    if (given.topologies && (given.cold || given.overhead))
+        return mg_bench_error("--topologies does not go with --cold or --overhead");
+    const char *topology =
+        option("MEGAGRB_TOPOLOGY", (const char *[]){"sparse", "dense", "fused", NULL});
+    *settings = (mg_bench_settings){
+        .load = {.undirected = given.undirected, .progress = stderr},
+        .sources = 4,
+        .repeats = 5,
+        .cpu_repeats = 3,
+        .mode = given.cold
+                    ? "auto"
+                    : option("MEGAGRB_MODE", (const char *[]){"auto", "always", "off", NULL}),
+        .topology = topology ? topology : "auto",
+        .topologies = given.topologies,
+        .lagraph = given.lagraph};
+    const char *rows = given.rows ? given.rows : given.cold ? "bfs,pagerank,tiny-bfs" : NULL;
+    if (rows && !read_list(settings, rows, add_row))
+        return false;
+    for (int i = 0; mg_workloads[i].name; i++) {
+        if (!rows && !mg_workloads[i].tiny)
+            settings->rows |= UINT32_C(1) << i;
+        if (settings->rows >> i & 1 && mg_workloads[i].form >= MG_WEIGHTED_FORM)
+            settings->load.weights = true;
+    }
+    int64_t seed = 1;
+    const bool valid = read_list(settings, given.calls ? given.calls : "1,100", add_call_count) &&
+                       read_count(&settings->repeats, "repeats", given.repeats, 1) &&
+                       read_count(&settings->cpu_repeats, "cpu-repeats", given.cpu_repeats, 0) &&
+                       read_count(&settings->sources, "sources", given.sources, 1) &&
+                       mg_flag_integer(&seed, "seed", given.seed, 0, UINT32_MAX) &&
+                       mg_flag_real(&settings->delta, "delta", given.delta, 1e-9, 1e9) &&
+                       mg_flag_real(&settings->bandwidth, "bandwidth", given.bandwidth, 1, 1e6);
+    settings->seed = (uint64_t)seed;
+    return valid;
+}
+
+static const char *const *default_graphs(mg_gpu_kind kind)
+{
+    static const char *const warm[][4] = {[MG_NO_GPU] = {"kron:14", "urand:14", "road:14"},
+                                          [MG_SIMULATED_GPU] = {"kron:8", "urand:8", "road:8"},
+                                          [MG_REAL_GPU] = {"kron:22", "urand:22", "road:22"}};
+    static const char *const cold[][9] = {[MG_NO_GPU] = {"kron:10", "kron:13", "kron:16"},
+                                          [MG_SIMULATED_GPU] = {"kron:8"},
+                                          [MG_REAL_GPU] = {"kron:10", "kron:12", "kron:14",
+                                                           "kron:16", "kron:18", "kron:20",
+                                                           "kron:22", "kron:24"}};
+    return given.cold ? cold[kind] : warm[kind];
+}
+
+static bool survey_machine(void *machine, const void *settings)
+{
+    const bool started = mg_machine_start(machine, settings);
+    if (started)
+        mg_end_libraries();
+    return started;
+}
+
+enum { HEADER, CALLS, PRODUCTS, COLD, OVERHEAD, GROWTH, SHEETS };
+
+/* A graph that does not load is an error, but the others still run. */
+static bool run_graphs(mg_sheet *sheets, const mg_bench_settings *settings,
+                       const mg_machine *machine)
+{
+    bool right = true;
+    for (const char *const *name = settings->graphs; *name; name++) {
+        mg_graph graph;
+        mg_graph_error error;
+        if (!mg_graph_load(&graph, *name, &settings->load, &error))
+            right = mg_bench_error("%s", error.text);
+        else if (given.cold)
+            right &= mg_bench_cold(&sheets[COLD], *name, &graph, settings, machine);
+        else
+            right &=
+                mg_bench_warm(&sheets[CALLS], &sheets[PRODUCTS], *name, &graph, settings, machine);
+        mg_graph_free(&graph);
+    }
+    return right;
+}
+
+int mg_bench_main(int argc, char **argv)
+{
+    int status;
+    mg_bench_settings settings = {0};
+    mg_machine machine;
+    if (!mg_parse_flags(&status, &argc, argv, &syntax))
+        return status;
+    if (!read_settings(&settings, argc > 1))
+        return MG_EXIT_USAGE;
+    const bool forks = given.cold || given.overhead;
+    if (!(forks ? mg_in_child(survey_machine, &machine, sizeof machine, &settings)
+                : mg_machine_start(&machine, &settings)))
+        return MG_EXIT_FAILURE;
+    settings.graphs = argc > 1 ? (const char *const *)argv + 1 : default_graphs(machine.kind);
+    if (!settings.mode) /* auto would keep the simulator's small graphs on the CPU */
+        settings.mode = machine.kind == MG_SIMULATED_GPU && !forks ? "always" : "auto";
+
+    mg_sheet sheets[SHEETS] = {
+        {"header", "megagrb bench", .single = true},
+        {"calls", .title = "Whole calls, until the result is on the host. ms: median (range)"},
+        {"products", .title = "One FP32 product on the device. ms: median (range)"},
+        {"cold", .title = "New processes, from the first call to the end. ms: median (range)"},
+        {"overhead", .title = "Overhead of the plugin: median (range)"},
+        {"growth", .title = "Planning a BFS for ten times the graph. ms: median (range)"}};
+    for (int i = 0; i < SHEETS; i++)
+        sheets[i].json = given.json;
+    mg_machine_describe(&sheets[HEADER], &machine, &settings);
+    const bool right = given.overhead
+                           ? mg_bench_overhead(&sheets[OVERHEAD], &sheets[GROWTH], &settings)
+                           : run_graphs(sheets, &settings, &machine);
+    if (!forks)
+        mg_end_libraries();
+    return mg_sheets_print(sheets, SHEETS) && right ? MG_EXIT_OK : MG_EXIT_FAILURE;
+}

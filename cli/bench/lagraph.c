@@ -1,0 +1,76 @@
+#include "lagraph.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "measure.h"
+
+mg_lagraph_table mg_lagraph;
+
+/* The process's own definition comes first, as it would in a program that links LAGraph. */
+static bool bind(void *member, void *library, const char *name)
+{
+    void *address = dlsym(library, name), *ours = dlsym(RTLD_DEFAULT, name);
+    memcpy(member, ours ? &ours : &address, sizeof address);
+    return address != NULL;
+}
+
+#define BIND(prefix, name) bind(&mg_lagraph.name, library, #prefix #name)
+
+/* NULL, or what is wrong with it. */
+static const char *adopt(void *library)
+{
+    if (!(BIND(LAGraph_, Init) && BIND(LAGraph_, Finalize) && BIND(LAGraph_, Version) &&
+          BIND(LAGraph_, New) && BIND(LAGraph_, Delete) && BIND(LAGraph_, Cached_AT) &&
+          BIND(LAGraph_, Cached_OutDegree) && BIND(LAGraph_, Cached_NSelfEdges) &&
+          BIND(LAGraph_, Cached_EMin) && BIND(LAGr_, BreadthFirstSearch) && BIND(LAGr_, PageRank) &&
+          BIND(LAGr_, SingleSourceShortestPath) && BIND(LAGr_, ConnectedComponents) &&
+          BIND(LAGr_, Betweenness) && BIND(LAGr_, TriangleCount)))
+        return "the library lacks one of LAGraph's functions";
+    if (dlsym(library, "GrB_getVersion") != dlsym(RTLD_DEFAULT, "GrB_getVersion"))
+        return "that LAGraph uses another GraphBLAS than this command does";
+    mg_lagraph.loaded = true;
+    return NULL;
+}
+
+static const char *load(const char *name)
+{
+    if (name && strcmp(name, "none") == 0)
+        return "turned off";
+    void *library = dlopen(name ? name : "liblagraph.so.1", RTLD_NOW | RTLD_LOCAL);
+    if (!library)
+        return name ? dlerror() : "liblagraph.so.1 was not found; name it with --lagraph";
+    const char *fault = adopt(library);
+    if (fault)
+        dlclose(library);
+    return fault;
+}
+
+bool mg_start_libraries(const char *library, char *found, size_t size)
+{
+    const char *fault = load(library);
+    if (fault) {
+        if (library && strcmp(library, "none") != 0)
+            return mg_bench_error("--lagraph %s: %s", library, fault);
+        snprintf(found, size, "%s", fault);
+        return GrB_init(GrB_NONBLOCKING) == GrB_SUCCESS ||
+               mg_bench_error("GraphBLAS does not start");
+    }
+    char message[MG_LAGRAPH_MESSAGE] = "", date[MG_LAGRAPH_MESSAGE];
+    int version[3];
+    Dl_info where;
+    if (mg_lagraph.Init(message) < 0 || mg_lagraph.Version(version, date, message) < 0 ||
+        !dladdr((void *)mg_lagraph.Init, &where))
+        return mg_bench_error("LAGraph does not start: %s", message);
+    snprintf(found, size, "%d.%d.%d, %s", version[0], version[1], version[2], where.dli_fname);
+    return true;
+}
+
+void mg_end_libraries(void)
+{
+    if (mg_lagraph.loaded)
+        mg_lagraph.Finalize(NULL);
+    else
+        GrB_finalize();
+}

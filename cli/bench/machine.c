@@ -1,0 +1,98 @@
+/* The hardware, versions and threads that a run's figures belong to. */
+#include <dlfcn.h>
+#include <math.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "lagraph.h"
+#include "settings.h"
+#include "tool/tool.h"
+
+/* The backend has loaded the driver, and made its GPU's context on a thread of its own. That GPU is
+ * the first whose name begins the description. */
+static void ask_driver(mg_machine *machine)
+{
+    enum { MEMORY_CLOCK_KHZ = 36, BUS_WIDTH_BITS = 37 };
+    void *driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
+    if (!driver)
+        return;
+    int (*get_version)(int *) = (int (*)(int *))dlsym(driver, "cuDriverGetVersion");
+    int (*get_device)(int *, int) = (int (*)(int *, int))dlsym(driver, "cuDeviceGet");
+    int (*get_name)(char *, int, int) = (int (*)(char *, int, int))dlsym(driver, "cuDeviceGetName");
+    int (*get)(int *, int, int) = (int (*)(int *, int, int))dlsym(driver, "cuDeviceGetAttribute");
+    int version, gpu, clock, width;
+    char name[96];
+    if (get_version && get_version(&version) == 0)
+        snprintf(machine->driver, sizeof machine->driver, "CUDA %d.%d", version / 1000,
+                 version % 1000 / 10);
+    for (int i = 0; get_device && get_name && get && get_device(&gpu, i) == 0; i++)
+        if (isnan(machine->bandwidth) && get_name(name, sizeof name, gpu) == 0 &&
+            strncmp(name, machine->device, strlen(name)) == 0 &&
+            get(&clock, MEMORY_CLOCK_KHZ, gpu) == 0 && get(&width, BUS_WIDTH_BITS, gpu) == 0)
+            machine->bandwidth = 2e-6 * clock * width / 8; /* two transfers a cycle */
+    dlclose(driver);
+}
+
+/* GraphBLAS takes its default from OpenMP, and its own key for the figure differs by version. */
+static int cpu_threads(void)
+{
+    int (*max_threads)(void) = (int (*)(void))dlsym(RTLD_DEFAULT, "omp_get_max_threads");
+    return max_threads ? max_threads() : 1;
+}
+
+bool mg_machine_start(mg_machine *machine, const mg_bench_settings *settings)
+{
+    *machine = (mg_machine){.start_ms = NAN,
+                            .bandwidth = settings->bandwidth > 0 ? settings->bandwidth : NAN};
+    if (!mg_start_libraries(settings->lagraph, machine->lagraph, sizeof machine->lagraph))
+        return false;
+    machine->has_lagraph = mg_lagraph.loaded;
+    machine->threads = cpu_threads();
+    mg_tool_describe_host(machine->graphblas, sizeof machine->graphblas);
+
+    const double began = mg_now_ms();
+    if (mg_tool_start_device(machine->device, sizeof machine->device))
+        machine->kind = mg_tool_device_is_simulated() ? MG_SIMULATED_GPU : MG_REAL_GPU;
+    if (machine->kind == MG_REAL_GPU) {
+        machine->start_ms = mg_now_ms() - began;
+        ask_driver(machine);
+    }
+    return true;
+}
+
+static void describe_processor(char *text, size_t size)
+{
+    char line[256], name[256] = "unnamed";
+    FILE *file = fopen("/proc/cpuinfo", "r");
+    while (file && fgets(line, sizeof line, file))
+        if (sscanf(line, "model name : %255[^\n]", name) == 1)
+            break;
+    if (file)
+        fclose(file);
+    snprintf(text, size, "%s, %ld processors", name, sysconf(_SC_NPROCESSORS_ONLN));
+}
+
+void mg_machine_describe(mg_sheet *sheet, const mg_machine *machine,
+                         const mg_bench_settings *settings)
+{
+    static const char *const kinds[] = {"none", "simulated", "gpu"};
+    static const char *const cautions[] = {"none: ", "checked, not timed: ", ""};
+    char processor[320], device[320];
+    describe_processor(processor, sizeof processor);
+    snprintf(device, sizeof device, "%s%s", cautions[machine->kind], machine->device);
+    mg_sheet_text(sheet, "megagrb", "megagrb", MGrB_version());
+    mg_sheet_text(sheet, "graphblas", "GraphBLAS", machine->graphblas);
+    mg_sheet_text(sheet, "lagraph", "LAGraph", machine->lagraph);
+    mg_sheet_text(sheet, "baseline", "CPU baseline",
+                  machine->has_lagraph ? "LAGraph" : "megagrb's own CPU forms");
+    mg_sheet_text(sheet, "cpu", "CPU", processor);
+    mg_sheet_count(sheet, "threads", "CPU threads", (uint64_t)machine->threads);
+    mg_sheet_text(sheet, "device_kind", NULL, kinds[machine->kind]);
+    mg_sheet_text(sheet, "device", "GPU", device);
+    mg_sheet_text(sheet, "driver", "driver", *machine->driver ? machine->driver : NULL);
+    mg_sheet_number(sheet, "bandwidth_gb_s", "bandwidth, GB/s", machine->bandwidth);
+    mg_sheet_number(sheet, "cuda_start_ms", "CUDA start, ms", machine->start_ms);
+    mg_sheet_text(sheet, "mode", "mode", settings->mode);
+    mg_sheet_count(sheet, "seed", "seed", settings->seed);
+    mg_sheet_end_row(sheet);
+}

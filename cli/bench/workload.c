@@ -1,0 +1,156 @@
+#include "workload.h"
+
+#include <megagrb.h>
+#include <stdlib.h>
+
+static char message[MG_LAGRAPH_MESSAGE];
+
+static int flags_of(const mg_operands *operands)
+{
+    return operands->symmetric ? MGrB_SYMMETRIC : 0;
+}
+
+static int bfs(mg_answer *answer, const mg_operands *on, const GrB_Index *sources)
+{
+    return on->G ? mg_lagraph.BreadthFirstSearch(NULL, &answer->vector, on->G, *sources, message)
+                 : MGrB_bfs(NULL, &answer->vector, on->A, *sources, flags_of(on));
+}
+
+static int pagerank(mg_answer *answer, const mg_operands *on, const GrB_Index *sources)
+{
+    (void)sources;
+    return on->G ? mg_lagraph.PageRank(&answer->vector, &answer->iterations, on->G, MG_DAMPING,
+                                       MG_TOLERANCE, MG_MAX_ITERATIONS, message)
+                 : MGrB_pagerank(&answer->vector, &answer->iterations, on->A, MG_DAMPING,
+                                 MG_TOLERANCE, MG_MAX_ITERATIONS, flags_of(on));
+}
+
+static int sssp(mg_answer *answer, const mg_operands *on, const GrB_Index *sources)
+{
+    return on->G ? mg_lagraph.SingleSourceShortestPath(&answer->vector, on->G, *sources, on->delta,
+                                                       message)
+                 : MGrB_sssp(&answer->vector, on->A, *sources);
+}
+
+static int components(mg_answer *answer, const mg_operands *on, const GrB_Index *sources)
+{
+    (void)sources;
+    return on->G ? mg_lagraph.ConnectedComponents(&answer->vector, on->G, message)
+                 : MGrB_connected_components(&answer->vector, on->A, flags_of(on));
+}
+
+static int betweenness(mg_answer *answer, const mg_operands *on, const GrB_Index *sources)
+{
+    enum { COUNT = MG_BETWEENNESS_SOURCES };
+    return on->G ? mg_lagraph.Betweenness(&answer->vector, on->G, sources, COUNT, message)
+                 : MGrB_betweenness(&answer->vector, on->A, sources, COUNT, flags_of(on));
+}
+
+static int triangles(mg_answer *answer, const mg_operands *on, const GrB_Index *sources)
+{
+    (void)sources;
+    return on->G ? mg_lagraph.TriangleCount(&answer->count, on->G, NULL, NULL, message)
+                 : MGrB_triangle_count(&answer->count, on->A, flags_of(on));
+}
+
+const mg_workload mg_workloads[] = {
+    {"bfs", bfs, MG_PATTERN_FORM, MG_PARENTS, .sources = 1},
+    {"pagerank", pagerank, MG_PATTERN_FORM, MG_RANKS, .sources = 0},
+    {"sssp", sssp, MG_WEIGHTED_FORM, MG_DISTANCES, .sources = 1},
+    {"cc", components, MG_SIMPLE_FORM, MG_LABELS, .sources = 0},
+    {"betweenness", betweenness, MG_PATTERN_FORM, MG_CENTRALITIES,
+     .sources = MG_BETWEENNESS_SOURCES},
+    {"triangles", triangles, MG_SIMPLE_FORM, MG_TRIANGLES, .sources = 0},
+    {"loop-pagerank", mg_loop_pagerank, MG_PATTERN_FORM, MG_GAP_RANKS, .loop = true},
+    {"loop-bfs", mg_loop_bfs, MG_PATTERN_FORM, MG_LEVELS, .sources = 1, .loop = true},
+    {"loop-bellman-ford", mg_loop_bellman_ford, MG_WEIGHTED_FORM, MG_DISTANCES, .sources = 1,
+     .loop = true},
+    {"spmv", NULL, MG_PATTERN_FORM, MG_PRODUCT, .sources = 0},
+    {"spmv-weighted", NULL, MG_FP32_FORM, MG_PRODUCT, .sources = 0},
+    {"tiny-bfs", bfs, MG_PATTERN_FORM, MG_PARENTS, .sources = 1, .tiny = true},
+    {"tiny-loop-bfs", mg_loop_bfs, MG_PATTERN_FORM, MG_LEVELS, .sources = 1, .loop = true,
+     .tiny = true},
+    {.name = NULL}};
+
+static uint64_t degree(const mg_graph *graph, uint64_t vertex)
+{
+    return graph->offsets[vertex + 1] - graph->offsets[vertex];
+}
+
+/* A vertex that reaches just one other, or else one that reaches none, or else n. */
+static uint64_t tiny_source(const mg_graph *graph)
+{
+    uint64_t sink = graph->n;
+    for (uint64_t u = 0; u < graph->n; u++) {
+        if (degree(graph, u) == 0)
+            sink = u;
+        if (degree(graph, u) != 1)
+            continue;
+        const uint64_t v = graph->columns[graph->offsets[u]];
+        if (degree(graph, v) == 0 ||
+            (degree(graph, v) == 1 && graph->columns[graph->offsets[v]] == u))
+            return u;
+    }
+    return sink;
+}
+
+const char *mg_workload_obstacle(const mg_workload *workload, const mg_graph *graph)
+{
+    if (graph->entries == 0)
+        return "the graph has no edges";
+    if (workload->tiny && tiny_source(graph) == graph->n)
+        return "no vertex reaches fewer than two others";
+    if (workload->form == MG_FP32_FORM && !graph->int_weights && !graph->real_weights)
+        return "the graph has no weights";
+    for (uint64_t i = 0; workload->form == MG_WEIGHTED_FORM && i < graph->entries; i++)
+        if ((graph->int_weights && graph->int_weights[i] < 0) ||
+            (graph->real_weights && graph->real_weights[i] < 0))
+            return "a weight is negative";
+    return NULL;
+}
+
+GrB_Index *mg_workload_sources(const mg_workload *workload, const mg_graph *graph, int trials,
+                               uint64_t seed)
+{
+    const size_t count = (size_t)trials * (size_t)workload->sources;
+    GrB_Index *sources = mg_bench_allocate(count, sizeof *sources);
+    unsigned short state[] = {0x330e ^ (unsigned short)(seed >> 32), (unsigned short)seed,
+                              (unsigned short)(seed >> 16)};
+    for (size_t i = 0; i < count; i++) {
+        if (workload->tiny)
+            sources[i] = i ? sources[0] : tiny_source(graph);
+        else
+            do
+                sources[i] = (GrB_Index)(erand48(state) * (double)graph->n);
+            while (degree(graph, sources[i]) == 0);
+    }
+    return sources;
+}
+
+/* A wait or a count of entries leaves a vector on the device. Reading an element brings it home. */
+static int read_on_host(GrB_Vector vector)
+{
+    double element;
+    MG_GRB(GrB_Vector_wait(vector, GrB_MATERIALIZE));
+    return GrB_Vector_extractElement_FP64(&element, vector, 0);
+}
+
+bool mg_workload_call(mg_answer *answer, const mg_workload *workload, const mg_operands *operands,
+                      const GrB_Index *sources)
+{
+    *answer = (mg_answer){0};
+    int info = workload->run(answer, operands, sources);
+    if (info >= 0 && answer->vector)
+        info = read_on_host(answer->vector);
+    return info >= 0 || mg_bench_error("%s failed with error %d. %s", workload->name, info,
+                                       operands->G ? message : MGrB_last_error());
+}
+
+void mg_sheet_subject(mg_sheet *sheet, const char *name, const mg_graph *graph,
+                      const mg_workload *workload)
+{
+    mg_sheet_text(sheet, "graph", "graph", name);
+    mg_sheet_count(sheet, "vertices", NULL, graph->n);
+    mg_sheet_count(sheet, "entries", NULL, graph->entries);
+    mg_sheet_text(sheet, "row", "row", workload->name);
+}

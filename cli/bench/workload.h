@@ -1,0 +1,101 @@
+/* workload.h: the benchmark's rows, and the operands that they run on. */
+#ifndef MG_BENCH_WORKLOAD_H
+#define MG_BENCH_WORKLOAD_H
+
+#include "lagraph.h"
+#include "settings.h"
+
+/* GAP's parameters. */
+#define MG_DAMPING 0.85f
+#define MG_TOLERANCE 1e-4f
+enum { MG_MAX_ITERATIONS = 100, MG_BETWEENNESS_SOURCES = 4 };
+
+/* Returns a failure to the caller. */
+#define MG_GRB(call)                                                                               \
+    do {                                                                                           \
+        const int outcome_ = (call);                                                               \
+        if (outcome_ < 0)                                                                          \
+            return outcome_;                                                                       \
+    } while (0)
+
+typedef enum {
+    MG_PATTERN_FORM,
+    MG_SIMPLE_FORM, /* undirected, without self loops */
+    MG_WEIGHTED_FORM,
+    MG_FP32_FORM
+} mg_form;
+
+typedef enum {
+    MG_PARENTS,
+    MG_LEVELS,
+    MG_RANKS,
+    MG_GAP_RANKS,
+    MG_DISTANCES,
+    MG_LABELS,
+    MG_CENTRALITIES,
+    MG_TRIANGLES,
+    MG_PRODUCT
+} mg_answer_kind;
+
+typedef struct {
+    GrB_Vector vector;
+    uint64_t count;
+    int iterations;
+} mg_answer;
+
+/* What a program holds before its first call. None of this is timed. */
+typedef struct {
+    const mg_graph *graph;
+    GrB_Type type;
+    bool symmetric;
+    GrB_Matrix A;
+    mg_lagraph_graph *G; /* if set, it owns A */
+    GrB_Scalar delta;
+    GrB_Matrix AT;      /* for the PageRank loop on a directed graph */
+    GrB_Vector degrees; /* for the PageRank loop */
+} mg_operands;
+
+typedef int mg_runner(mg_answer *answer, const mg_operands *operands, const GrB_Index *sources);
+
+typedef struct {
+    const char *name;
+    mg_runner *run; /* NULL for a lone product */
+    mg_form form;
+    mg_answer_kind answer;
+    int sources; /* for each call */
+    bool loop;   /* in plain GraphBLAS */
+    bool tiny;   /* from a source that reaches almost nothing */
+} mg_workload;
+
+/* Ends with a NULL name. */
+extern const mg_workload mg_workloads[];
+
+mg_runner mg_loop_bfs, mg_loop_pagerank, mg_loop_bellman_ford;
+
+/* Why the workload cannot run on this graph, or NULL. */
+const char *mg_workload_obstacle(const mg_workload *workload, const mg_graph *graph);
+
+/* The sources of `trials` calls, one after another; the caller frees them. They depend only on the
+ * graph and the seed, and have edges unless the workload is tiny. */
+GrB_Index *mg_workload_sources(const mg_workload *workload, const mg_graph *graph, int trials,
+                               uint64_t seed);
+
+/* One whole call, until its result can be read on the host. False after an error. Either way the
+ * caller frees the answer's vector. */
+bool mg_workload_call(mg_answer *answer, const mg_workload *workload, const mg_operands *operands,
+                      const GrB_Index *sources);
+
+/* Builds on the CPU, and leaves the mode off. False after an error; free the operands anyway. */
+bool mg_operands_make(mg_operands *operands, const mg_workload *workload, const mg_graph *graph,
+                      double delta);
+void mg_operands_free(mg_operands *operands);
+
+/* Adds the cells that name a row. */
+void mg_sheet_subject(mg_sheet *sheet, const char *name, const mg_graph *graph,
+                      const mg_workload *workload);
+
+/* Adds the row of a lone product: our method against cuSPARSE. */
+bool mg_bench_product(mg_sheet *sheet, const mg_workload *workload, const mg_graph *graph,
+                      const mg_bench_settings *settings, const mg_machine *machine);
+
+#endif
