@@ -3,6 +3,7 @@
 #   make            build/bin/megagrb and its libraries
 #   make demo       the same, then BFS and PageRank on a small graph
 #   make test       everything, then the tests
+#   make gpu-check  everything, then the hardware check; GPU_CHECK holds its arguments
 #   make install    into PREFIX, under DESTDIR if that is set
 #   make package    a tarball and a .deb in build/
 #   make clean      remove the preset's build tree
@@ -22,7 +23,7 @@ CONFIGURE = CMAKE_GENERATOR="$${CMAKE_GENERATOR:-$$(command -v ninja >/dev/null 
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: all configure demo test install package clean
+.PHONY: all configure demo test gpu-check install package clean
 
 all: configure
 	cmake --build --preset $(PRESET) --parallel $(JOBS) --target product
@@ -37,6 +38,12 @@ demo: all
 test: configure
 	cmake --build --preset $(PRESET) --parallel $(JOBS)
 	ctest --preset $(PRESET) --parallel $(JOBS) $(CTEST_OPTIONS)
+
+gpu-check:
+	@$(PREREQUISITES) build test
+	@$(CONFIGURE)
+	cmake --build --preset $(PRESET) --parallel $(JOBS)
+	python3 tools/gpu_check.py --build $(BUILD) $(GPU_CHECK)
 
 install: all
 	cmake --install $(BUILD) $(if $(PREFIX),--prefix "$(patsubst ~/%,$(HOME)/%,$(PREFIX))")
