@@ -112,3 +112,110 @@ int mg_pagerank_main(int argc, char **argv)
         return MG_EXIT_USAGE;
     return with_graph(argv[1], MG_INPUT_PATTERN, pagerank);
 }
+
+static int sssp(GrB_Vector results[2], const mg_input *input)
+{
+    GrB_Index source;
+    const int status = mg_input_vertex(&source, input, source_id);
+    if (status != MG_EXIT_OK)
+        return status;
+    const GrB_Info info = MGrB_sssp(&results[0], input->A, source);
+    if (info == GrB_SUCCESS)
+        name_default_source(input, source);
+    return print_one(
+        input, info,
+        (mg_column){"distance", results[0], input->type == GrB_FP64 ? MG_DOUBLES : MG_INTEGERS});
+}
+
+int mg_sssp_main(int argc, char **argv)
+{
+    static const char help[] =
+        "Prints each vertex that the source reaches, and its distance. Edges without weights\n"
+        "weigh 1. Weights may be negative, but a negative cycle within reach is an "
+        "error.\n" MG_INPUT_HELP;
+    int status;
+    return parse(&status, argc, argv, help, source_flags)
+               ? with_graph(argv[1], MG_INPUT_WEIGHTS, sssp)
+               : status;
+}
+
+static int components(GrB_Vector results[2], const mg_input *input)
+{
+    const GrB_Info info = MGrB_connected_components(&results[0], input->A, input->flags);
+    return print_one(input, info, (mg_column){"component", results[0], MG_VERTICES});
+}
+
+int mg_cc_main(int argc, char **argv)
+{
+    static const char help[] = "Prints each vertex and the first vertex of its weakly connected "
+                               "component.\n" MG_INPUT_HELP;
+    int status;
+    return parse(&status, argc, argv, help, NULL)
+               ? with_graph(argv[1], MG_INPUT_PATTERN, components)
+               : status;
+}
+
+/* `list` is split in place. Without one, the default source is the only one. */
+static int find_sources(GrB_Index *sources, size_t *count, const mg_input *input, char *list)
+{
+    int status;
+    do
+        status = mg_input_vertex(&sources[(*count)++], input, strsep(&list, ","));
+    while (list && status == MG_EXIT_OK);
+    return status;
+}
+
+static int betweenness(GrB_Vector results[2], const mg_input *input)
+{
+    size_t count = 0;
+    char *list = source_id ? strdup(source_id) : NULL;
+    GrB_Index *sources = calloc(list ? strlen(list) + 1 : 1, sizeof *sources);
+    int status = MG_EXIT_FAILURE;
+    if (sources && (list || !source_id))
+        status = find_sources(sources, &count, input, list);
+    else
+        mg_complain(status, "out of memory");
+    if (status == MG_EXIT_OK) {
+        const GrB_Info info = MGrB_betweenness(&results[0], input->A, sources, count, input->flags);
+        if (info == GrB_SUCCESS)
+            name_default_source(input, sources[0]);
+        status = print_one(input, info, (mg_column){"centrality", results[0], MG_DOUBLES});
+    }
+    free(list);
+    free(sources);
+    return status;
+}
+
+int mg_betweenness_main(int argc, char **argv)
+{
+    static const char help[] =
+        "Prints each vertex and the sum of its Brandes dependencies over the sources, unscaled.\n"
+        "Weights are ignored.\n" MG_INPUT_HELP;
+    static const mg_flag flags[] = {
+        {"sources", "V,...", "where paths start (default: the first vertex with an outgoing edge)",
+         &source_id},
+        {0}};
+    int status;
+    return parse(&status, argc, argv, help, flags)
+               ? with_graph(argv[1], MG_INPUT_PATTERN, betweenness)
+               : status;
+}
+
+static int triangles(GrB_Vector results[2], const mg_input *input)
+{
+    (void)results;
+    uint64_t count;
+    const GrB_Info info = MGrB_triangle_count(&count, input->A, input->flags);
+    if (info == GrB_SUCCESS)
+        printf("%" PRIu64 "\n", count);
+    return mg_input_outcome(input, info);
+}
+
+int mg_triangles_main(int argc, char **argv)
+{
+    static const char help[] =
+        "Prints the number of triangles, ignoring edge directions and self loops.\n" MG_INPUT_HELP;
+    int status;
+    return parse(&status, argc, argv, help, NULL) ? with_graph(argv[1], MG_INPUT_PATTERN, triangles)
+                                                  : status;
+}

@@ -1,5 +1,7 @@
 """What the tests of the command and of the packages share. MGTEST_BUILD names the build tree."""
 
+# ruff: noqa: PT009 (unittest, so that the tests need no pytest)
+
 import json
 import os
 import re

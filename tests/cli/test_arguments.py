@@ -1,7 +1,10 @@
 """Help, flags, errors and exit statuses."""
 
+# ruff: noqa: PT009 (unittest, so that the tests need no pytest)
+
 import re
 import unittest
+from pathlib import Path
 
 from harness import DETOUR, ON_DEVICE, SOURCE, Case, setting
 
@@ -91,7 +94,7 @@ class Failures(Case):
         self.refuses("did not converge", "pagerank", "demo", "--max-iterations", "2", status=1)
 
     def test_a_full_disk(self):
-        with open("/dev/full", "w") as full:
+        with Path("/dev/full").open("w") as full:
             for line in ["--help", "bfs demo", "pagerank road:14", "plan demo"]:
                 self.refuses("cannot write the output", *line.split(), status=1, stdout=full)
 

@@ -1,5 +1,7 @@
 """megagrb doctor: the machine, and each kind of program."""
 
+# ruff: noqa: PT009 (unittest, so that the tests need no pytest)
+
 import os
 import shutil
 import unittest
@@ -44,7 +46,7 @@ class Doctor(Case):
 
     def test_setuid(self):
         copy = shutil.copy(CLIENT, self.folder / "client")
-        os.chmod(copy, 0o4700)
+        copy.chmod(0o4700)
         self.judge(copy, "no", "setuid")
 
     def test_scripts_are_read_and_never_run(self):

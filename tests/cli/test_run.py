@@ -1,5 +1,7 @@
 """megagrb run: the environment, the merged report, exit statuses and signals."""
 
+# ruff: noqa: PT009 (unittest, so that the tests need no pytest)
+
 import os
 import pty
 import select

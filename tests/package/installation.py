@@ -1,5 +1,7 @@
 """The main job, as every kind of installation must do it."""
 
+# ruff: noqa: PT009 (unittest, so that the tests need no pytest)
+
 import shutil
 
 from harness import (

@@ -1,5 +1,7 @@
 """Clones the committed tree, installs it with make, removes the clone, and does the main job."""
 
+# ruff: noqa: PT009 (unittest, so that the tests need no pytest)
+
 import shutil
 import unittest
 

@@ -1,5 +1,7 @@
 """Installed prefixes, the tarball and the .deb, and the ways to link with them."""
 
+# ruff: noqa: PT009 (unittest, so that the tests need no pytest)
+
 import shlex
 import shutil
 import unittest

@@ -1,5 +1,7 @@
 """What make installs first. PATH holds only stand-ins, so the real apt-get is out of reach."""
 
+# ruff: noqa: PT009 (unittest, so that the tests need no pytest)
+
 import shutil
 import unittest
 
