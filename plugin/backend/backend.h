@@ -100,7 +100,8 @@ typedef struct {
                              int first_bit, int end_bit, void *scratch, uint64_t scratch_bytes);
 
     /* Prepares a product, opening the library on first use. It is refused if the library is
-     * missing, or needs more than the mg_library_spmv_scratch_bytes that `scratch` holds. */
+     * missing, or needs more than the mg_library_spmv_scratch_bytes that `scratch` holds.
+     * The scratch is the library's until the release, which must follow a wait for the stream. */
     mg_device_status (*spmv_prepare)(void **prepared, const mg_library_spmv *product, void *scratch,
                                      uint64_t scratch_bytes);
     mg_device_status (*spmv_run)(void *prepared);
