@@ -36,13 +36,14 @@ static void count_kernel_cache(void)
     counted = now;
 }
 
-static mg_status look_up(MGrB_Kernel *kernel, const char *variant, uint64_t work, bool tunable)
+static mg_status look_up(MGrB_Kernel *kernel, const mg_launch_spec *spec)
 {
     if (!kernels && MGrB_KernelCache_new(&kernels, 0) != MGrB_PLAN_OK)
         return MG_NO_HOST_MEMORY;
     MGrB_Sizing sizing = MGrB_Sizing_standard();
-    MGrB_KernelRequest request = {variant, work, MGrB_Sizing_width(&sizing, &mg_device.limits, 0),
-                                  tunable};
+    MGrB_KernelRequest request = {spec->variant, spec->work,
+                                  MGrB_Sizing_width(&sizing, &mg_device.limits, 0),
+                                  spec->tuning_bytes > 0};
     mg_status failure = MG_REFUSED;
     MGrB_PlanStatus found = MGrB_KernelCache_get(kernel, kernels, &request, load_kernel, &failure);
     count_kernel_cache();
@@ -51,7 +52,7 @@ static mg_status look_up(MGrB_Kernel *kernel, const char *variant, uint64_t work
 
 static mg_status prepare(MGrB_Kernel *kernel, mg_geometry *geometry, const mg_launch_spec *spec)
 {
-    MG_CHECK(look_up(kernel, spec->variant, spec->work, spec->tuning_bytes > 0));
+    MG_CHECK(look_up(kernel, spec));
     if (kernel->argument_bytes != spec->argument_bytes)
         return MG_REFUSED; /* the backend is from another build */
 
@@ -99,10 +100,10 @@ mg_status mg_launch_and_read(const mg_launch_spec *spec, void *target, const voi
     return MG_OK;
 }
 
-double mg_launch_mean_ns(const char *variant, uint64_t work)
+double mg_launch_mean_ns(const mg_launch_spec *spec)
 {
     MGrB_Kernel kernel;
-    return look_up(&kernel, variant, work, true) == MG_OK ? kernel.mean_ns : 0;
+    return look_up(&kernel, spec) == MG_OK ? kernel.mean_ns : 0;
 }
 
 uint64_t mg_sort_room_bytes(uint64_t count)

@@ -22,8 +22,8 @@ mg_status mg_launch(const mg_launch_spec *spec);
 mg_status mg_launch_and_read(const mg_launch_spec *spec, void *target, const void *memory,
                              size_t bytes);
 
-/* The mean device time of this variant's launches of this size, or 0 if there have been none. */
-double mg_launch_mean_ns(const char *variant, uint64_t work);
+/* The mean device time of launches like this one, or 0 if there have been none. */
+double mg_launch_mean_ns(const mg_launch_spec *spec);
 
 /* Sorts by bits [first_bit, end_bit). `room` has mg_sort_room_bytes, and starts with the keys. */
 mg_status mg_sort(uint64_t **sorted, void *room, uint64_t count, int first_bit, int end_bit);

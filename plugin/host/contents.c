@@ -93,39 +93,75 @@ static bool is_named(GrB_Vector vector)
            size > 1;
 }
 
+typedef struct {
+    int32_t control;
+    double bitmap_switch;
+} settings;
+
+static GrB_Info get_settings(settings *got, GrB_Vector vector)
+{
+    GrB_Info info = REAL(GxB_Vector_Option_get_INT32, vector, mg_host.control_key, &got->control);
+    return info != GrB_SUCCESS ? info
+                               : REAL(GxB_Vector_Option_get_FP64, vector, mg_host.bitmap_switch_key,
+                                      &got->bitmap_switch);
+}
+
+/* Setting either one converts the format to suit it, so only those that differ are set. */
+static GrB_Info put_settings(GrB_Vector vector, settings wanted)
+{
+    GrB_Info info;
+    settings now;
+    INFO_TRY(get_settings(&now, vector));
+    if (wanted.control != now.control)
+        INFO_TRY(REAL(GxB_Vector_Option_set_INT32, vector, mg_host.control_key, wanted.control));
+    if (wanted.bitmap_switch != now.bitmap_switch)
+        INFO_TRY(REAL(GxB_Vector_Option_set_FP64, vector, mg_host.bitmap_switch_key,
+                      wanted.bitmap_switch));
+done:
+    return info;
+}
+
+static GrB_Info new_like(GrB_Vector *made, GrB_Vector model)
+{
+    GrB_Info info;
+    GrB_Type type;
+    GrB_Index size;
+    settings its;
+    INFO_TRY(REAL(GxB_Vector_type, &type, model));
+    INFO_TRY(REAL(GrB_Vector_size, &size, model));
+    INFO_TRY(get_settings(&its, model));
+    INFO_TRY(REAL(GrB_Vector_new, made, type, size));
+    INFO_TRY(put_settings(*made, its));
+done:
+    return info;
+}
+
+mg_status mg_vector_new_like(GrB_Vector *made, GrB_Vector model)
+{
+    return is_named(model) ? MG_UNSUPPORTED_FORM : mg_status_of(new_like(made, model));
+}
+
 /* Packing forgets a vector's name, and leaks it. */
 static GrB_Info install_by_copy(GrB_Vector vector, mg_contents *contents)
 {
     GrB_Info info;
     GrB_Vector carrier = NULL;
-    GrB_Type type;
-    GrB_Index size;
-    INFO_TRY(REAL(GxB_Vector_type, &type, vector));
-    INFO_TRY(REAL(GrB_Vector_size, &size, vector));
-    INFO_TRY(REAL(GrB_Vector_new, &carrier, type, size));
+    INFO_TRY(new_like(&carrier, vector));
     INFO_TRY(pack(carrier, contents));
-    INFO_TRY(REAL(GrB_Vector_assign, vector, NULL, NULL, carrier, mg_all(), size, NULL));
+    INFO_TRY(REAL(GrB_Vector_assign, vector, NULL, NULL, carrier, mg_all(), 0, NULL));
 done:
     REAL(GrB_Vector_free, &carrier);
     return info;
 }
 
-/* Packing resets both settings, and setting either one converts the format to suit it. */
+/* Packing also resets the settings. */
 static GrB_Info install_in_place(GrB_Vector vector, mg_contents *contents)
 {
     GrB_Info info;
-    int32_t control, control_now;
-    double bitmap_switch, bitmap_switch_now;
-    int control_key = mg_host.control_key, switch_key = mg_host.bitmap_switch_key;
-    INFO_TRY(REAL(GxB_Vector_Option_get_INT32, vector, control_key, &control));
-    INFO_TRY(REAL(GxB_Vector_Option_get_FP64, vector, switch_key, &bitmap_switch));
+    settings before;
+    INFO_TRY(get_settings(&before, vector));
     INFO_TRY(pack(vector, contents));
-    INFO_TRY(REAL(GxB_Vector_Option_get_INT32, vector, control_key, &control_now));
-    INFO_TRY(REAL(GxB_Vector_Option_get_FP64, vector, switch_key, &bitmap_switch_now));
-    if (control != control_now)
-        INFO_TRY(REAL(GxB_Vector_Option_set_INT32, vector, control_key, control));
-    if (bitmap_switch != bitmap_switch_now)
-        INFO_TRY(REAL(GxB_Vector_Option_set_FP64, vector, switch_key, bitmap_switch));
+    INFO_TRY(put_settings(vector, before));
 done:
     return info;
 }

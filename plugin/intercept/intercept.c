@@ -73,7 +73,7 @@ static int forward(const mg_signature *signature, const mg_argument *arguments, 
     if (counted) {
         uint64_t nanoseconds = mg_now_ns() - began;
         mg_count_call(signature->function, reason, nanoseconds);
-        mg_ops_observe(signature, arguments, reason, nanoseconds);
+        mg_ops_observe(nanoseconds);
     }
     return info;
 }

@@ -9,11 +9,4 @@
  * and forwards it. */
 int mg_intercept(const mg_signature *signature, const mg_argument *arguments);
 
-/* The signatures that hand-written wrappers build their calls from. */
-extern const mg_signature mg_signature_GrB_Vector_assign,
-    mg_signature_GrB_Vector_reduce_Monoid_Scalar;
-
-/* The process has begun to use GraphBLAS. */
-void mg_begin(void);
-
 #endif

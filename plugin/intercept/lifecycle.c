@@ -4,7 +4,6 @@
 
 #include "device/device.h"
 #include "host/bind.h"
-#include "intercept/intercept.h"
 #include "ops/coherence.h"
 #include "runtime/counters.h"
 #include "runtime/options.h"
@@ -65,7 +64,7 @@ static void begin_once(void)
     pthread_atfork(before_fork, after_fork, in_child);
 }
 
-void mg_begin(void)
+static void begin(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, begin_once);
@@ -73,7 +72,7 @@ void mg_begin(void)
 
 int GrB_init(int mode)
 {
-    mg_begin();
+    begin();
     int info = REAL(GrB_init, mode);
     if (info == 0)
         mg_host_started(mode, malloc, free);
@@ -82,7 +81,7 @@ int GrB_init(int mode)
 
 int GxB_init(int mode, allocator allocate, void *zeroed, void *resize, deallocator release)
 {
-    mg_begin();
+    begin();
     int info = REAL(GxB_init, mode, allocate, zeroed, resize, release);
     if (info == 0)
         mg_host_started(mode, allocate, release);

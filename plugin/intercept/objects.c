@@ -74,7 +74,7 @@ WRAPPER(GrB_Scalar_wait, (void *s, int mode), wait_for(MG_F_GrB_Scalar_wait, s, 
 int GrB_Vector_dup(void **copy, void *vector);
 int GrB_Vector_dup(void **copy, void *vector)
 {
-    if (mg_ops_dup(copy, vector, &mg_signature_GrB_Vector_assign) == MG_OK)
+    if (mg_ops_dup(copy, vector) == MG_OK)
         return 0;
     int info = mg_before_read(vector, MG_F_GrB_Vector_dup);
     return info != 0 ? info : REAL(GrB_Vector_dup, copy, vector);

@@ -136,6 +136,7 @@ static void forget_if_home(mg_record *record)
 void mg_forget_all(void)
 {
     mg_bring_all_home();
+    mg_queue_drop(); /* it is empty, but keeps some device memory */
     mg_records_visit(forget_if_home);
     mg_memory_release_spares();
 }

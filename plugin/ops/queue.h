@@ -5,7 +5,7 @@
 /* Runs every queued call, on the device or failing that on the CPU. It may forget records. */
 void mg_queue_flush(void);
 
-/* Drops the queued calls unrun. */
+/* Drops the queued calls unrun, and the device memory that the queue keeps. */
 void mg_queue_drop(void);
 
 #endif

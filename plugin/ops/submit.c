@@ -1,27 +1,163 @@
 #include "ops/submit.h"
 
+#include "ops/chain.h"
+#include "ops/coherence.h"
 #include "ops/queue.h"
+#include "ops/verify.h"
+#include "ops/worth.h"
+#include "runtime/options.h"
+#include "runtime/threads.h"
 
-/* No single operation has a device form yet, so the queue is always empty. */
-#pragma GCC diagnostic ignored "-Wunused-parameter"
-void mg_queue_flush(void)
+/* A program that sets more elements than this in a row is filling a vector, which the CPU does
+ * far faster. */
+enum { MAX_ELEMENTS_IN_A_ROW = 8 };
+
+static mg_status gate(const mg_signature *signature, const mg_argument *arguments)
 {
+    if (mg_options.mode == MG_OFF)
+        return MG_MODE_OFF;
+    if (!mg_host.usable)
+        return MG_UNKNOWN_LIBRARY;
+    if (mg_options.mode == MG_AUTO)
+        MG_CHECK(mg_op_gate(signature, arguments));
+    mg_status device = mg_device_status_now();
+    if (device != MG_OK && device != MG_STARTING)
+        return device;
+    return mg_unknown_function() ? MG_UNKNOWN_LIBRARY : MG_OK;
 }
-void mg_queue_drop(void)
+
+/* Setting an element and clearing are never a reason to go to the device. */
+static mg_status check_small_change(const mg_op *op)
 {
+    const mg_vector *w = mg_vector_of(mg_record_find(op->inputs[MG_OLD].handle));
+    bool is_there = w && (w->record.stale || w->record.queued || w->storage.at);
+    if (!is_there || mg_queue_trailing_elements() >= MAX_ELEMENTS_IN_A_ROW)
+        return MG_HOST_DATA;
+    return MG_OK;
 }
+
+static mg_status finish_pending(const mg_op *op)
+{
+    for (int role = 0; role < MG_OPERANDS; role++)
+        if (op->inputs[role].handle)
+            MG_CHECK(mg_finish_pending(op->inputs[role].handle));
+    return op->matrix.handle ? mg_finish_pending(op->matrix.handle) : MG_OK;
+}
+
+static mg_status queue_locked(const mg_op *parsed)
+{
+    bool verifies = mg_options.verify;
+    if (!parsed->signature->counted)
+        MG_CHECK(check_small_change(parsed));
+    if (verifies)
+        mg_queue_flush();
+    mg_op op = *parsed;
+    MG_CHECK(mg_op_bind(&op));
+    if (mg_options.mode == MG_AUTO)
+        MG_CHECK(mg_op_worth(&op));
+    MG_CHECK(mg_device_require());
+    if (mg_op_awaits_scalar(&op) || mg_queue_is_too_full(&op)) {
+        mg_queue_flush(); /* which may forget the records that were bound */
+        op = *parsed;
+        MG_CHECK(mg_op_bind(&op));
+    }
+    MG_CHECK(verifies ? mg_op_add_verified(&op) : mg_queue_add(&op));
+    if (mg_host.blocking)
+        mg_queue_flush();
+    return MG_OK;
+}
+
+static mg_status queue(mg_function function, const mg_signature *signature,
+                       const mg_argument *arguments)
+{
+    mg_op op;
+    MG_CHECK(mg_op_parse(&op, signature, arguments));
+    op.function = function;
+    MG_CHECK(finish_pending(&op));
+    mg_lock();
+    mg_status status = queue_locked(&op);
+    mg_unlock();
+    return status;
+}
+
+static void free_own(GrB_Vector vector)
+{
+    if (!mg_before_free(vector))
+        REAL(GrB_Vector_free, &vector);
+}
+
+/* The device reduces into a scalar. The real function then reduces that, which leaves the identity,
+ * the accumulator and the cast to the C type to GraphBLAS. */
+static mg_status reduce(int *info, const mg_signature *signature, const mg_argument *arguments)
+{
+    enum { VALUE, ACCUM, MONOID, INPUT, DESCRIPTOR };
+    mg_status status;
+    mg_operator monoid;
+    GrB_Scalar sum = NULL;
+    MG_CHECK(arguments[VALUE].pointer ? MG_OK : MG_WOULD_FAIL);
+    MG_CHECK(mg_monoid_operator(&monoid, arguments[MONOID].pointer));
+    MG_CHECK(mg_status_of(REAL(GrB_Scalar_new, &sum, mg_type_handle((mg_type)monoid.output))));
+    MG_TRY(queue(signature->function, &mg_signature_GrB_Vector_reduce_Monoid_Scalar,
+                 (mg_argument[]){{.pointer = sum},
+                                 {.pointer = NULL},
+                                 arguments[MONOID],
+                                 arguments[INPUT],
+                                 arguments[DESCRIPTOR]}));
+    *info = mg_before_read(sum, signature->function);
+    mg_thread.forwarding++;
+    if (*info == GrB_SUCCESS)
+        *info = signature->forward((mg_argument[]){arguments[VALUE],
+                                                   arguments[ACCUM],
+                                                   arguments[MONOID],
+                                                   {.pointer = sum},
+                                                   arguments[DESCRIPTOR]});
+    mg_thread.forwarding--;
+done:
+    free_own((GrB_Vector)sum);
+    return status;
+}
+
 mg_status mg_ops_submit(int *info, const mg_signature *signature, const mg_argument *arguments)
 {
-    return MG_NOT_ACCELERATED;
+    MG_CHECK(gate(signature, arguments));
+    *info = GrB_SUCCESS;
+    if (signature->form == MG_FORM_REDUCE)
+        return reduce(info, signature, arguments);
+    if (!signature->counted && !mg_maybe_tracked(arguments[0].pointer))
+        return MG_HOST_DATA;
+    return queue(signature->function, signature, arguments);
 }
-void mg_ops_observe(const mg_signature *signature, const mg_argument *arguments, mg_status reason,
-                    uint64_t nanoseconds)
+
+mg_status mg_ops_dup(void **copy, void *vector)
 {
+    if (!copy || !vector || mg_thread.locked || mg_thread.forwarding || !mg_maybe_stale(vector))
+        return MG_HOST_DATA;
+    GrB_Vector made = NULL;
+    mg_lock();
+    mg_record *record = mg_record_find(vector);
+    mg_status status = record && record->stale ? mg_vector_new_like(&made, vector) : MG_HOST_DATA;
+    mg_unlock();
+
+    const mg_signature *assign = &mg_signature_GrB_Vector_assign;
+    mg_argument arguments[MG_MAX_OP_ARGUMENTS] = {
+        {.pointer = made}, [3] = {.pointer = vector}, {.pointer = (void *)mg_all()}};
+    if (status == MG_OK)
+        status = gate(assign, arguments);
+    if (status == MG_OK)
+        status = queue(MG_F_GrB_Vector_dup, assign, arguments);
+    if (status == MG_OK)
+        *copy = made;
+    else
+        free_own(made);
+    return status;
 }
-mg_status mg_ops_dup(void **copy, void *vector, const mg_signature *assign)
-{
-    return MG_NOT_ACCELERATED;
-}
+
 void mg_ops_release(void *algebra)
 {
+    if (mg_thread.locked || mg_device_status_now() == MG_STARTING)
+        return;
+    mg_lock();
+    if (mg_queue_names(algebra))
+        mg_queue_flush();
+    mg_unlock();
 }

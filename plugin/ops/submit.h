@@ -10,12 +10,11 @@
  * must be forwarded; nothing has then been changed. */
 mg_status mg_ops_submit(int *info, const mg_signature *signature, const mg_argument *arguments);
 
-/* Learns from a call that was forwarded for this reason. */
-void mg_ops_observe(const mg_signature *signature, const mg_argument *arguments, mg_status reason,
-                    uint64_t nanoseconds);
+/* Learns from the call that this thread has just forwarded. */
+void mg_ops_observe(uint64_t nanoseconds);
 
-/* GrB_Vector_dup of a vector that only the device has, queued as `assign`. */
-mg_status mg_ops_dup(void **copy, void *vector, const mg_signature *assign);
+/* GrB_Vector_dup of a vector that only the device has. */
+mg_status mg_ops_dup(void **copy, void *vector);
 
 /* The program is freeing a monoid or semiring, which a queued call may name. */
 void mg_ops_release(void *algebra);

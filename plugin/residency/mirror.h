@@ -50,7 +50,6 @@ typedef struct {
 typedef struct {
     double cpu_ns[2];  /* a product on the CPU with a thin input, and with a thick one; 0: unseen */
     double forgone_ns; /* what the device would have saved, had the matrix been there */
-    double balance_ns; /* what it has saved, less the time spent moving vectors */
 } mg_account;
 
 /* What the first search for shortest paths learns of the matrix. */

@@ -94,4 +94,8 @@ typedef struct {
     int (*forward)(const mg_argument *argument); /* calls the real function */
 } mg_signature;
 
+/* The calls that a copy, and a reduction to a C value, are queued as. */
+extern const mg_signature mg_signature_GrB_Vector_assign,
+    mg_signature_GrB_Vector_reduce_Monoid_Scalar;
+
 #endif

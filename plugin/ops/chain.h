@@ -1,0 +1,94 @@
+/* chain.h: the queued calls, and their way to the device. For ops/ alone; all need the lock. */
+#ifndef MG_CHAIN_H
+#define MG_CHAIN_H
+
+#include "ops/op.h"
+
+enum {
+    MG_MAX_OPS = 32,
+    MG_MAX_VECTORS = MG_MAX_OPS * MG_OPERANDS,
+    MG_SLOTS_PER_OP = 4,
+    MG_MAX_SLOTS = MG_MAX_OPS * MG_SLOTS_PER_OP,
+    MG_MAX_HEADERS = MG_MAX_VECTORS + MG_MAX_SLOTS + 1
+};
+
+typedef struct {
+    mg_op ops[MG_MAX_OPS];
+    mg_vector *vectors[MG_MAX_VECTORS]; /* by their `place` */
+    uint32_t op_count, vector_count;
+} mg_chain;
+
+/* What a chain needs on the device besides its matrices and vectors. */
+typedef struct {
+    uint32_t accumulators; /* the longest product's result */
+    uint64_t work_bytes;   /* for the largest frontier queue, or input in floating point */
+    uint64_t ring_bytes;
+} mg_chain_room;
+
+/* Grows `room` to serve the chain's call number `index` too. */
+void mg_room_add(mg_chain_room *room, const mg_op *op, uint32_t index);
+uint64_t mg_room_bytes(const mg_chain_room *room);
+
+/* The accumulators stay on the device between chains. */
+typedef struct {
+    mg_buffer buffer;
+    mg_holding holding;
+    uint32_t size;
+    uint32_t dirty; /* how many the last product used */
+    mg_header header;
+} mg_accumulators;
+
+/* Pins accumulators for at least `size` places. */
+mg_status mg_accumulators_get(mg_accumulators **accumulators, uint32_t size);
+void mg_accumulators_release(void);
+
+/* The plan of a chain, and then the memory that it got. */
+typedef struct {
+    MGrB_Topology topology;
+    mg_layouts layouts[MG_MAX_OPS]; /* of each call's matrix */
+    MGrB_BufferPlan buffers;
+    uint32_t roots[MG_MAX_VECTORS];    /* the vector whose storage each one uses */
+    uint64_t bytes[MG_MAX_VECTORS];    /* that each one needs */
+    mg_buffer storage[MG_MAX_VECTORS]; /* of each root */
+    mg_chain_room room;
+    mg_accumulators *accumulators;
+    void *work;
+    char variant[32]; /* the kernel cache's name for chains like this one */
+    uint64_t threads, tuning_bytes;
+} mg_chain_plan;
+
+/* Shares out storage, chooses the topology and the layouts, and proves that they fit. */
+mg_status mg_chain_plan_make(mg_chain_plan *plan, const mg_chain *chain);
+
+/* Whether a product is a floating-point sum that can use the steps of PageRank. */
+bool mg_op_is_sum(const mg_op *op);
+/* The row blocks that such a sum would use. */
+mg_layout_kind mg_op_blocks_kind(const mg_op *op);
+
+typedef struct {
+    mg_slot slots[MG_MAX_SLOTS];
+    mg_header headers[MG_MAX_HEADERS];
+    uint32_t slot_count, header_count, barriers, shared_bytes;
+    uint32_t last_slots[MG_MAX_OPS]; /* of each call: its MAP, after the MULTIPLY if it has one */
+} mg_ring;
+
+/* Turns the calls into slots, and marks the barriers that they need. */
+void mg_chain_lower(mg_ring *ring, const mg_chain *chain, const mg_chain_plan *plan);
+
+/* Runs the chain on the device. *ran calls have taken effect, and after a failure no other has
+ * changed anything. */
+mg_status mg_chain_run(uint32_t *ran, const mg_chain *chain);
+
+/* Queues a bound call, if its memory can be reserved and its inputs uploaded. */
+mg_status mg_queue_add(mg_op *op);
+
+/* Whether a call of this size needs the queue to run first, to make room. */
+bool mg_queue_is_too_full(const mg_op *op);
+
+/* The calls at the end of the queue that set single elements. */
+uint32_t mg_queue_trailing_elements(void);
+
+/* Whether a queued call names this monoid or semiring. */
+bool mg_queue_names(const void *algebra);
+
+#endif

@@ -1,0 +1,226 @@
+/* The queue. A call in it has already returned success, so if the device then fails, the CPU
+ * replays it. Only a lost device can prevent that, and then the outputs are marked as lost. */
+#include "ops/queue.h"
+
+#include <stdlib.h>
+
+#include "ops/chain.h"
+#include "runtime/counters.h"
+#include "runtime/threads.h"
+
+static mg_chain chain;
+
+/* What the queued calls need under the sparse plan, before any storage is shared. */
+typedef struct {
+    mg_chain_room room;
+    uint64_t object_bytes;
+} reservation;
+
+static reservation reserved;
+
+static bool appears_earlier(const mg_op *op, int role)
+{
+    for (int earlier = 0; earlier < role; earlier++)
+        if (op->inputs[earlier].vector == op->inputs[role].vector)
+            return true;
+    return false;
+}
+
+static bool has_layouts(const mg_op *op)
+{
+    for (uint32_t k = 0; k < chain.op_count; k++)
+        if (chain.ops[k].matrix.mirror == op->matrix.mirror &&
+            chain.ops[k].matrix.used >= op->matrix.used)
+            return true;
+    return false;
+}
+
+static reservation reserve(const mg_op *op)
+{
+    reservation grown = reserved;
+    mg_room_add(&grown.room, op, chain.op_count);
+    for (int role = 0; role < MG_OPERANDS; role++) {
+        const mg_vector *v = op->inputs[role].vector;
+        if (!v || v->size == 1 || appears_earlier(op, role))
+            continue;
+        if (role == MG_OLD && !v->storage.at && !(v->record.queued && v->record.stale))
+            grown.object_bytes += mg_storage_bytes(v->size, v->type);
+        else if (!v->record.queued)
+            grown.object_bytes += mg_vector_bytes(v);
+    }
+    if (op->list_argument && !op->inputs[MG_PLACES].vector)
+        grown.object_bytes += mg_storage_bytes(mg_op_output(op)->size, MG_UINT32);
+    if (op->matrix.mirror && !has_layouts(op))
+        grown.object_bytes +=
+            mg_mirror_measure(op->matrix.mirror, mg_op_layouts(op, MG_STORED), &mg_device.info)
+                .bytes;
+    return grown;
+}
+
+static bool fits(const reservation *wanted)
+{
+    return wanted->object_bytes + mg_room_bytes(&wanted->room) <= mg_memory_budget();
+}
+
+bool mg_queue_is_too_full(const mg_op *op)
+{
+    if (chain.op_count == 0 || chain.op_count == MG_MAX_OPS)
+        return chain.op_count > 0;
+    reservation wanted = reserve(op);
+    return !fits(&wanted);
+}
+
+static bool is_needed(const mg_op *op, int role)
+{
+    return op->inputs[role].vector && (role != MG_OLD || mg_op_keeps_old(op));
+}
+
+static mg_status upload(const mg_op *op)
+{
+    /* What is on the device is pinned first, so that making room for the rest leaves it there. */
+    for (int role = 0; role < MG_OPERANDS; role++)
+        if (op->inputs[role].vector && op->inputs[role].vector->device_current)
+            MG_CHECK(mg_vector_upload(op->inputs[role].vector));
+    if (op->matrix.mirror)
+        MG_CHECK(mg_mirror_build(op->matrix.mirror, mg_op_layouts(op, MG_STORED)));
+    for (int role = 0; role < MG_OPERANDS; role++)
+        if (is_needed(op, role) && !op->inputs[role].vector->record.stale)
+            MG_CHECK(mg_vector_upload(op->inputs[role].vector));
+    return MG_OK;
+}
+
+static void free_abandoned(mg_vector *vector)
+{
+    GrB_Vector handle = vector->record.handle;
+    mg_record_forget(&vector->record);
+    REAL(GrB_Vector_free, &handle);
+}
+
+static mg_status admit(mg_op *op)
+{
+    if (chain.op_count == 0) {
+        if (op->matrix.mirror &&
+            !mg_mirror_holds(op->matrix.mirror, mg_layout(MG_STORED, MG_PATTERN)))
+            mg_memory_refresh();
+        mg_memory_trim();
+    }
+    reservation wanted = reserve(op);
+    if (!fits(&wanted))
+        return MG_NO_FIT;
+    if (op->list_argument)
+        MG_CHECK(mg_op_take_list(op));
+    MG_CHECK(upload(op));
+    reserved = wanted;
+    return MG_OK;
+}
+
+mg_status mg_queue_add(mg_op *op)
+{
+    mg_status status = admit(op);
+    if (status != MG_OK) {
+        if (op->inputs[MG_PLACES].vector)
+            free_abandoned(op->inputs[MG_PLACES].vector);
+        free(op->list_copy);
+        mg_queue_flush(); /* which unpins what this call pinned */
+        mg_memory_unpin_all();
+        return status;
+    }
+    for (int role = 0; role < MG_OPERANDS; role++) {
+        mg_vector *v = op->inputs[role].vector;
+        if (v && !v->record.queued) {
+            v->record.queued = true;
+            v->place = chain.vector_count;
+            chain.vectors[chain.vector_count++] = v;
+        }
+    }
+    if (op->matrix.mirror)
+        op->matrix.mirror->record.queued = true;
+    mg_op_output(op)->outlook = op->result;
+    mg_record_set_stale(&mg_op_output(op)->record, true);
+    chain.ops[chain.op_count++] = *op;
+    return MG_OK;
+}
+
+uint32_t mg_queue_trailing_elements(void)
+{
+    uint32_t count = 0;
+    while (count < chain.op_count && chain.ops[chain.op_count - 1 - count].region == MG_ONE_PLACE)
+        count++;
+    return count;
+}
+
+bool mg_queue_names(const void *algebra)
+{
+    for (uint32_t k = 0; k < chain.op_count; k++)
+        if (chain.ops[k].algebra == algebra)
+            return true;
+    return false;
+}
+
+/* Queued calls use only built-in operators, so they can run with the lock held. */
+static void replay(const mg_op *op, mg_status reason)
+{
+    uint64_t began = mg_now_ns();
+    bool possible = true;
+    for (int role = 0; role < MG_PLACES && possible; role++)
+        possible = !is_needed(op, role) || mg_vector_download(op->inputs[role].vector) == MG_OK;
+    mg_vector *w = mg_op_output(op);
+    w->host_current = possible && op->signature->forward(op->arguments) == GrB_SUCCESS;
+    w->device_current = false;
+    mg_vector_set_storage(w, (mg_buffer){0});
+    mg_count_call(op->function, reason, mg_now_ns() - began);
+}
+
+static void empty_queue(void)
+{
+    for (uint32_t k = 0; k < chain.op_count; k++) {
+        free(chain.ops[k].list_copy);
+        if (chain.ops[k].matrix.mirror)
+            chain.ops[k].matrix.mirror->record.queued = false;
+    }
+    for (uint32_t i = 0; i < chain.vector_count; i++) {
+        mg_vector *v = chain.vectors[i];
+        v->record.queued = false;
+        mg_vector_look_again(v);
+        if (v->abandoned)
+            free_abandoned(v);
+        else if (v->host_current && !v->device_current)
+            mg_record_forget(&v->record); /* a replay may have left it with pending work */
+        else
+            mg_record_set_stale(&v->record, !v->host_current);
+    }
+    chain.op_count = chain.vector_count = 0;
+    reserved = (reservation){0};
+    mg_memory_unpin_all();
+}
+
+void mg_queue_flush(void)
+{
+    if (chain.op_count == 0)
+        return;
+    uint32_t ran;
+    uint64_t began = mg_now_ns();
+    mg_range_begin("megagrb queue");
+    mg_status status = mg_chain_run(&ran, &chain);
+    mg_range_end();
+
+    /* Fused calls cannot be timed apart, so they share the time by the entries that they touch. */
+    double nanoseconds = (double)(mg_now_ns() - began), weights[MG_MAX_OPS], total = 0;
+    for (uint32_t k = 0; k < ran; k++) {
+        const mg_op *op = &chain.ops[k];
+        weights[k] = 1.0 + op->result.most + op->inputs[MG_A].outlook.most +
+                     (op->matrix.mirror ? (double)op->matrix.mirror->view.entries : 0);
+        total += weights[k];
+    }
+    for (uint32_t k = 0; k < ran; k++)
+        mg_count_call(chain.ops[k].function, MG_OK, (uint64_t)(nanoseconds * weights[k] / total));
+    for (uint32_t k = ran; k < chain.op_count; k++)
+        replay(&chain.ops[k], status);
+    empty_queue();
+}
+
+void mg_queue_drop(void)
+{
+    empty_queue();
+    mg_accumulators_release();
+}
