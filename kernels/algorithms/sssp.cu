@@ -25,31 +25,27 @@ constexpr float BUSY_EDGES = 1 << 18, CROWDED_EDGES = 1 << 21, STEADY = 1.5F, SW
 /* A push is thick if it has an edge for every THICK_VERTICES vertices, which pays for a gather. */
 constexpr u64 THICK_VERTICES = 8;
 
-enum { ITEMS, EDGES, NEARNESS };  /* the tally's counts; NEARNESS is the least key, inverted */
-enum { REFUSED, FINITE };         /* and those of a survey */
-enum { WEIGHT, SQUARED_DEGREES }; /* with its sums */
+enum { ITEMS, EDGES, NEARNESS }; /* the tally's counts; NEARNESS is the least key, inverted */
 
 template <typename Key, typename Real> struct sssp {
     typedef mg_sssp_args Args;
-    enum Phase : u8 { SEED, PUSH, GATHER, SWEEP, SURVEY };
+    enum Phase : u8 { SEED, PUSH, GATHER, SWEEP };
 
     struct State {
         Key first, limit; /* the bucket, both ends included */
         /* Only speed depends on these. `breadth` is the bucket's width in mean weights. */
-        float mean_weight, neighbour_degree, breadth;
+        float breadth;
         float work, last_work; /* edges pushed in this bucket, and in the one before */
         u32 items, round, first_round;
         u8 queue;
         Phase phase;
-        bool thin, thick, refused, done;
+        bool thin, thick, done;
     };
 
     static MG_DEVICE State start(const Args &a)
     {
         State s = {};
-        s.phase = a.surveyed ? SEED : SURVEY;
-        s.mean_weight = (float)a.mean_weight;
-        s.neighbour_degree = (float)a.neighbour_degree;
+        s.breadth = NARROWEST / a.neighbour_degree;
         return s;
     }
 
@@ -70,28 +66,6 @@ template <typename Key, typename Real> struct sssp {
         if (mg_type_is_float(a.graph.type))
             return (Key)mg_to_word(mg_from_word<Real>(distance) + mg_from_word<Real>(length));
         return distance + mg_least<Key>(length, (Key)a.infinity - distance);
-    }
-
-    static MG_DEVICE void survey(const Args &a, mg_team team, mg_tally *tally)
-    {
-        const mg_csr &A = a.graph;
-        const Key negative_zero = mg_type_is_float(A.type) ? (Key)mg_to_word((Real)-0.0) : 0;
-        u64 count = A.values ? A.entries : A.entries > 0, refused = 0, finite = 0;
-        double total = 0, squares = 0;
-        for (u64 entry = team.rank; entry < count; entry += team.size) {
-            Key key = weight(a, entry);
-            refused += key > a.infinity && key != negative_zero;
-            if (key < a.infinity) {
-                finite++;
-                total += mg_type_is_float(A.type) ? (double)mg_from_word<Real>(key) : (double)key;
-            }
-        }
-        for (u32 row = team.rank; row < A.rows; row += team.size)
-            squares += (double)mg_degree(A, row) * mg_degree(A, row);
-        mg_warp_add(&tally->count[REFUSED], refused);
-        mg_warp_add(&tally->count[FINITE], finite);
-        mg_warp_add(&tally->sum[WEIGHT], total);
-        mg_warp_add(&tally->sum[SQUARED_DEGREES], squares);
     }
 
     static MG_DEVICE void seed(const Args &a, mg_team team)
@@ -219,10 +193,8 @@ template <typename Key, typename Real> struct sssp {
             gather(a, team, s, tally);
         else if (s.phase == SWEEP)
             sweep(a, team, tally);
-        else if (s.phase == SEED)
-            seed(a, team);
         else
-            survey(a, team, tally);
+            seed(a, team);
     }
 
     static MG_DEVICE void resize_bucket(const Args &a, State &s)
@@ -233,7 +205,7 @@ template <typename Key, typename Real> struct sssp {
         else if (s.work < BUSY_EDGES * pushes && s.work < STEADY * s.last_work)
             s.breadth *= 2;
         float widest = WIDEST * (float)a.graph.rows / (float)(a.graph.entries + 1);
-        s.breadth = mg_greatest(mg_least(s.breadth, widest), NARROWEST / s.neighbour_degree);
+        s.breadth = mg_greatest(mg_least(s.breadth, widest), NARROWEST / a.neighbour_degree);
         s.last_work = s.work;
         s.work = 0;
         s.first_round = s.round;
@@ -244,27 +216,16 @@ template <typename Key, typename Real> struct sssp {
     {
         if (s.round != s.first_round)
             resize_bucket(a, s);
-        u64 width = mg_cast_float((double)s.breadth * s.mean_weight, a.graph.type);
+        u64 width = mg_cast_float((double)s.breadth * a.mean_weight, a.graph.type);
         s.first = first;
         s.limit = mg_greatest(first, plus(a, first - 1, (Key)width));
         s.phase = GATHER;
     }
 
-    static MG_DEVICE void take_survey(const Args &a, State &s, const mg_tally &tally)
-    {
-        s.done = s.refused = tally.count[REFUSED] > 0;
-        s.mean_weight = (float)tally.sum[WEIGHT] / (float)mg_greatest<u64>(tally.count[FINITE], 1);
-        s.neighbour_degree = (float)(tally.sum[SQUARED_DEGREES] + 1) / (float)(a.graph.entries + 1);
-        s.phase = SEED;
-    }
-
     static MG_DEVICE void advance(const Args &a, State &s, const mg_tally &tally)
     {
         u64 edges = tally.count[EDGES], nearness = tally.count[NEARNESS];
-        if (s.phase == SURVEY) {
-            take_survey(a, s, tally);
-        } else if (s.phase == SEED) {
-            s.breadth = NARROWEST / s.neighbour_degree;
+        if (s.phase == SEED) {
             s.phase = a.pending ? GATHER : SWEEP;
         } else if (s.phase == SWEEP) {
             s.done = edges == 0;
@@ -290,11 +251,8 @@ template <typename Key, typename Real> struct sssp {
         return s.phase == PUSH ? s.thin : s.phase == GATHER && a.graph.rows / 32 <= mg_width();
     }
 
-    static MG_DEVICE void report(const State &s, u64 *result)
+    static MG_DEVICE void report(const State &, u64 *)
     {
-        result[0] = s.refused;
-        result[1] = mg_to_word<double>(s.mean_weight);
-        result[2] = mg_to_word<double>(s.neighbour_degree);
     }
 };
 

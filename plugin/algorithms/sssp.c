@@ -1,6 +1,5 @@
 /* Shortest paths from one source. A task is never `symmetric`, since its weights need not be. */
 #include <megagrb.h>
-#include <string.h>
 
 #include "algorithms/job.h"
 #include "algorithms/sssp_cpu.h"
@@ -48,6 +47,26 @@ static void carve(const mg_job *job, mg_arena *arena, void *argument)
         args->stamps = mg_carve(arena, MG_FOR_SCRATCH, n, sizeof *args->stamps);
 }
 
+/* The totals borrow the place of the control block, which the search then clears. */
+static mg_status survey(mg_weight_survey *weights, const mg_sssp_args *search)
+{
+    mg_survey totals;
+    _Static_assert(sizeof totals <= sizeof(mg_control), "the totals must fit their place");
+    mg_survey_args args = {search->graph, (mg_survey *)search->drive.control, search->infinity};
+    mg_launch_spec spec = {.variant = "survey",
+                           .argument = &args,
+                           .argument_bytes = sizeof args,
+                           .work = args.graph.entries + args.graph.rows};
+    MG_CHECK(MG_BACKEND(zero(args.survey, sizeof totals)));
+    MG_CHECK(mg_launch_and_read(&spec, &totals, args.survey, sizeof totals));
+    *weights = (mg_weight_survey){
+        .surveyed = true,
+        .refused = totals.refused > 0,
+        .mean = totals.finite ? totals.finite_sum / (double)totals.finite : 0,
+        .neighbour_degree = (totals.squared_degrees + 1) / (double)(args.graph.entries + 1)};
+    return weights->refused ? MG_UNSUPPORTED_WEIGHTS : MG_OK;
+}
+
 static mg_status run(const mg_job *job, void *argument)
 {
     mg_sssp_args *args = argument;
@@ -56,19 +75,15 @@ static mg_status run(const mg_job *job, void *argument)
     args->graph = mg_job_csr(job, side_of(job));
     args->source = (uint32_t)job->task->sources[0];
     args->infinity = mg_unreachable(type);
-    args->surveyed = weights->surveyed;
+    if (!weights->surveyed)
+        MG_CHECK(survey(weights, args));
     args->mean_weight = weights->mean;
-    args->neighbour_degree = weights->neighbour_degree;
+    args->neighbour_degree = (float)weights->neighbour_degree;
 
     mg_outcome outcome;
     mg_launch_spec spec = {.variant = mg_type_bytes(type) == 4 ? "sssp_32" : "sssp_64",
                            .argument_bytes = sizeof *args};
     MG_CHECK(mg_job_drive(&outcome, job, spec, &args->drive));
-    *weights = (mg_weight_survey){.surveyed = true, .refused = outcome.result[0]};
-    memcpy(&weights->mean, &outcome.result[1], sizeof(double));
-    memcpy(&weights->neighbour_degree, &outcome.result[2], sizeof(double));
-    if (weights->refused)
-        return MG_UNSUPPORTED_WEIGHTS;
     return mg_job_deliver(job, 0, type, args->distances, NULL, job->vertices);
 }
 

@@ -1,7 +1,5 @@
-/* sssp_args.h: the argument of the kernels "sssp_32" and "sssp_64", by the bits of a weight.
- *
- * Its result[0] is not 0 if a weight is negative or NaN, and there are then no distances.
- * result[1] and result[2] are the bits of the survey's two doubles. */
+/* sssp_args.h: the argument of the kernels "sssp_32" and "sssp_64", by the bits of a weight,
+ * and of "survey", which must have found no weight to refuse. */
 #ifndef MG_SSSP_ARGS_H
 #define MG_SSSP_ARGS_H
 
@@ -15,9 +13,23 @@ typedef struct {
     uint32_t *pending;   /* a bit for each vertex. NULL: the rows of `graph` list in-edges */
     mg_chunk *queues[2]; /* the first comes with `pending`, and the second with `stamps` */
     uint32_t *stamps;    /* for each vertex, or NULL */
-    double mean_weight, neighbour_degree; /* from an earlier survey, if `surveyed` */
-    uint64_t infinity;                    /* the word of an unreachable vertex */
-    uint32_t source, surveyed;
+    uint64_t infinity;   /* the word of an unreachable vertex */
+    double mean_weight;
+    float neighbour_degree; /* above 0 */
+    uint32_t source;
 } mg_sssp_args;
+
+/* Of the stored weights, of which an iso matrix has one. All zero before the launch. */
+typedef struct {
+    uint64_t refused; /* negative or NaN */
+    uint64_t finite;
+    double finite_sum, squared_degrees;
+} mg_survey;
+
+typedef struct {
+    mg_csr graph;
+    mg_survey *survey;
+    uint64_t infinity;
+} mg_survey_args;
 
 #endif
