@@ -57,6 +57,7 @@ endfunction()
 
 add_subdirectory(sim)
 add_subdirectory(support)
+add_subdirectory(algorithms)
 add_subdirectory(backend)
 add_subdirectory(plan)
 add_subdirectory(graph)

@@ -194,6 +194,8 @@ int LAGr_Betweenness(GrB_Vector *centrality, mg_lagraph *G, const GrB_Index *sou
               .outputs = {centrality}};
     c.reason = require(centrality && sources && source_count >= 0 &&
                        mg_lagraph_accept(&c.task, G) && (c.task.symmetric || G->AT));
+    if (c.reason == MG_OK && source_count == 0)
+        c.reason = MG_UNSUPPORTED_FORM; /* upstream then gives something other than zeros */
     if (!served(&c, msg))
         return forwarded(&c, REAL(LAGr_Betweenness, centrality, G, sources, source_count, msg));
     return GrB_SUCCESS;
