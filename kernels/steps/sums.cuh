@@ -76,26 +76,35 @@ MG_DEVICE mg_row_slots mg_slots_of(const mg_csr &A, const mg_row_block *block, u
             1 + (u32)((last - origin) / MG_SLOT_EDGES) - extra, first != begin || last != end};
 }
 
-/* Adds the groups `group`, `group + stride`, ... into the accumulators, N of them at once. */
+/* Adds the groups `group`, `group + stride`, ... into the accumulators, N of them at once. Wide
+ * groups are rare and take more registers, so they go one by one. */
 template <typename T, bool WEIGHTED, u32 N>
 MG_DEVICE void mg_add_groups(T *sums, const mg_row_blocks &B, const T *x, u64 group, u32 stride)
 {
     mg_u32x4 packed[N];
-    u32 bases[N];
+    u32 bases[N], flags = 0;
     T terms[N][4];
     MG_UNROLL
     for (u32 g = 0; g < N; g++) {
         u64 at = group + (u64)g * stride;
         packed[g] = mg_load_stream((const mg_u32x4 *)B.packed + at * MG_WARP + mg_lane());
         bases[g] = mg_load_constant(B.bases + at);
+        flags |= bases[g];
+    }
+    bool wide = flags & MG_WIDE_GROUP;
+    if constexpr (N > 1) {
+        for (u32 g = 0; wide && g < N; g++)
+            mg_add_groups<T, WEIGHTED, 1>(sums, B, x, group + (u64)g * stride, 0);
+        if (wide)
+            return;
     }
     MG_UNROLL
     for (u32 g = 0; g < N; g++) {
-        u64 wide = (u64)(bases[g] & ~MG_WIDE_GROUP) * MG_GROUP + (u64)mg_lane() * 4;
+        u64 place = (u64)(bases[g] & ~MG_WIDE_GROUP) * MG_GROUP + (u64)mg_lane() * 4;
         MG_UNROLL
         for (u32 j = 0; j < 4; j++)
-            terms[g][j] = x[bases[g] & MG_WIDE_GROUP ? mg_load_constant(B.wide_columns + wide + j)
-                                                     : bases[g] + (packed[g].at[j] >> 16)];
+            terms[g][j] = x[N == 1 && wide ? mg_load_constant(B.wide_columns + place + j)
+                                           : bases[g] + (packed[g].at[j] >> 16)];
     }
     if (WEIGHTED) {
         constexpr u32 LOADS = sizeof(T) / 4;
