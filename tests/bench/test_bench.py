@@ -1,0 +1,179 @@
+"""megagrb bench as a user runs it: on the simulated device, and with no device at all."""
+
+# ruff: noqa: PT009 (the standard library's unittest, so that no package is needed)
+
+import json
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+COMMAND = Path(os.environ["MGTEST_BUILD"], "bin", "megagrb")
+LAGRAPH = os.environ.get("MGTEST_LAGRAPH")
+ALGORITHMS = ["bfs", "pagerank", "sssp", "cc", "betweenness", "triangles"]
+LOOPS = ["loop-pagerank", "loop-bfs", "loop-bellman-ford"]
+DEVICE_FIGURES = ["warm_ms", "first_ms", "device_ms", "speedup"]
+QUICK = ["--repeats", "1", "--cpu-repeats", "1", "--sources", "1", "--lagraph", "none"]
+NO_GPU = {"MGSIM_OPEN_FAILURE": "1"}
+
+
+def run(*arguments, **variables):
+    environment = {key: value for key, value in os.environ.items() if "MEGAGRB_" not in key}
+    return subprocess.run(
+        [COMMAND, "bench", "--backend", "sim", *QUICK, *arguments],
+        env={**environment, **variables},
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+
+
+class Bench(unittest.TestCase):
+    def json(self, *arguments, status=0, **variables):
+        done = run("--json", *arguments, **variables)
+        self.assertEqual(done.returncode, status, done.stderr)
+        return json.loads(done.stdout)
+
+    def assert_spread(self, spread, samples):
+        self.assertEqual(spread["samples"], samples)
+        self.assertTrue(0 < spread["min"] <= spread["median"] <= spread["max"], spread)
+
+    def assert_checked_but_not_timed(self, rows):
+        for row in rows:
+            with self.subTest(graph=row["graph"], row=row["row"]):
+                self.assertEqual((row["ran_on"], row["note"]), ("device", None))
+                self.assertEqual((row["checked"], row["wrong"]), (3, 0))
+                self.assertEqual([row[key] for key in DEVICE_FIGURES], [None] * 4)
+                self.assert_spread(row["cpu_ms"], 1)
+
+    def test_every_row_on_the_simulator(self):
+        result = self.json("road:6", "dkron:6", "--bandwidth", "100")
+        header = result["header"]
+        self.assertEqual(header["device_kind"], "simulated")
+        self.assertEqual(header["baseline"], "megagrb's own CPU forms")
+        self.assertIsNone(header["cuda_start_ms"])
+        self.assertRegex(header["graphblas"], r"^\d+\.\d+\.\d+, /")
+        self.assertEqual([row["row"] for row in result["calls"]], 2 * (ALGORITHMS + LOOPS))
+        self.assert_checked_but_not_timed(result["calls"])
+        self.assertEqual(len(result["products"]), 4)
+        for row in result["products"]:
+            entry_bytes = {"spmv": 4, "spmv-weighted": 8}[row["row"]]
+            self.assertEqual(row["floor_bytes"], entry_bytes * row["entries"] + 8 * 64)
+            self.assertAlmostEqual(row["floor_ms"] * 1e8 / row["floor_bytes"], 1, places=4)
+            self.assertEqual((row["checked"], row["wrong"]), (2, 0))
+            self.assertEqual((row["device_ms"], row["cusparse_ms"]), (None, None))
+
+    @unittest.skipUnless(LAGRAPH, "needs LAGraph")
+    def test_through_lagraph(self):
+        with tempfile.TemporaryDirectory() as folder:
+            report = Path(folder, "report.json")
+            flags = ["--lagraph", LAGRAPH, "--report", report, "--rows", ",".join(ALGORITHMS)]
+            result = self.json("kron:6", "dkron:6", *flags)
+            calls = json.loads(report.read_text())["calls"]
+        self.assertEqual(result["header"]["baseline"], "LAGraph")
+        self.assert_checked_but_not_timed(result["calls"])
+        entries = [(c["device"], c["cpu"]) for name, c in calls.items() if name.startswith("LAGr_")]
+        self.assertEqual(entries, [(4, 2)] * len(ALGORITHMS))
+
+    def test_a_loop_brings_its_result_home_before_the_check(self):
+        with tempfile.TemporaryDirectory() as folder:
+            report = Path(folder, "report.json")
+            self.json("kron:6", "--rows", ",".join(LOOPS), "--report", report)
+            calls = json.loads(report.read_text())["calls"]
+        downloads = {name: call["downloads"] for name, call in calls.items() if call["downloads"]}
+        self.assertEqual(downloads, {"GrB_Vector_extractElement_FP64": 2 * len(LOOPS)})
+
+    def test_without_a_gpu(self):
+        flags = ["urand:6", "--rows", "bfs,spmv", "--sources", "3", "--cpu-repeats", "2"]
+        (row,) = self.json(*flags, **NO_GPU)["calls"]
+        self.assert_spread(row["cpu_ms"], 6)
+        self.assertEqual([row[key] for key in ("ran_on", *DEVICE_FIGURES)], [None] * 5)
+        table = run(*flags, **NO_GPU).stdout
+        self.assertRegex(table, r"GPU +none: ")
+        self.assertRegex(table, r"urand:6 +bfs +[\d.]+ \(.* to .*\)( +unmeasured){4} +6 +0\n")
+
+    def test_a_corrupt_download_is_caught(self):
+        # The byte is the highest of vertex 1's value.
+        widths = dict.fromkeys(["bfs", "pagerank", "sssp", "cc", "spmv", *LOOPS], 4)
+        for name, width in {**widths, "betweenness": 8}.items():
+            with self.subTest(row=name):
+                result = self.json(
+                    *("urand:7", "--rows", name),
+                    status=1,
+                    MGSIM_FLIP_DOWNLOAD="1",
+                    MGSIM_FLIP_MIN_BYTES=str(128 * width),
+                    MGSIM_FLIP_BYTE=str(2 * width - 1),
+                    MGSIM_FLIP_MASK="64",
+                )
+                (row,) = result.get("calls") or result["products"]
+                self.assertEqual(row["wrong"], 1)
+                self.assertRegex(row["note"], "(vertex|row) 1[ ,]")
+
+    def test_a_fallback_gives_its_reason(self):
+        for flag, reason in (("--memory=1K", "no plan fits"), ("--mode=auto", "too small")):
+            for row in self.json("kron:8", "--rows", "bfs,loop-bfs", flag)["calls"]:
+                self.assertNotEqual(row["ran_on"], "device")
+                self.assertRegex(row["note"], f"fell back to the CPU: .*{reason}")
+
+    def test_forced_topologies(self):
+        rows = self.json("kron:6", "--rows", "pagerank", "--topologies")["calls"]
+        names = ["sparse", "dense", "fused"]
+        self.assertEqual([row["forced"] for row in rows], [None, *names])
+        self.assertEqual([row["topology"] for row in rows[1:]], names)
+
+    def test_files(self):
+        with tempfile.TemporaryDirectory() as folder:
+            signed, real = Path(folder, 'a "signed"\tone.txt'), Path(folder, "real.txt")
+            signed.write_text("1 2 -1\n2 3 4\n")
+            real.write_text("1 2 0.1\n2 3 0.7\n1 3 2.5\n3 3 0\n4 1 1\n")
+            missing = Path(folder, "missing.txt")
+            rows = self.json(signed, missing, real, "--rows", "sssp,triangles", status=1)["calls"]
+        self.assertEqual(rows[0]["graph"], str(signed))
+        self.assertEqual(rows[0]["note"], "skipped: a weight is negative")
+        self.assert_checked_but_not_timed(rows[1:])
+        self.assertEqual(len(rows), 4)
+
+    def test_overflowing_path_counts_are_no_wrong_answer(self):
+        with tempfile.TemporaryDirectory() as folder:
+            ring = Path(folder, "ring.txt")  # of 1,100 pairs; the paths double at each
+            edges = ((u, (u // 2 * 2 + step) % 2200) for u in range(2200) for step in (2, 3))
+            ring.write_text("".join(f"{u} {v}\n" for u, v in edges))
+            (row,) = self.json(ring, "--rows", "betweenness", **NO_GPU)["calls"]
+        self.assertIn("path counts overflow", row["note"])
+
+    def test_cold_processes(self):
+        flags = ["--cold", "kron:7", "--rows", "tiny-bfs", "--calls", "1,3", "--repeats", "2"]
+        rows = self.json(*flags, **NO_GPU)["cold"]
+        self.assertEqual([(row["calls"], row["checked"]) for row in rows], [(1, 1), (3, 3)])
+        for row in rows:
+            self.assert_spread(row["off_ms"], 2)
+            self.assert_spread(row["auto_ms"], 2)
+        self.assertEqual([row["auto_ms"] for row in self.json(*flags)["cold"]], [None, None])
+
+    def test_overhead(self):
+        result = self.json("--overhead", **NO_GPU)
+        self.assertEqual([row["unit"] for row in result["overhead"]], ["ms"] * 2 + ["ns"] * 4)
+        for row in result["overhead"][2:]:
+            self.assert_spread(row["with"], 20)
+            self.assertLess(abs(row["added"]), row["with"]["max"])
+        small, large = result["growth"]
+        self.assertEqual(large["entries"], 10 * small["entries"])
+        self.assertAlmostEqual(large["bytes_growth"], 10, delta=1)
+
+    def test_bad_arguments(self):
+        for arguments, status, words in (
+            (["--rows", "bfs,nonesuch"], 2, "no row 'nonesuch'"),
+            (["--repeats", "0"], 2, "bad --repeats"),
+            (["--cold", "--rows", "spmv"], 2, "only on the device"),
+            (["--cold", "--calls", "1,,2"], 2, "bad --calls"),
+            (["--overhead", "kron:4"], 2, "takes no graph"),
+            (["--lagraph", "libm.so.6"], 1, "lacks one of LAGraph's functions"),
+        ):
+            done = run(*arguments)
+            self.assertEqual((done.returncode, done.stdout), (status, ""))
+            self.assertIn(words, done.stderr)
+
+
+if __name__ == "__main__":
+    unittest.main()
