@@ -91,6 +91,19 @@ static void published_answers(void **state)
     mgtest_assert_on_device(&watch);
 }
 
+static void verification_finds_a_corrupted_label(void **state)
+{
+    (void)state;
+    const mgsim_control *sim = mgtest_need_sim();
+    GrB_Matrix A = mgtest_matrix(1000, "0-1", NULL);
+    uint64_t mismatches = mgtest_counter("mismatches");
+    mgtest_option("verify", "1");
+    sim->settings->flip_download = 1;
+    free(labels_of(A, 0));
+    assert_int_equal(mgtest_counter("mismatches"), mismatches + 1);
+    GrB_Matrix_free(&A);
+}
+
 static void odd_matrices(void **state)
 {
     (void)state;
@@ -114,6 +127,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TRIAL_CASES(&components),         MGTEST_CASE(small_shapes),
         MGTEST_CASE(long_paths_and_hubs), MGTEST_CASE(a_clique_beside_a_band_is_one_component),
-        MGTEST_CASE(published_answers),   MGTEST_CASE(odd_matrices)};
+        MGTEST_CASE(published_answers),   MGTEST_CASE(verification_finds_a_corrupted_label),
+        MGTEST_CASE(odd_matrices)};
     return MGTEST_RUN(tests);
 }
