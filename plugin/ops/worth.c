@@ -91,9 +91,11 @@ static mg_status product_worth(const mg_op *op)
     if (follows_its_vectors(op) && !missing)
         return earn(gain);
 
+    /* With the matrix in place, even a thin step goes there: the next may have a hub in it, and the
+     * vectors are cheapest to move now. The balance catches a program that stays thin. */
     mg_status status = MG_CPU_CHEAPER;
-    if (gain > 0) {
-        account->forgone_ns += gain;
+    if (gain > 0 || !missing) {
+        account->forgone_ns += gain > 0 ? gain : 0;
         status = mg_device_request(cpu_ns);
     }
     /* As much again as the upload goes to the layouts that are built on the device. */
