@@ -56,7 +56,7 @@ static void read_needs(mg_binary *binary, span table, span strings)
             binary->links_megagrb = true;
             binary->megagrb_late = *binary->library;
         }
-        if ((begins(name, "libgraphblas") || begins(name, "liblagraph")) && !*binary->library)
+        if ((begins(name, "libgraphblas") || begins(name, "liblagraph.")) && !*binary->library)
             snprintf(binary->library, sizeof binary->library, "%s", name);
     }
 }

@@ -16,8 +16,16 @@ endif()
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
+# The symbols that are linked would allow an older 7.x than the plugin supports.
+get_filename_component(graphblas_file ${GRAPHBLAS_LIBRARY} REALPATH)
+if(graphblas_file MATCHES "\\.so\\.7\\.")
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgraphblas7 (>= 7.4)")
+endif()
+# CPack's own shlibs file comes with warnings about the backend and the shim, which have no version.
+set(control ${PROJECT_BINARY_DIR}/package)
+file(WRITE ${control}/shlibs "libmegagrb 0 megagrb (>= ${PROJECT_VERSION})\n")
+file(WRITE ${control}/triggers "activate-noawait ldconfig\n")
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${control}/shlibs ${control}/triggers)
 # The driver and cuSPARSE are opened at run time if they are there. Headers are for linking only.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libgraphblas-dev, libcuda1 | libcuda.so.1, libcusparse12 | libcusparse.so.12")
 

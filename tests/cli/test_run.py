@@ -115,6 +115,11 @@ class Reports(RunCase):
         )
         self.assertEqual(self.report()["calls"]["MGrB_bfs"]["device"], 1)
 
+    def test_device_calls_of_several_processes(self):
+        done = self.shell('"$0" & "$0"; wait', *ON_DEVICE, "--report=report.json")
+        self.assertEqual(done.stdout, 2 * CLIENT_OUTPUT)
+        self.assertEqual(self.report()["calls"]["GrB_vxm"]["device"], 2 * CLIENT_PRODUCTS)
+
     def test_nested_runs(self):
         done = self.shell('"$1" run "$0"; "$1" run --report inner.json "$0"', "--report=-")
         self.assertEqual(calls(self.report("inner.json"), "GrB_vxm"), CLIENT_PRODUCTS)

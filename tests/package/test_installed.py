@@ -7,11 +7,11 @@ import shutil
 import unittest
 from pathlib import Path
 
-from harness import BUILD, BY_HANDLE, CLIENT_OUTPUT, CLIENT_PRODUCTS, SOURCE, calls, setting
-from installation import InstallationCase, library_folder
+from harness import BUILD, BY_HANDLE, CLIENT_OUTPUT, CLIENT_PRODUCTS, SOURCE, setting
+from installation import SIMULATOR, InstallationCase, library_folder
 
 CONSUMER = SOURCE / "tests/package/consumer"
-REPORT = {"MEGAGRB_REPORT": "report.json"}
+DEVICE = {"MEGAGRB_MODE": "always", "MEGAGRB_BACKEND": "sim", "MEGAGRB_REPORT": "report.json"}
 
 
 class Prefix(InstallationCase):
@@ -21,14 +21,19 @@ class Prefix(InstallationCase):
         self.call(setting("CMAKE_COMMAND"), "--install", BUILD, "--prefix", first)
         return first.rename(self.folder / name)
 
+    def install_with_device(self, name):
+        prefix = self.install(name)
+        shutil.copy(SIMULATOR, library_folder(prefix) / "megagrb")
+        return prefix
+
     def check_linked(self, plain, api):
-        self.assertEqual(self.call(plain, env=REPORT).stdout, CLIENT_OUTPUT)
-        self.assertEqual(calls(self.report(), "GrB_vxm"), CLIENT_PRODUCTS)
+        self.assertEqual(self.call(plain, env=DEVICE).stdout, CLIENT_OUTPUT)
+        self.assertEqual(self.report()["calls"]["GrB_vxm"]["device"], CLIENT_PRODUCTS)
         self.assertEqual(self.call(api).stdout, f"{setting('CMAKE_PROJECT_VERSION')} h100\n")
 
     def check_shim(self, shim):
-        self.assertEqual(self.call(BY_HANDLE, shim, env=REPORT).stdout, "42\n")
-        self.assertEqual(calls(self.report(), "GrB_vxm"), 1)
+        self.assertEqual(self.call(BY_HANDLE, shim, env=DEVICE).stdout, "42\n")
+        self.assertEqual(self.report()["calls"]["GrB_vxm"]["device"], 1)
 
     def test_moved(self):
         prefix = self.install("moved")
@@ -49,14 +54,16 @@ class Prefix(InstallationCase):
         self.assertNotRegex(loaded, r"libgraphblas|libgomp|libcuda|libz\.|libstdc")
 
     def test_cmake_package(self):
-        cmake, prefix = setting("CMAKE_COMMAND"), self.install("with space")
+        cmake, prefix = setting("CMAKE_COMMAND"), self.install_with_device("with space")
         self.call(cmake, "-S", CONSUMER, "-B", "user", f"-DCMAKE_PREFIX_PATH={prefix}")
         self.call(cmake, "--build", "user")
         self.check_linked("user/plain", "user/api")
 
     @unittest.skipUnless(shutil.which("pkg-config"), "pkg-config is not installed")
     def test_pkg_config(self):
-        env = {"PKG_CONFIG_PATH": str(library_folder(self.install("moved")) / "pkgconfig")}
+        env = {
+            "PKG_CONFIG_PATH": str(library_folder(self.install_with_device("moved")) / "pkgconfig")
+        }
         flags = shlex.split(
             self.call("pkg-config", "--cflags", "--libs", "megagrb", env=env).stdout
         )
@@ -69,13 +76,13 @@ class Prefix(InstallationCase):
         )
 
     def test_the_shim(self):
-        self.check_shim(library_folder(self.install("moved")) / "libmegagrb_shim.so")
+        self.check_shim(library_folder(self.install_with_device("moved")) / "libmegagrb_shim.so")
 
     def test_the_documented_shim_for_another_graphblas(self):
         page = (SOURCE / "docs/install.md").read_text()
         line = page[page.index("cc -shared") :].split("```")[0]
         env = {
-            "LIBDIR": str(library_folder(self.install("moved"))),
+            "LIBDIR": str(library_folder(self.install_with_device("moved"))),
             "GRAPHBLAS": str(Path(setting("GRAPHBLAS_LIBRARY")).resolve()),
         }
         self.call("sh", "-c", line, env=env)
