@@ -41,7 +41,8 @@ static inline mg_vector *mg_vector_of(mg_record *record)
 
 static inline bool mg_vector_is_lost(const mg_vector *vector)
 {
-    return !vector->host_current && !vector->device_current;
+    bool gone = vector->storage.at && mg_device_status_now() == MG_LOST;
+    return !vector->host_current && (!vector->device_current || gone);
 }
 
 /* Finds or makes the record of a vector that has no pending work. Nothing is uploaded yet. */
