@@ -104,6 +104,8 @@ static bool open_device(void)
                                      .memory = info->memory,
                                      .cooperative = info->cooperative};
     memcpy(mg_device.limits.name, info->name, sizeof info->name);
+    if (info->staging_bytes < MGrB_LAYOUT_CHUNK * sizeof(uint64_t))
+        return give_up("the backend's transfer buffers cannot hold one chunk");
     for (int i = 0; i < MG_STAGES; i++)
         if (!works(mg_device.backend->allocate_pinned(&mg_device.stages[i], info->staging_bytes)))
             return false;
