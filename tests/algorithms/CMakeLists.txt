@@ -8,3 +8,13 @@ endforeach()
 if(TARGET lagraph)
   mg_add_plugin_test(lagraph_algorithms SOURCES lagraph.c LIBRARIES lagraph PRIMARY_ONLY)
 endif()
+
+add_library(mg_test_shapes STATIC shapes.c)
+target_include_directories(mg_test_shapes PUBLIC .)
+target_link_libraries(mg_test_shapes PUBLIC mg_test_support)
+
+mg_add_plugin_test(bfs SOURCES bfs.c LIBRARIES mg_test_shapes)
+mg_add_plugin_test(pagerank SOURCES pagerank.c LIBRARIES mg_test_shapes)
+mg_add_plugin_test(spmv SOURCES spmv.c LIBRARIES mg_test_shapes PRIMARY_ONLY)
+mg_add_plugin_test(devices SOURCES devices.c LIBRARIES mg_test_shapes PRIMARY_ONLY)
+mg_add_plugin_test(real_graphs SOURCES real_graphs.c LIBRARIES mg_test_shapes PRIMARY_ONLY)

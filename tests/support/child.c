@@ -47,7 +47,7 @@ mgtest_child mgtest_fork(void (*body)(void *), void *context, unsigned seconds)
 
 mgtest_child mgtest_in_child(void (*body)(void *), void *context)
 {
-    const mgtest_child child = mgtest_fork(body, context, 300);
+    const mgtest_child child = mgtest_fork(body, context, 120);
     if (child.status != 0)
         fputs(child.errors, stderr);
     if (child.status == MGTEST_SKIPPED)

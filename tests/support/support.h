@@ -24,6 +24,8 @@
 #define MGTEST_OK(call) assert_int_equal((call), GrB_SUCCESS)
 #define MGTEST_COUNT(array) (sizeof(array) / sizeof *(array))
 
+/* The build defines MGTEST_SANITIZED as 1 if a sanitizer has replaced the allocator, or else 0. */
+
 /* ---- Setting up ---- */
 
 /* The usual main: `return MGTEST_RUN(tests);` over an array of MGTEST_CASE(function). */
