@@ -53,10 +53,6 @@ static void run_until(uint64_t device_calls)
 static void flat_memory(void **state)
 {
     (void)state;
-    /* Version 7 keeps freed blocks, up to a limit, in a pool that would count as growth. */
-    const int pool_limits = 103;
-    if (mgtest_graphblas_major() == 7)
-        MGTEST_OK(GxB_Global_Option_set(pool_limits, (int64_t[64]){0}));
     run_until(10000);
     const size_t host = host_bytes();
     const uint64_t device = device_bytes();

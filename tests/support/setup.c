@@ -74,9 +74,19 @@ void mgtest_choose_backend(void)
     mgtest_option("backend", backend());
 }
 
+/* Version 7 keeps freed blocks in a pool, which hides their misuse from AddressSanitizer, counts as
+ * growth, and has a lock that ThreadSanitizer cannot see. */
+static void disable_memory_pool(void)
+{
+    const int pool_limits = 103;
+    if (mgtest_graphblas_major() == 7)
+        MGTEST_OK(GxB_Global_Option_set(pool_limits, (int64_t[64]){0}));
+}
+
 void mgtest_start_device(void)
 {
     char text[256];
+    disable_memory_pool();
     mgtest_choose_backend();
     mgtest_reset(NULL);
     if (mg_tool_start_device(text, sizeof text))

@@ -39,8 +39,9 @@ int mgtest_teardown(void **state);
 /* Mode always; no forced topology, method or budget; no verification; no simulated fault. */
 int mgtest_reset(void **state);
 
-/* For a test that initialises GraphBLAS itself. The first only names the backend. The second also
- * resets the options and starts the device, and ends the program as skipped if there is no GPU. */
+/* For a test that initialises GraphBLAS itself. The first only names the backend. The second, once
+ * GraphBLAS is initialised, also resets the options and starts the device. If there is no GPU, it
+ * ends the program as skipped. */
 void mgtest_choose_backend(void);
 void mgtest_start_device(void);
 
