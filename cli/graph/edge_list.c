@@ -120,7 +120,7 @@ static bool read_edge(edge_list *list, const mg_row *row)
             return MG_REFUSE(list->load, list->line, "the %s is missing: expected two vertices%s",
                              end == MG_SOURCE ? "source" : "target",
                              list->lines->unterminated ? "; the file may be cut short" : "");
-        if (!mg_ids_token(list->load, list->line, &list->ids, id, &tokens[end]))
+        if (!mg_ids_token(list->load, list->line, &list->ids, id, list->edges, end, &tokens[end]))
             return false;
     }
     mg_number weight = {0};
@@ -209,7 +209,8 @@ static bool read_rows(edge_list *list)
                          "the file is cut short: it ends after %" PRIu64 " of the %" PRIu64
                          " edges that line %" PRIu64 " declares (remove that line from an excerpt)",
                          list->edges->count, list->layout.promised_rows, list->layout.promise_line);
-    return !list->load->failed && (list->edges->count == 0 || check_first_row(list)) &&
+    return !list->load->failed && mg_ids_settle(list->load, &list->ids, list->edges) &&
+           (list->edges->count == 0 || check_first_row(list)) &&
            mg_settle_decimals(list->load, &list->decimals, list->layout.separator == ';');
 }
 

@@ -15,7 +15,8 @@ typedef bool row_reader(mg_lines *lines, const mg_row *row, graph_parts *parts);
 static bool read_vertex(mg_lines *lines, const mg_row *row, graph_parts *parts)
 {
     uint64_t token;
-    return mg_ids_token(lines->load, lines->number, parts->ids, row->fields[0], &token);
+    return mg_ids_token(lines->load, lines->number, parts->ids, row->fields[0], parts->edges,
+                        MG_NO_EDGE, &token);
 }
 
 /* "graph.NAME.directed = false" */

@@ -58,26 +58,64 @@ static bool same_key(const mg_ids *ids, uint64_t a, uint64_t b)
     return ids->named ? strcmp(ids->pool + a, ids->pool + b) == 0 : a == b;
 }
 
-/* Gives the key's place in the order of first appearance. */
-static bool intern(mg_load *load, mg_ids *ids, uint64_t key, uint32_t hash, uint64_t *index)
+/* A waiting name stays in the pool only if it is new. */
+static uint64_t keep_key(mg_ids *ids, const mg_waiting_id *id)
+{
+    if (!ids->named)
+        return id->key;
+    memmove(ids->pool + ids->pool_size, ids->pool + id->key, id->size);
+    ids->pool_size += id->size;
+    return ids->pool_size - id->size;
+}
+
+/* The token is the id's place in the order of first appearance. */
+static bool intern(mg_load *load, mg_ids *ids, const mg_waiting_id *id, uint64_t *token)
 {
     if (2 * ids->interned >= ids->slot_count && !grow_table(load, ids))
         return false;
-    for (uint64_t at = hash;; at++) {
+    for (uint64_t at = id->hash;; at++) {
         slot *entry = &ids->slots[at & (ids->slot_count - 1)];
         if (!entry->order)
-            *entry = (slot){key, hash, (uint32_t)++ids->interned};
-        else if (entry->hash != hash || !same_key(ids, entry->key, key))
+            *entry = (slot){keep_key(ids, id), id->hash, (uint32_t)++ids->interned};
+        else if (entry->hash != id->hash || !same_key(ids, entry->key, id->key))
             continue;
-        *index = entry->order - 1;
+        *token = entry->order - 1 + (ids->named ? 0 : SMALL);
         return true;
     }
 }
 
-/* The name is written at the end of the pool, and stays there only if it is new. */
-static bool name_token(mg_load *load, uint64_t line, mg_ids *ids, mg_text id, uint64_t *token)
+/* A vector compare reads 32 bytes, which often reach into the next cache line. */
+static void prefetch_name(const mg_ids *ids, uint32_t hash)
 {
-    if (ids->pool_size + id.size >= ids->pool_words * sizeof(uint64_t)) {
+    const slot *entry = &ids->slots[hash & (ids->slot_count - 1)];
+    for (uint64_t at = hash; entry->order && entry->hash != hash;)
+        entry = &ids->slots[++at & (ids->slot_count - 1)];
+    const uintptr_t name = (uintptr_t)ids->pool + entry->key;
+    __builtin_prefetch((const void *)name);
+    __builtin_prefetch((const void *)(name + 31));
+}
+
+bool mg_ids_settle(mg_load *load, mg_ids *ids, mg_edges *edges)
+{
+    const mg_waiting_id *first = ids->waiting, *end = first + ids->waiting_count;
+    for (const mg_waiting_id *id = first; ids->named && ids->slots && id < end; id++)
+        prefetch_name(ids, id->hash);
+    for (const mg_waiting_id *id = first; id < end; id++) {
+        uint64_t token;
+        if (!intern(load, ids, id, &token))
+            return false;
+        if (id->end != MG_NO_EDGE)
+            edges->pairs[id->edge] |= id->end ? mg_pair(0, token) : mg_pair(token, 0);
+    }
+    ids->waiting_count = 0;
+    ids->waiting_bytes = 0;
+    return true;
+}
+
+static bool read_name(mg_load *load, uint64_t line, mg_ids *ids, mg_text id, mg_waiting_id *out)
+{
+    const uint64_t at = ids->pool_size + ids->waiting_bytes;
+    if (at + id.size >= ids->pool_words * sizeof(uint64_t)) {
         const uint64_t words = 2 * ids->pool_words + id.size;
         char *pool = mg_resize_words(ids->pool, words);
         if (!pool)
@@ -85,7 +123,7 @@ static bool name_token(mg_load *load, uint64_t line, mg_ids *ids, mg_text id, ui
         ids->pool = pool;
         ids->pool_words = words;
     }
-    char *name = ids->pool + ids->pool_size;
+    char *name = ids->pool + at;
     size_t size = 0;
     uint64_t hash = 0;
     for (size_t i = 0; i < id.size; i++) {
@@ -98,33 +136,44 @@ static bool name_token(mg_load *load, uint64_t line, mg_ids *ids, mg_text id, ui
         name[size++] = c;
         hash = (hash ^ (unsigned char)c) * UINT64_C(0x100000001b3); /* FNV-1a's step */
     }
-    name[size] = '\0';
-
-    const uint64_t before = ids->interned;
-    if (!intern(load, ids, ids->pool_size, (uint32_t)mg_mix(hash), token))
-        return false;
-    if (ids->interned > before)
-        ids->pool_size += size + 1;
+    name[size++] = '\0';
+    ids->waiting_bytes += size;
+    *out = (mg_waiting_id){.key = at, .hash = (uint32_t)mg_mix(hash), .size = (uint32_t)size};
     return true;
 }
 
-bool mg_ids_token(mg_load *load, uint64_t line, mg_ids *ids, mg_text id, uint64_t *token)
+static bool read_number(mg_load *load, uint64_t line, mg_text id, uint64_t *number)
 {
-    if (ids->named)
-        return name_token(load, line, ids, id, token);
-    uint64_t number = 0;
-    const char *problem = mg_parse_digits(id, &number)
-                              ? NULL
-                              : mg_parse_spelled_id(id, load->options.decimal, &number);
-    if (problem)
-        return MG_REFUSE(load, line, "the vertex '%.*s' %s (--names reads all ids as text)",
-                         MG_SHOW(id), problem);
-    *token = number;
-    if (number < SMALL)
-        return mark_small(load, ids, number);
-    if (!intern(load, ids, number, (uint32_t)mg_mix(number), token))
+    const char *problem =
+        mg_parse_digits(id, number) ? NULL : mg_parse_spelled_id(id, load->options.decimal, number);
+    return !problem || MG_REFUSE(load, line, "the vertex '%.*s' %s (--names reads all ids as text)",
+                                 MG_SHOW(id), problem);
+}
+
+bool mg_ids_token(mg_load *load, uint64_t line, mg_ids *ids, mg_text id, mg_edges *edges, int end,
+                  uint64_t *token)
+{
+    /* Not between an edge's two ends, since that edge has not been added yet. */
+    if (ids->waiting_count >= MG_ID_BATCH && end != 1 && !mg_ids_settle(load, ids, edges))
         return false;
-    *token += SMALL;
+    mg_waiting_id *waiting = &ids->waiting[ids->waiting_count];
+    *token = 0;
+    if (ids->named) {
+        if (!read_name(load, line, ids, id, waiting))
+            return false;
+    } else {
+        if (!read_number(load, line, id, token))
+            return false;
+        if (*token < SMALL)
+            return mark_small(load, ids, *token);
+        *waiting = (mg_waiting_id){.key = *token, .hash = (uint32_t)mg_mix(*token)};
+        *token = 0;
+    }
+    waiting->edge = edges->count;
+    waiting->end = end;
+    ids->waiting_count++;
+    if (ids->slots)
+        __builtin_prefetch(&ids->slots[waiting->hash & (ids->slot_count - 1)]);
     return true;
 }
 
@@ -156,8 +205,30 @@ static void relabel_slice(void *context, size_t slice)
 
 static int compare_slots(const void *left, const void *right, void *pool)
 {
-    const uint64_t a = ((const slot *)left)->key, b = ((const slot *)right)->key;
-    return pool ? strcmp((char *)pool + a, (char *)pool + b) : (a > b) - (a < b);
+    const slot *a = left, *b = right;
+    if (!pool)
+        return (a->key > b->key) - (a->key < b->key);
+    return a->hash != b->hash ? (a->hash > b->hash) - (a->hash < b->hash)
+                              : strcmp((char *)pool + a->key, (char *)pool + b->key);
+}
+
+/* Replaces each hash by the first four bytes in which names differ, so that most comparisons need
+ * not fetch the names. */
+static void abbreviate(mg_ids *ids, uint64_t count)
+{
+    size_t shared = strlen(ids->pool);
+    for (const char *name = ids->pool; name < ids->pool + ids->pool_size;
+         name += strlen(name) + 1) {
+        size_t same = 0;
+        while (same < shared && name[same] == ids->pool[same])
+            same++;
+        shared = same;
+    }
+    for (slot *entry = ids->slots; entry < ids->slots + count; entry++) {
+        const unsigned char *rest = (unsigned char *)ids->pool + entry->key + shared;
+        for (int i = 0; i < 4; i++, rest += *rest != 0)
+            entry->hash = entry->hash << 8 | *rest;
+    }
 }
 
 /* Turns the table into a sorted list, whose ids become the vertices from `first` on. */
@@ -167,6 +238,8 @@ static void sort_interned(mg_ids *ids, uint32_t *vertices, uint64_t first)
     for (uint64_t i = 0; i < ids->slot_count; i++)
         if (ids->slots[i].order)
             ids->slots[count++] = ids->slots[i];
+    if (ids->pool)
+        abbreviate(ids, count);
     if (count > 0)
         qsort_r(ids->slots, count, sizeof *ids->slots, compare_slots, ids->pool);
     for (uint64_t i = 0; i < count; i++)
@@ -226,6 +299,8 @@ static bool number_vertices(mg_load *load, mg_ids *ids, numbering *map, mg_graph
 
 bool mg_ids_finish(mg_load *load, mg_ids *ids, mg_edges *edges, mg_graph *graph)
 {
+    if (!mg_ids_settle(load, ids, edges))
+        return false;
     numbering map = {ids, edges, calloc(ids->present_words + 1, sizeof *map.before_word),
                      calloc(ids->interned + 1, sizeof *map.vertices)};
     const bool done = map.before_word && map.vertices && number_vertices(load, ids, &map, graph);

@@ -7,6 +7,16 @@
 
 #include "edges.h"
 
+/* An id that waits to be interned. Nearly every look-up misses the cache, so a batch of them is
+ * fetched ahead and made together. */
+typedef struct {
+    uint64_t key, edge;
+    uint32_t hash, size; /* of a name, with its zero */
+    int end;
+} mg_waiting_id;
+
+enum { MG_ID_BATCH = 64, MG_NO_EDGE = -1 };
+
 /* Set `named`, and leave the rest zero. */
 typedef struct {
     bool named;
@@ -20,10 +30,20 @@ typedef struct {
     uint64_t slot_count, interned;
     char *pool; /* the names, each ending in a zero */
     uint64_t pool_size, pool_words;
+
+    mg_waiting_id waiting[MG_ID_BATCH + 1];
+    uint32_t waiting_count;
+    uint64_t waiting_bytes; /* of their names, which follow the others in the pool */
 } mg_ids;
 
-/* Names get the tokens 0, 1, 2... in the order in which they first appear. */
-bool mg_ids_token(mg_load *load, uint64_t line, mg_ids *ids, mg_text id, uint64_t *token);
+/* The token of the source (`end` 0) or target (1) of the edge that is added next, or of a vertex
+ * alone (MG_NO_EDGE). An id that has to wait gets 0 for now. */
+bool mg_ids_token(mg_load *load, uint64_t line, mg_ids *ids, mg_text id, mg_edges *edges, int end,
+                  uint64_t *token);
+
+/* Puts the tokens of waiting ids into their edges. Names get the tokens 0, 1, 2... in the order in
+ * which they first appear. */
+bool mg_ids_settle(mg_load *load, mg_ids *ids, mg_edges *edges);
 
 /* Sets the graph's size and ids, and rewrites the edges. */
 bool mg_ids_finish(mg_load *load, mg_ids *ids, mg_edges *edges, mg_graph *graph);

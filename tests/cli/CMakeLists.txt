@@ -22,6 +22,6 @@ function(mg_add_command_test name file)
     PYTHONPATH=${CMAKE_CURRENT_FUNCTION_LIST_DIR} MGTEST_BUILD=${PROJECT_BINARY_DIR})
 endfunction()
 
-foreach(topic arguments graphs run doctor)
+foreach(topic arguments graphs reading run doctor)
   mg_add_command_test(cli_${topic} test_${topic}.py)
 endforeach()
