@@ -20,6 +20,7 @@
  *   mg_load_racy(p), mg_store_racy(p, v)    1, 4 or 8 bytes that others write in the same step
  *   mg_atomic_add(p, v)                     u32, u64, float, double; all atomics are relaxed,
  *   mg_atomic_min, _max, _or, _exchange     u32, u64                 and return the old value
+ *   mg_atomic_count(p, v)                   an add to a total that is read after a barrier
  *   mg_atomic_cas(p, expected, v)           u32, u64
  *   mg_load_constant(p)                     memory that nothing writes during the whole launch
  *   mg_load_stream(p)                       the same, read once; also takes mg_u32x4 */

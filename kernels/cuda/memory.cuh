@@ -67,6 +67,23 @@ MG_DEVICE double mg_atomic_add(double *address, double value)
     return atomicAdd(address, value);
 }
 
+/* Adds to a total that is read only after a barrier. Shared memory has no 64-bit add, and a whole
+ * block spinning on a compare-and-swap would cost more than a thin step, so there the halves are
+ * added apart; whoever wraps the low one carries. */
+template <typename T> MG_DEVICE void mg_atomic_count(T *address, T value)
+{
+    if constexpr (std::is_same_v<T, u64>) {
+        if (__isShared(address)) {
+            u32 *halves = (u32 *)address, low = (u32)value;
+            u32 high = (u32)(value >> 32) + (atomicAdd(halves, low) + low < low);
+            if (high)
+                atomicAdd(halves + 1, high);
+            return;
+        }
+    }
+    mg_atomic_add(address, value);
+}
+
 MG_DEVICE u32 mg_atomic_cas(u32 *address, u32 expected, u32 value)
 {
     return atomicCAS(address, expected, value);

@@ -13,8 +13,8 @@
 #define FUNCTIONS(X)                                                                               \
     X(Create)                                                                                      \
     X(SetStream)                                                                                   \
-    X(GetErrorString) X(CreateCsr) X(DestroySpMat) X(CreateDnVec) X(DestroyDnVec)                  \
-        X(SpMV_bufferSize) X(SpMV)
+    X(GetErrorString)                                                                              \
+    X(CreateCsr) X(DestroySpMat) X(CreateDnVec) X(DestroyDnVec) X(SpMV_bufferSize) X(SpMV)
 
 /* Opened on first need: it is hundreds of megabytes, and most programs never reach it. */
 static struct {

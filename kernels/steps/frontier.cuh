@@ -34,7 +34,8 @@ MG_DEVICE u64 mg_enqueue(const mg_csr &A, mg_chunk *queue, u64 *length, const u3
     }
     if (!mg_ballot(items))
         return 0;
-    u64 place = mg_warp_reserve(length, items);
+    /* A queue has fewer than 2^32 items, and shared memory has a native add only for 32 bits. */
+    u32 place = mg_warp_reserve((u32 *)length, items);
     MG_UNROLL
     for (u32 j = 0; j < N; j++)
         for (u32 part = 0; part < parts[j]; part++)

@@ -80,7 +80,7 @@ template <typename T> MG_DEVICE void mg_warp_add(T *total, T value)
         return;
     value = mg_warp_sum(value);
     if (mg_lane() == 0)
-        mg_atomic_add(total, value);
+        mg_atomic_count(total, value);
 }
 
 /* Takes `count` places from *length for each lane, with one atomic, and gives this lane's first. */

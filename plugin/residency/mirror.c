@@ -58,8 +58,9 @@ mg_status mg_matrix_check(const mg_view *view)
 {
     bool fits = view->rows > 0 && view->rows <= INT32_MAX && view->columns > 0 &&
                 view->columns <= INT32_MAX;
-    /* A full iso matrix takes no room on the host, however large it is. */
-    return !fits ? MG_UNSUPPORTED_SIZE : view->entries >> 40 ? MG_NO_FIT : MG_OK;
+    /* A full iso matrix takes no room on the host, however large it is. No device holds 2^38
+     * entries, and below that a frontier queue's length fits 32 bits. */
+    return !fits ? MG_UNSUPPORTED_SIZE : view->entries >> 38 ? MG_NO_FIT : MG_OK;
 }
 
 mg_status mg_mirror_get(mg_mirror **mirror, GrB_Matrix matrix, const mg_view *view)

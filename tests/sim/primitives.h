@@ -116,6 +116,11 @@ template <typename T> inline T mg_atomic_add(T *address, mgsim_value<T> value)
     return old;
 }
 
+template <typename T> inline void mg_atomic_count(T *address, T value)
+{
+    mg_atomic_add(address, value);
+}
+
 template <typename T> inline T mg_atomic_min(T *address, mgsim_word<T> value)
 {
     T old = mg_load_racy(address);
