@@ -9,7 +9,6 @@
 #include "diagnosis.h"
 #include "flags.h"
 #include "home.h"
-#include "tally.h"
 #include "tool/tool.h"
 
 /* The loader splits LD_PRELOAD at spaces and colons, expands "$", and knows no quoting. */
@@ -122,7 +121,7 @@ static bool report(const char *tally, const char *outer_tally, const char *progr
     if (destination && (!*destination || (outer_tally && !mg_common_flag_given("report"))))
         destination = NULL; /* an inherited one is the outer run's to write */
     if (outer_tally)
-        mg_tally_add(outer_tally, tally);
+        mg_tool_tally_add(outer_tally, tally);
     if (mg_tool_tally_report(&processes, tally, destination) != GrB_SUCCESS)
         return mg_complain(!destination, "%s", MGrB_last_error());
     if (processes == 0)

@@ -44,14 +44,17 @@ void mg_count(mg_total total, uint64_t amount)
         add(&(*target)->totals[total], amount);
 }
 
+static void raise_to(_Atomic uint64_t *peak, uint64_t value)
+{
+    uint64_t seen = *peak;
+    while (seen < value && !atomic_compare_exchange_weak(peak, &seen, value)) {
+    }
+}
+
 void mg_count_peak(mg_total total, uint64_t value)
 {
-    FOR_TARGETS (target) {
-        _Atomic uint64_t *peak = &(*target)->totals[total];
-        uint64_t seen = *peak;
-        while (seen < value && !atomic_compare_exchange_weak(peak, &seen, value)) {
-        }
-    }
+    FOR_TARGETS (target)
+        raise_to(&(*target)->totals[total], value);
 }
 
 void mg_count_call(mg_function function, mg_status outcome, uint64_t nanoseconds)
@@ -132,6 +135,35 @@ GrB_Info mg_tool_tally_report(uint64_t *processes, const char *path, const char 
                        strerror(errno));
     munmap(tally, sizeof own);
     return info;
+}
+
+static void add_each(_Atomic uint64_t *to, const _Atomic uint64_t *from, int count)
+{
+    for (int i = 0; i < count; i++)
+        add(&to[i], from[i]);
+}
+
+static void add_counters(mg_counters *to, const mg_counters *from)
+{
+    for (int total = 0; total < MG_TOTAL_COUNT; total++)
+        (total == MG_N_PEAK_DEVICE_BYTES ? raise_to : add)(&to->totals[total], from->totals[total]);
+    for (int i = 0; i < MG_FUNCTION_COUNT; i++) {
+        add_each(to->functions[i].figures, from->functions[i].figures, MG_FIGURE_COUNT);
+        add_each(to->functions[i].reasons, from->functions[i].reasons, MG_STATUS_COUNT);
+    }
+    if (*from->device)
+        memcpy(to->device, from->device, sizeof to->device);
+}
+
+void mg_tool_tally_add(const char *to, const char *from)
+{
+    mg_counters *sum = map_tally(to), *part = map_tally(from);
+    if (sum && part)
+        add_counters(sum, part);
+    if (sum)
+        munmap(sum, sizeof own);
+    if (part)
+        munmap(part, sizeof own);
 }
 
 /* The counter at `path` below calls.FUNCTION, or NULL. */

@@ -52,6 +52,10 @@ GrB_Info mg_tool_time_spmv(float *y, double *milliseconds, int repeats, GrB_Matr
 /* Makes the empty file at `path` a tally. */
 GrB_Info mg_tool_tally_create(const char *path);
 
+/* Adds one tally to another, which other processes may be using: a `run` inside a `run` counts
+ * towards both reports. Does nothing unless both are tallies of this version. */
+void mg_tool_tally_add(const char *to, const char *from);
+
 /* Writes the tally to `destination`, spelt as MEGAGRB_REPORT, unless that is NULL, and gives the
  * number of processes that called GraphBLAS. */
 GrB_Info mg_tool_tally_report(uint64_t *processes, const char *path, const char *destination);
