@@ -3,6 +3,11 @@
 
 #include <string.h>
 
+static void from_the_first(GrB_Matrix A, const mg_graph *graph, int flags)
+{
+    mgtest_check_bfs(A, graph, 0, flags);
+}
+
 static void from_both_ends(GrB_Matrix A, const mg_graph *graph, int flags)
 {
     mgtest_check_bfs(A, graph, 0, flags);
@@ -27,6 +32,15 @@ static void every_storage(void **state)
     shape_each_storage(shape_complete(37), from_both_ends);
     if (mgtest_is_primary())
         shape_each_storage(mgtest_generate("kron:7", NULL), each_output_alone);
+}
+
+/* More entries than one chunk of an upload holds, so a chunk starts inside a row. */
+static void every_storage_in_chunks(void **state)
+{
+    (void)state;
+    shape_each_storage(mgtest_generate("urand:12", NULL), from_the_first);
+    if (mgtest_is_primary())
+        shape_each_storage(shape_complete(260), from_the_first);
 }
 
 static void awkward_shapes(void **state)
@@ -174,14 +188,11 @@ static void fused_is_one_launch(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {MGTEST_CASE(every_storage),
-                                       MGTEST_CASE(awkward_shapes),
-                                       MGTEST_CASE(many_schedules),
-                                       MGTEST_CASE(stored_zeros_are_edges),
-                                       MGTEST_CASE(matrix_market_rows_are_sources),
-                                       MGTEST_CASE(huge_and_nearly_empty),
-                                       MGTEST_CASE(on_the_cpu),
-                                       MGTEST_CASE(bad_arguments),
-                                       MGTEST_CASE(fused_is_one_launch)};
+    const struct CMUnitTest tests[] = {
+        MGTEST_CASE(every_storage),          MGTEST_CASE(every_storage_in_chunks),
+        MGTEST_CASE(awkward_shapes),         MGTEST_CASE(many_schedules),
+        MGTEST_CASE(stored_zeros_are_edges), MGTEST_CASE(matrix_market_rows_are_sources),
+        MGTEST_CASE(huge_and_nearly_empty),  MGTEST_CASE(on_the_cpu),
+        MGTEST_CASE(bad_arguments),          MGTEST_CASE(fused_is_one_launch)};
     return MGTEST_RUN(tests);
 }

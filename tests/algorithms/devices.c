@@ -18,20 +18,19 @@ static void run_everything(void *unused)
 static int restore_settings(void **state)
 {
     (void)state;
-    if (mgtest_sim())
-        mgtest_sim()->reset();
+    mgtest_sim()->reset();
     return 0;
 }
 
 static void wide_offsets(void **state)
 {
-    mgtest_need_sim()->settings->narrow_entries = 10;
+    mgtest_sim()->settings->narrow_entries = 10;
     mgtest_in_child(run_everything, state);
 }
 
 static void one_warp_and_small_staging(void **state)
 {
-    mgsim_settings *settings = mgtest_need_sim()->settings;
+    mgsim_settings *settings = mgtest_sim()->settings;
     settings->multiprocessors = 1;
     settings->max_workgroup = 32;
     settings->staging_bytes = MGrB_LAYOUT_CHUNK * sizeof(uint64_t);
@@ -40,7 +39,7 @@ static void one_warp_and_small_staging(void **state)
 
 static void wide_workgroups(void **state)
 {
-    mgsim_settings *settings = mgtest_need_sim()->settings;
+    mgsim_settings *settings = mgtest_sim()->settings;
     settings->multiprocessors = 2;
     settings->max_workgroup = 256;
     settings->max_shared = 48 << 10;
@@ -72,21 +71,21 @@ static void do_without(void *counter)
 static void no_cooperative_launch(void **state)
 {
     (void)state;
-    mgtest_need_sim()->settings->cooperative = 0;
+    mgtest_sim()->settings->cooperative = 0;
     mgtest_in_child(do_without, (char[]){"topologies.fused"});
 }
 
 static void no_sparse_library(void **state)
 {
     (void)state;
-    mgtest_need_sim()->settings->library_spmv = 0;
+    mgtest_sim()->settings->library_spmv = 0;
     mgtest_in_child(do_without, (char[]){"spmv.cusparse"});
 }
 
 static void too_many_entries_for_the_sparse_library(void **state)
 {
     (void)state;
-    mgtest_need_sim()->settings->narrow_entries = 10;
+    mgtest_sim()->settings->narrow_entries = 10;
     mgtest_in_child(do_without, (char[]){"spmv.cusparse"});
 }
 
@@ -98,5 +97,5 @@ int main(void)
         DEVICE(wide_offsets),      DEVICE(one_warp_and_small_staging),
         DEVICE(wide_workgroups),   DEVICE(no_cooperative_launch),
         DEVICE(no_sparse_library), DEVICE(too_many_entries_for_the_sparse_library)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return mgtest_sim() ? cmocka_run_group_tests(tests, NULL, NULL) : MGTEST_SKIPPED;
 }

@@ -48,11 +48,11 @@ static void convergence(void **state)
     }
 }
 
-/* Adding the hub's terms one by one in FP32 would miss the tolerance of the check many times. */
+/* Adding the hub's terms one by one in FP32 would miss the tolerance of the check. */
 static void a_hub_keeps_its_rank(void **state)
 {
     (void)state;
-    shape_each_topology(shape_star(mgtest_is_primary() ? 40000 : 3000), shape_check_each_method);
+    shape_each_topology(shape_star(mgtest_is_primary() ? 200000 : 3000), shape_check_each_method);
 }
 
 static void wide_column_gaps(void **state)

@@ -114,6 +114,24 @@ static void every_kind_of_update(void **state)
     GrB_Vector_free(&v);
 }
 
+static void only_a_weight_changes(void **state)
+{
+    (void)state;
+    GrB_Matrix A = mgtest_matrix(N, BEFORE, GrB_INT32);
+    const mgtest_watch watch = mgtest_watch_calls("MGrB_sssp");
+    for (int32_t weight = 1; weight <= 3; weight++) { /* the first keeps the matrix iso */
+        GrB_Vector distance = NULL;
+        int32_t last = 0;
+        MGTEST_OK(GrB_Matrix_setElement_INT32(A, weight, 2, 3));
+        MGTEST_OK(MGrB_sssp(&distance, A, 0));
+        MGTEST_OK(GrB_Vector_extractElement_INT32(&last, distance, N - 1));
+        assert_int_equal(last, N - 2 + weight);
+        GrB_Vector_free(&distance);
+    }
+    mgtest_assert_on_device(&watch);
+    GrB_Matrix_free(&A);
+}
+
 static void another_orientation_or_format(void **state)
 {
     (void)state;
@@ -182,7 +200,8 @@ static void reads_keep_the_device_copy(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        MGTEST_CASE(every_kind_of_update), MGTEST_CASE(another_orientation_or_format),
-        MGTEST_CASE(a_reused_address), MGTEST_CASE(reads_keep_the_device_copy)};
+        MGTEST_CASE(every_kind_of_update), MGTEST_CASE(only_a_weight_changes),
+        MGTEST_CASE(another_orientation_or_format), MGTEST_CASE(a_reused_address),
+        MGTEST_CASE(reads_keep_the_device_copy)};
     return MGTEST_RUN(tests);
 }

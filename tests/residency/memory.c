@@ -68,7 +68,7 @@ static void a_shrinking_budget(void **state)
     mg_graph_free(&graph);
 }
 
-/* About 4 bytes for each entry and 32 for each vertex. */
+/* About 4 bytes for each entry and 48 for each vertex. */
 static uint64_t room_for_one(const mg_graph *graph)
 {
     return graph->entries * 4 + graph->n * 48;

@@ -96,7 +96,6 @@ static void sweep_passing_faults(void *unused)
 
 static void each_call_fails_once(void **state)
 {
-    mgtest_need_sim();
     mgtest_in_child(sweep_passing_faults, state);
 }
 
@@ -130,14 +129,12 @@ static uint64_t loss_stride(void)
 static void each_call_loses_the_device(void **state)
 {
     (void)state;
-    mgtest_need_sim();
     sweep(MGSIM_FAULT_LOSE, loss_stride(), try_loss);
 }
 
 static void each_accepted_call_loses_it_later(void **state)
 {
     (void)state;
-    mgtest_need_sim();
     sweep(MGSIM_FAULT_LOSE_LATE, loss_stride(), try_loss);
 }
 
@@ -192,7 +189,6 @@ static void use_lost_vectors(void *unused)
 
 static void a_lost_vector_fails_until_cleared(void **state)
 {
-    mgtest_need_sim();
     mgtest_in_child(use_lost_vectors, state);
 }
 
@@ -212,6 +208,8 @@ int main(void)
                                        cmocka_unit_test(each_call_loses_the_device),
                                        cmocka_unit_test(each_accepted_call_loses_it_later),
                                        cmocka_unit_test(a_lost_vector_fails_until_cleared)};
+    if (!mgtest_sim())
+        return MGTEST_SKIPPED;
     const int failures = cmocka_run_group_tests(tests, start_graphblas, NULL);
     stop();
     return failures;

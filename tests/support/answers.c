@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 void *mgtest_array(size_t count, size_t size)
 {
@@ -20,24 +21,33 @@ static GrB_Index size_of(GrB_Vector v)
     return n;
 }
 
-#define DEFINE_READER(name, type, extract)                                                         \
-    __typeof__(type) *name(GrB_Vector v, type absent)                                              \
-    {                                                                                              \
-        GrB_Index n = size_of(v), count = n, *indices = mgtest_array(n, sizeof *indices);          \
-        __typeof__(type) *values = mgtest_array(n, sizeof absent);                                 \
-        __typeof__(type) *dense = mgtest_array(n, sizeof absent);                                  \
-        MGTEST_OK(extract(indices, values, &count, v));                                            \
-        for (GrB_Index i = 0; i < n; i++)                                                          \
-            dense[i] = absent;                                                                     \
-        for (GrB_Index i = 0; i < count; i++)                                                      \
-            dense[indices[i]] = values[i];                                                         \
-        free(indices);                                                                             \
-        free(values);                                                                              \
-        return dense;                                                                              \
-    }
+/* An array of 8-byte values: those of the entries at their indices, and `absent` elsewhere. */
+static void *read_dense(GrB_Vector v, const void *absent, bool real)
+{
+    enum { BYTES = 8 };
+    GrB_Index n = size_of(v), count = n, *indices = mgtest_array(n, sizeof *indices);
+    void *values = mgtest_array(n, BYTES);
+    char *dense = mgtest_array(n, BYTES);
+    MGTEST_OK(real ? GrB_Vector_extractTuples_FP64(indices, values, &count, v)
+                   : GrB_Vector_extractTuples_INT64(indices, values, &count, v));
+    for (GrB_Index i = 0; i < n; i++)
+        memcpy(dense + i * BYTES, absent, BYTES);
+    for (GrB_Index i = 0; i < count; i++)
+        memcpy(dense + indices[i] * BYTES, (char *)values + i * BYTES, BYTES);
+    free(indices);
+    free(values);
+    return dense;
+}
 
-DEFINE_READER(mgtest_integers, int64_t, GrB_Vector_extractTuples_INT64)
-DEFINE_READER(mgtest_reals, double, GrB_Vector_extractTuples_FP64)
+int64_t *mgtest_integers(GrB_Vector v, int64_t absent)
+{
+    return read_dense(v, &absent, false);
+}
+
+double *mgtest_reals(GrB_Vector v, double absent)
+{
+    return read_dense(v, &absent, true);
+}
 
 void mgtest_assert_type(GrB_Vector v, GrB_Type type)
 {
