@@ -1,0 +1,13 @@
+add_library(mg_test_ops STATIC checks.c types.c)
+target_link_libraries(mg_test_ops PUBLIC mg_test_support)
+
+foreach(suite semantics operators loops queue)
+  mg_add_plugin_test(ops_${suite} SOURCES test_${suite}.c LIBRARIES mg_test_ops)
+endforeach()
+mg_add_plugin_test(ops_verify SOURCES test_verify.c LIBRARIES mg_test_ops PRIMARY_ONLY)
+
+file(GLOB random CONFIGURE_DEPENDS random/*.c)
+mg_add_plugin_test(ops_random SOURCES ${random} LIBRARIES mg_test_ops)
+add_test(NAME ops_random_blocking COMMAND test_ops_random --blocking)
+set_tests_properties(ops_random_blocking PROPERTIES
+  SKIP_RETURN_CODE 77 ENVIRONMENT "${mg_test_environment}")
