@@ -19,6 +19,7 @@ include(Dependencies)
 add_subdirectory(plugin)
 add_subdirectory(kernels)
 add_subdirectory(cli)
+add_subdirectory(examples)
 
 if(MEGAGRB_TESTS)
   enable_testing()
