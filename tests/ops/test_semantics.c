@@ -152,6 +152,10 @@ static void positional_multipliers(void)
         GIVES(w, in_mxv[k], GrB_mxv(w, NULL, NULL, semirings[k], A, u, NULL));
         GIVES(w, in_vxm[k], GrB_vxm(w, NULL, NULL, semirings[k], u, A, NULL));
     }
+    if (!device_in_use())
+        return; /* the CPU can get this one wrong */
+    mgtest_matrix_sparsity(A, GxB_HYPERSPARSE);
+    GIVES(w, "2:2", GrB_mxv(w, NULL, NULL, GxB_MIN_FIRSTI_INT64, A, u, NULL));
 }
 
 static void a_scalar_assign_gives_an_iso_vector(void)

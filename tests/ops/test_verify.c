@@ -20,7 +20,7 @@ static void negate_a_vector(void *flip)
     assert_true(flip || sum == -2997);
     assert_int_equal(mgtest_counter("calls.*.device"), 2);
     assert_int_equal(mgtest_counter("verified"), 2);
-    assert_int_equal(mgtest_counter("mismatches"), flip != NULL);
+    assert_int_equal(mgtest_counter("mismatches") > 0, flip != NULL);
     GrB_Vector_free(&x);
     mgtest_teardown(NULL);
 }

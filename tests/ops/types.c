@@ -74,6 +74,7 @@ type_id result_type(const char *family, type_id input)
 entries entries_of(GrB_Vector vector, type_id type)
 {
     entries list;
+    OK(GrB_Vector_wait(vector, GrB_MATERIALIZE)); /* or the tuples may come in any order */
     OK(GrB_Vector_nvals(&list.count, vector));
     list.indices = mgtest_array(list.count + 1, sizeof *list.indices);
     list.words = mgtest_array(list.count + 1, sizeof *list.words);

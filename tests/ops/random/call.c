@@ -63,7 +63,7 @@ static void pick_descriptor(program *p, call *c, int flags)
  * route, so a call that may reach the CPU gets a bitmap copy. */
 static void protect_the_cpu(program *p, call *c)
 {
-    c->own_mask = c->mask && c->accum && (p->recording || p->tight || !p->supported);
+    c->own_mask = c->mask && c->accum && may_reach_cpu(p);
     if (!c->own_mask)
         return;
     OK(GrB_Vector_dup(&c->mask, c->mask));
@@ -76,6 +76,9 @@ call begin_call(program *p, vector *output, int flags)
     say(p, "%s", output->name);
     if (!(flags & NO_MASK) && chance(p, 55)) {
         const vector *mask = pick_vector(p, output->side);
+        /* Before version 10, a full mask can escape the check of its length. */
+        if (mask->side != output->side && !decide(p, p->recording && is_empty(mask)))
+            mask = output;
         say(p, "<%s>", mask->name);
         c.mask = mask->handle;
     }

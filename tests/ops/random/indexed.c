@@ -48,6 +48,11 @@ static void assign_scalar(program *p, vector *w)
     selection places = everything(size);
     if (chance(p, 30))
         places = some(p, below(p, (chance(p, 50) && size > 4 ? 4 : size) + 1), size, false);
+    /* An empty list is left to the CPU, and so is GrB_ALL with a count of 1. */
+    p->supported &= places.count > (places.indices == GrB_ALL);
+    /* GraphBLAS 7.4 goes on counting w's pending deletions after it has made w full. */
+    if (may_reach_cpu(p))
+        OK(GrB_Vector_wait(w->handle, GrB_MATERIALIZE));
     call c = begin_call(p, w, 0);
     GrB_Info info;
     say(p, "assign to %s of %" PRIu64 " ", places.text, places.count);

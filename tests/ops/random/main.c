@@ -50,6 +50,7 @@ static program run(uint64_t seed, const char *topology, tape *t, bool eager, FIL
 
     uint64_t before = mgtest_counter("calls.*.device");
     run_steps(&p);
+    mg_tool_drop_device_copies(); /* which runs the calls whose results were never read */
     uint64_t counted = mgtest_counter("calls.*.device") - before;
     if (counted < p.device_due)
         complain(&p, "%" PRIu64 " calls ran on the device, of %" PRIu64, counted, p.device_due);
@@ -78,7 +79,7 @@ static void random_programs_agree_with_the_cpu(void **state)
     int failures = 0;
     uint64_t device_calls = 0;
     for (uint64_t seed = first_seed; seed < first_seed + program_count && failures < 10; seed++) {
-        run(seed, NULL, &t, false, NULL);
+        run(seed, NULL, &t, false, program_count == 1 ? stderr : NULL); /* in case of a crash */
         MGTEST_EACH_TOPOLOGY (topology) {
             program p = run(seed, topology, &t, false, NULL);
             device_calls += p.device_due;

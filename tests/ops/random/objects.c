@@ -177,11 +177,20 @@ void free_objects(program *p)
 /* Now and then it is of the wrong side, so that the call fails. */
 vector *pick_vector(program *p, int side)
 {
-    if (chance(p, 1))
+    if (chance(p, 1)) {
         side = !side;
+        p->supported = false;
+    }
     vector *v = &p->vectors[side][below(p, VECTORS_PER_SIDE)];
     p->supported &= v->type < DEVICE_TYPE_COUNT;
     return v;
+}
+
+bool is_empty(const vector *v)
+{
+    GrB_Index count;
+    OK(GrB_Vector_nvals(&count, v->handle));
+    return count == 0;
 }
 
 vector *pick_scalar(program *p)

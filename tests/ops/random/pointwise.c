@@ -6,6 +6,14 @@ static int zero_flag(const binary *op)
     return has_loose_zero(op->family, op->input) ? LOOSE_ZERO : 0;
 }
 
+/* An empty one is an error, and goes to the CPU even where a mask lets the call succeed. */
+static const vector *pick_bound_scalar(program *p)
+{
+    const vector *s = pick_scalar(p);
+    p->supported &= !decide(p, p->recording && is_empty(s));
+    return s;
+}
+
 /* A GrB_Scalar, or else a C value of any real type. */
 typedef struct {
     GrB_Scalar handle;
@@ -18,7 +26,7 @@ static operand pick_operand(program *p)
 {
     operand y = {0};
     if (chance(p, 40)) {
-        const vector *s = pick_scalar(p);
+        const vector *s = pick_bound_scalar(p);
         y.handle = (GrB_Scalar)s->handle;
         snprintf(y.text, sizeof y.text, "%s", s->name);
     } else {
@@ -31,7 +39,8 @@ static operand pick_operand(program *p)
 
 static void by_operator(program *p, vector *w, const vector *u)
 {
-    const vector *v = pick_vector(p, w->side), *left = pick_scalar(p), *right = pick_scalar(p);
+    const vector *v = pick_vector(p, w->side);
+    const vector *left = pick_bound_scalar(p), *right = pick_bound_scalar(p);
     binary op = pick_binary(p);
     uint64_t kind = below(p, 5);
     call c = begin_call(p, w, zero_flag(&op));
@@ -78,6 +87,9 @@ static void apply_unary(program *p, vector *w, const vector *u)
     type_id type = random_type(p);
     while (!operator_of(family, type))
         type = (type_id)below(p, DEVICE_TYPE_COUNT);
+    /* GraphBLAS 10.5 can mark an empty vector as read-only when it is applied to itself. */
+    if (u == w && mgtest_graphblas_major() >= 10 && decide(p, p->recording && is_empty(u)))
+        return;
     GrB_UnaryOp op = chance(p, 1) ? NULL : operator_of(family, type);
     call c = begin_call(p, w, 0);
     say(p, "%s_%s(%s)", op ? family : "NULL", type_name(type), u->name);
@@ -121,12 +133,13 @@ static void bind_second(program *p, vector *w, const vector *u)
 
 static void select_or_apply_index(program *p, vector *w, const vector *u)
 {
-    static const char *const by_index[] = {"ROWLE", "ROWGT", "ROWINDEX_INT32", "ROWINDEX_INT64",
-                                           NULL};
+    static const char *const by_index[] = {"ROWLE", "ROWGT", "ROWINDEX_INT64", NULL};
     bool select = chance(p, 65);
     char name[32];
     if (chance(p, 30)) {
-        snprintf(name, sizeof name, "%s", one_of(p, by_index));
+        /* A select by ROWINDEX_INT32 casts its scalar to INT64 instead, so only apply uses it. */
+        const char *any = one_of(p, by_index);
+        snprintf(name, sizeof name, "%s", !select && chance(p, 30) ? "ROWINDEX_INT32" : any);
     } else {
         const char *family = one_of(p, comparing_families);
         type_id type = random_type(p);

@@ -51,6 +51,12 @@ typedef struct {
     uint64_t device_due; /* calls that must be counted as the device's by the end */
 } program;
 
+/* Whether the real library may run the current call, and must be steered round its faults. */
+static inline bool may_reach_cpu(const program *p)
+{
+    return p->recording || p->tight || !p->supported;
+}
+
 /* tape.c */
 uint64_t below(program *p, uint64_t bound);
 bool chance(program *p, unsigned percent);
@@ -72,6 +78,7 @@ void set_scalar(program *p, vector *s);
 void make_objects(program *p);
 void free_objects(program *p);
 vector *pick_vector(program *p, int side);
+bool is_empty(const vector *v);
 vector *pick_scalar(program *p);
 
 /* call.c: what every operation has. */

@@ -139,10 +139,16 @@ void product_step(program *p)
         return;
     }
     const matrix *A = &p->matrices[below(p, MATRICES)];
+    /* GraphBLAS gives the rank of a hypersparse matrix's row among those stored, not its index. */
+    if (is_among(q.multiply.family, positional_families) &&
+        decide(p, p->recording && mgtest_matrix_format(A->handle) == GxB_HYPERSPARSE))
+        q.multiply = (binary){GxB_SECONDI_INT64, "SECONDI", T_INT64, T_INT64};
     q.A = A->handle;
     q.transposed = chance(p, 40);
     bool from_rows = q.vxm != q.transposed;
     q.u = pick_vector(p, from_rows ? A->row_side : A->column_side);
+    /* A matrix of one column is stored as a vector is, and mostly left to the CPU. */
+    p->supported &= p->sizes[A->column_side] > 1;
     p->supported &= A->type < DEVICE_TYPE_COUNT || !uses_matrix_values(&q);
     multiply(p, pick_vector(p, from_rows ? A->column_side : A->row_side), &q, A->name, 0);
 }
@@ -189,9 +195,14 @@ static void reduce_to_value(program *p, const vector *u, GrB_Monoid monoid, cons
 
 void reduce_step(program *p)
 {
-    const vector *u = pick_vector(p, (int)below(p, SIDES));
+    vector *u = pick_vector(p, (int)below(p, SIDES));
     type_id type = random_type(p);
     const char *family = one_of(p, monoid_families);
+    /* GraphBLAS reduces an emptied iso bitmap to the value that it once held. */
+    if (may_reach_cpu(p) && is_empty(u)) {
+        OK(GrB_Vector_free(&u->handle));
+        OK(GrB_Vector_new(&u->handle, type_handle(u->type), p->sizes[u->side]));
+    }
     if (!decide(p, p->recording && reduction_is_determined(u, family, type)))
         family = "MAX";
     GrB_Monoid monoid = monoid_of(family, type);

@@ -60,11 +60,12 @@ def main():
             ga.hits(graph, **tight)[0],
             nx.hits(web, **tight)[0],
         ),
+        # graphblas-algorithms loses the vertices that have no in-edges, and the lattice has none.
         "katz": measure(
-            lambda k: ga.katz_centrality(graph, alpha=0.05, tol=0, max_iter=k),
-            graph,
-            ga.katz_centrality(graph, alpha=0.05, **tight),
-            nx.katz_centrality(web, alpha=0.05, weight="weight", **tight),
+            lambda k: ga.katz_centrality(lattice, tol=0, max_iter=k),
+            lattice,
+            ga.katz_centrality(lattice, **tight),
+            nx.katz_centrality(grid, **tight),
         ),
         "bfs": measure(
             lambda k: ga.single_source_shortest_path_length(lattice, 0, cutoff=k).wait(),
