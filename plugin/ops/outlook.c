@@ -60,6 +60,13 @@ static mg_outlook of_t(const mg_op *op, uint32_t size)
     return made(op, size);
 }
 
+/* w<w, structural> = t replaces or deletes every entry of w. */
+static bool overwrites_own_pattern(const mg_op *op)
+{
+    return op->inputs[MG_MASK].vector == mg_op_output(op) && op->flags.structural &&
+           !op->flags.complement && !op->accum.code && op->region == MG_EVERY_PLACE;
+}
+
 void mg_op_foresee(mg_op *op)
 {
     uint32_t size = mg_op_output(op)->size;
@@ -76,6 +83,6 @@ void mg_op_foresee(mg_op *op)
             (mg_outlook){loses_none ? old.least : 0, size,
                          (old.thick && !op->flags.replace) || (t.thick && thick_mask), false};
     }
-    op->result.iso = t.iso && (!mg_op_keeps_old(op) || old.most == 0);
+    op->result.iso = t.iso && (!mg_op_keeps_old(op) || old.most == 0 || overwrites_own_pattern(op));
     op->result.thick &= size > 1;
 }

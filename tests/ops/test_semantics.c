@@ -165,6 +165,10 @@ static void a_scalar_assign_gives_an_iso_vector(void)
     bool iso = false;
     OK(GxB_Vector_iso(&iso, w));
     assert_true(iso);
+    GrB_Vector v = vector_of(T_FP64, 3, "0:1 2:5");
+    GIVES(v, "0:4 2:4", GrB_Vector_assign_FP64(v, v, NULL, 4, GrB_ALL, 3, GrB_DESC_S));
+    OK(GxB_Vector_iso(&iso, v));
+    assert_true(iso);
     GrB_Matrix A = matrix_of(T_FP64, 3, "0>1(4) 0>2(4)");
     GIVES(w, "0:16", GrB_mxv(w, NULL, NULL, GrB_PLUS_TIMES_SEMIRING_FP64, A, w, NULL));
 }
