@@ -11,3 +11,9 @@ mg_add_plugin_test(ops_random SOURCES ${random} LIBRARIES mg_test_ops)
 add_test(NAME ops_random_blocking COMMAND test_ops_random --blocking)
 set_tests_properties(ops_random_blocking PROPERTIES
   SKIP_RETURN_CODE 77 ENVIRONMENT "${mg_test_environment}")
+
+# Other programs on another shape of device, with 64-bit offsets.
+add_test(NAME ops_random_other_device COMMAND test_ops_random 400 100001)
+set(shape MGSIM_MULTIPROCESSORS=2 MGSIM_MAX_WORKGROUP=128 MGSIM_NARROW_ENTRIES=0)
+set_tests_properties(ops_random_other_device PROPERTIES
+  SKIP_RETURN_CODE 77 ENVIRONMENT "${mg_test_environment};${shape}")

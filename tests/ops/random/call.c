@@ -70,14 +70,21 @@ static void protect_the_cpu(program *p, call *c)
     mgtest_vector_sparsity(c->mask, GxB_BITMAP);
 }
 
+static bool is_partial(const program *p, const vector *v)
+{
+    GrB_Index count;
+    OK(GrB_Vector_nvals(&count, v->handle));
+    return count > 0 && count < p->sizes[v->side];
+}
+
 call begin_call(program *p, vector *output, int flags)
 {
     call c = {.output = output, .w = output->handle, .loose_zero = flags & LOOSE_ZERO};
     say(p, "%s", output->name);
     if (!(flags & NO_MASK) && chance(p, 55)) {
         const vector *mask = pick_vector(p, output->side);
-        /* Before version 10, a full mask can escape the check of its length. */
-        if (mask->side != output->side && !decide(p, p->recording && is_empty(mask)))
+        /* Before version 10, an empty or full mask can escape the check of its length. */
+        if (mask->side != output->side && !decide(p, p->recording && is_partial(p, mask)))
             mask = output;
         say(p, "<%s>", mask->name);
         c.mask = mask->handle;

@@ -36,24 +36,29 @@ static program run(uint64_t seed, const char *topology, tape *t, bool eager, FIL
     program p = {.random = seed, .tape = t, .recording = !topology, .eager = eager, .log = log};
     char memory[24] = "auto";
     p.tight = chance(&p, 10);
+    p.verifies = chance(&p, 3);
     if (p.tight)
         snprintf(memory, sizeof memory, "%" PRIu64 "K", UINT64_C(4) << below(&p, 7));
     mg_spmv_method method = (mg_spmv_method)(chance(&p, 50) ? 0 : below(&p, MG_SPMV_CUSPARSE + 1));
-    say(&p, "memory %s, method of sums %d\n", memory, method);
+    say(&p, "memory %s, method of sums %d, verify %d\n", memory, method, p.verifies);
     mgtest_option("mode", topology ? "always" : "off");
     mgtest_option("topology", topology ? topology : "auto");
     mgtest_option("memory", memory);
+    mgtest_option("verify", p.verifies ? "1" : "0");
     mg_tool_force_spmv(method);
     mgtest_seed(seed);
     if (p.recording)
         t->length = 0;
 
     uint64_t before = mgtest_counter("calls.*.device");
+    uint64_t mismatches = mgtest_counter("mismatches");
     run_steps(&p);
     mg_tool_drop_device_copies(); /* which runs the calls whose results were never read */
     uint64_t counted = mgtest_counter("calls.*.device") - before;
     if (counted < p.device_due)
         complain(&p, "%" PRIu64 " calls ran on the device, of %" PRIu64, counted, p.device_due);
+    if (mgtest_counter("mismatches") != mismatches)
+        complain(&p, "verification reported a mismatch");
     return p;
 }
 
@@ -74,7 +79,7 @@ static void random_programs_agree_with_the_cpu(void **state)
 {
     (void)state;
     if (!program_count)
-        program_count = mgtest_is_primary() && !blocking ? 2000 : 200;
+        program_count = mgtest_is_primary() && !blocking ? 3000 : 400;
     tape t = {0};
     int failures = 0;
     uint64_t device_calls = 0;

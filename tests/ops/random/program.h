@@ -38,6 +38,7 @@ typedef struct {
     bool recording; /* this is the CPU's run */
     bool eager;     /* read each output at once, which finds the first wrong call */
     bool tight;     /* device memory may run out */
+    bool verifies;  /* the plugin runs each call on the CPU too */
     FILE *log;      /* gets the program's text; may be NULL */
     char failure[256];
 
@@ -54,7 +55,7 @@ typedef struct {
 /* Whether the real library may run the current call, and must be steered round its faults. */
 static inline bool may_reach_cpu(const program *p)
 {
-    return p->recording || p->tight || !p->supported;
+    return p->recording || p->tight || p->verifies || !p->supported;
 }
 
 /* tape.c */
