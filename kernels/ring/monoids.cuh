@@ -14,11 +14,11 @@ constexpr u64 MG_TOP_BIT = UINT64_C(1) << 63;
 MG_DEVICE u64 mg_encode(mg_operator monoid, u64 word)
 {
     u32 type = monoid.output;
-    u64 key = mg_type_is_float(type) ? mg_cast(word, type, MG_FP64) : mg_widen(word, type);
+    u64 key = mg_type_is_float(type) ? mg_to_word(mg_float_of(word, type)) : mg_widen(word, type);
     if (monoid.code == MG_PLUS)
         return key;
     if (mg_type_is_float(type)) {
-        if (mg_from_word<double>(key) != mg_from_word<double>(key))
+        if (isnan(mg_from_word<double>(key)))
             return 0;
         key = key & MG_TOP_BIT ? ~key : key | MG_TOP_BIT;
     } else if (mg_is_signed(type)) {
@@ -36,7 +36,8 @@ MG_DEVICE u64 mg_decode(mg_operator monoid, u64 key)
         key = key & MG_TOP_BIT ? key ^ MG_TOP_BIT : ~key;
     else if (monoid.code != MG_PLUS && mg_is_signed(type))
         key ^= MG_TOP_BIT;
-    return mg_type_is_float(type) ? mg_cast(key, MG_FP64, type) : mg_narrow(key, type);
+    return mg_type_is_float(type) ? mg_cast_float(mg_from_word<double>(key), type)
+                                  : mg_narrow(key, type);
 }
 
 MG_DEVICE u64 mg_combine(mg_operator monoid, u64 a, u64 b)

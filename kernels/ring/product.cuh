@@ -50,12 +50,15 @@ template <u32 ADD, u32 MULTIPLY, u32 TYPE> struct mg_semiring {
             bool is_to = (op.code == MG_POSITION_I) == product.matrix_first;
             return (u64)(op.code == MG_POSITION_K ? from : is_to ? to : 0) + op.offset;
         }
-        if (op.code == MG_PAIR)
+        if (MULTIPLY == MG_PAIR)
             return mg_apply(op, 0, 0);
         u64 of_matrix = product.uses_matrix ? mg_cast(mg_value(A, entry), A.type, op.input) : 0;
-        u64 of_vector = mg_cast(mg_read(a, from, product.uses_vector).word, a.type, op.input);
-        return product.matrix_first ? mg_apply(op, of_matrix, of_vector)
-                                    : mg_apply(op, of_vector, of_matrix);
+        u64 of_vector = product.uses_vector ? mg_cast(mg_read(a, from).word, a.type, op.input) : 0;
+        u64 x = product.matrix_first ? of_matrix : of_vector;
+        u64 y = product.matrix_first ? of_vector : of_matrix;
+        if (op.code == MG_FIRST || op.code == MG_SECOND)
+            return op.code == MG_FIRST ? x : y;
+        return MULTIPLY == MG_NO_OPERATOR ? mg_apply_by_call(op, x, y) : mg_apply(op, x, y);
     }
 };
 

@@ -79,14 +79,14 @@ MG_DEVICE mg_row_slots mg_slots_of(const mg_csr &A, const mg_row_block *block, u
 /* Adds the groups `group`, `group + stride`, ... into the accumulators, N of them at once. Wide
  * groups are rare and take more registers, so they go one by one. */
 template <typename T, bool WEIGHTED, u32 N>
-MG_DEVICE void mg_add_groups(T *sums, const mg_row_blocks &B, const T *x, u64 group, u32 stride)
+MG_DEVICE void mg_add_groups(T *sums, const mg_row_blocks &B, const T *x, u32 group, u32 stride)
 {
     mg_u32x4 packed[N];
     u32 bases[N], flags = 0;
     T terms[N][4];
     MG_UNROLL
     for (u32 g = 0; g < N; g++) {
-        u64 at = group + (u64)g * stride;
+        u64 at = group + g * stride;
         packed[g] = mg_load_stream((const mg_u32x4 *)B.packed + at * MG_WARP + mg_lane());
         bases[g] = mg_load_constant(B.bases + at);
         flags |= bases[g];
@@ -94,7 +94,7 @@ MG_DEVICE void mg_add_groups(T *sums, const mg_row_blocks &B, const T *x, u64 gr
     bool wide = flags & MG_WIDE_GROUP;
     if constexpr (N > 1) {
         for (u32 g = 0; wide && g < N; g++)
-            mg_add_groups<T, WEIGHTED, 1>(sums, B, x, group + (u64)g * stride, 0);
+            mg_add_groups<T, WEIGHTED, 1>(sums, B, x, group + g * stride, 0);
         if (wide)
             return;
     }
@@ -112,7 +112,7 @@ MG_DEVICE void mg_add_groups(T *sums, const mg_row_blocks &B, const T *x, u64 gr
         for (u32 g = 0; g < N; g++) {
             mg_u32x4 loaded[LOADS];
             T weights[4];
-            u64 at = ((group + (u64)g * stride) * MG_WARP + mg_lane()) * LOADS;
+            u64 at = ((u64)(group + g * stride) * MG_WARP + mg_lane()) * LOADS;
             MG_UNROLL
             for (u32 j = 0; j < LOADS; j++)
                 loaded[j] = mg_load_stream((const mg_u32x4 *)B.weights + at + j);
@@ -145,8 +145,8 @@ MG_DEVICE void mg_sum_row_blocks(const mg_csr &A, const mg_row_blocks &B, const 
             sums[slot] = mg_no_term<T>();
         mg_block_barrier();
 
-        u64 group = block[0].first_group + team.warp, end = block[1].first_group;
-        for (; group + (u64)(AT_ONCE - 1) * team.warps < end; group += (u64)AT_ONCE * team.warps)
+        u32 group = (u32)block[0].first_group + team.warp, end = (u32)block[1].first_group;
+        for (; group + (AT_ONCE - 1) * team.warps < end; group += AT_ONCE * team.warps)
             mg_add_groups<T, WEIGHTED, AT_ONCE>(sums, B, x, group, team.warps);
         for (; group < end; group += team.warps)
             mg_add_groups<T, WEIGHTED, 1>(sums, B, x, group, 0);

@@ -66,6 +66,11 @@ MG_DEVICE u64 mg_smallest(u32 type)
     return mg_is_signed(type) ? mg_largest(type) + 1 : 0;
 }
 
+MG_DEVICE double mg_float_of(u64 word, u32 type)
+{
+    return type == MG_FP32 ? mg_from_word<float>(word) : mg_from_word<double>(word);
+}
+
 /* To an integer it truncates and saturates, and NaN gives 0. */
 MG_DEVICE u64 mg_cast_float(double value, u32 to)
 {
@@ -73,7 +78,7 @@ MG_DEVICE u64 mg_cast_float(double value, u32 to)
         return to == MG_FP32 ? mg_to_word((float)value) : mg_to_word(value);
     if (to == MG_BOOL)
         return value != 0;
-    if (value != value)
+    if (isnan(value))
         return 0;
     if (value >= (double)mg_largest(to))
         return mg_largest(to);
@@ -82,19 +87,22 @@ MG_DEVICE u64 mg_cast_float(double value, u32 to)
     return mg_narrow(mg_is_signed(to) ? (u64)(int64_t)value : (u64)value, to);
 }
 
-MG_DEVICE u64 mg_cast(u64 word, u32 from, u32 to)
+/* Not inlined: a copy in every unrolled loop would outgrow the instruction cache. */
+MG_DEVICE_CALL u64 mg_convert(u64 word, u32 from, u32 to)
 {
-    if (from == to)
-        return word;
     if (mg_type_is_float(from))
-        return mg_cast_float(
-            from == MG_FP32 ? mg_from_word<float>(word) : mg_from_word<double>(word), to);
+        return mg_cast_float(mg_float_of(word, from), to);
     u64 wide = mg_widen(word, from);
     if (to == MG_FP32)
         return mg_to_word(mg_is_signed(from) ? (float)(int64_t)wide : (float)wide);
     if (to == MG_FP64)
         return mg_to_word(mg_is_signed(from) ? (double)(int64_t)wide : (double)wide);
     return mg_narrow(wide, to);
+}
+
+MG_DEVICE u64 mg_cast(u64 word, u32 from, u32 to)
+{
+    return from == to ? word : mg_convert(word, from, to);
 }
 
 /* The operators whose result is 0 or 1. */
@@ -138,9 +146,9 @@ template <typename T> MG_DEVICE u64 mg_apply_float(u32 code, u32 output, T x, T 
     case MG_DIV:
         return mg_to_word<T>(x / y);
     case MG_MIN: /* a NaN loses */
-        return mg_to_word<T>(y < x || x != x ? y : x);
+        return mg_to_word<T>(y < x || isnan(x) ? y : x);
     case MG_MAX:
-        return mg_to_word<T>(y > x || x != x ? y : x);
+        return mg_to_word<T>(y > x || isnan(x) ? y : x);
     case MG_AINV:
         return mg_to_word<T>(-x);
     case MG_MINV:
@@ -216,6 +224,12 @@ MG_DEVICE u64 mg_apply(mg_operator op, u64 x, u64 y)
         return mg_apply_float(code, op.output, mg_from_word<double>(x), mg_from_word<double>(y));
     return mg_narrow(mg_apply_integer(code, op.input, mg_widen(x, op.input), mg_widen(y, op.input)),
                      op.output);
+}
+
+/* The same, for an operator that is not known at compile time, in a loop that is unrolled. */
+MG_DEVICE_CALL u64 mg_apply_by_call(mg_operator op, u64 x, u64 y)
+{
+    return mg_apply(op, x, y);
 }
 
 #endif
