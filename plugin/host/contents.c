@@ -166,9 +166,22 @@ done:
     return info;
 }
 
+/* An iso vector owns room for one value, as clients that unpack it expect. */
+static mg_status keep_one_value(mg_host_array *values)
+{
+    mg_host_array one;
+    MG_CHECK(mg_host_array_allocate(&one, sizeof(uint64_t)));
+    memcpy(one.at, values->at, sizeof(uint64_t));
+    release(values);
+    *values = one;
+    return MG_OK;
+}
+
 mg_status mg_contents_install(GrB_Vector vector, mg_contents *contents)
 {
     GrB_Info info;
+    if (contents->iso && contents->values.bytes > sizeof(uint64_t))
+        MG_CHECK(keep_one_value(&contents->values));
     if (contents->count == 0 && contents->format == MG_SPARSE)
         INFO_TRY(REAL(GrB_Vector_clear, vector));
     else
