@@ -20,10 +20,11 @@ template <typename T> MG_DEVICE bool mg_is_term(T value)
     return mg_to_word(value) != mg_to_word(mg_no_term<T>());
 }
 
-/* Adding +0.0 turns -0.0 into +0.0, and changes nothing else. */
+/* Turns -0.0 into +0.0. Adding +0.0 would not do: the compiler fuses that with the caller's
+ * multiplication, and then a negative product that underflows stays -0.0. */
 template <typename T> MG_DEVICE T mg_as_term(T value)
 {
-    return value + (T)0.0;
+    return value == 0 ? 0 : value;
 }
 
 template <typename T> MG_DEVICE T mg_weigh(T weight, T x)

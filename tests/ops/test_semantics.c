@@ -74,6 +74,21 @@ static void zeros_remain_entries(void)
     GIVES(w, "0:0 1:0", GrB_mxv(w, NULL, NULL, GrB_PLUS_TIMES_SEMIRING_INT32, A, u, NULL));
 }
 
+/* The first matrix of each type has values, and the second is iso. */
+static void a_product_that_underflows_remains_an_entry(void)
+{
+    const char *singles[] = {"0>0(-1e-30) 1>1(2)", "0>0(-1e-30)"};
+    const char *doubles[] = {"0>0(-1e-200) 1>1(2)", "0>0(-1e-200)"};
+    for (int k = 0; k < 2; k++) {
+        GrB_Matrix A = matrix_of(T_FP32, 8, singles[k]);
+        GrB_Vector u = vector_of(T_FP32, 8, "0:1e-30"), w = vector_of(T_BOOL, 8, "");
+        GIVES(w, "0:0", GrB_mxv(w, NULL, NULL, GrB_PLUS_TIMES_SEMIRING_FP32, A, u, NULL));
+        A = matrix_of(T_FP64, 8, doubles[k]);
+        u = vector_of(T_FP64, 8, "0:1e-200");
+        GIVES(w, "0:0", GrB_mxv(w, NULL, NULL, GrB_PLUS_TIMES_SEMIRING_FP64, A, u, NULL));
+    }
+}
+
 static void a_valued_mask_tests_bits(void)
 {
     GrB_Vector mask = vector_of(T_FP64, 8, "0:0 1:-0 2:nan 3:1"), w = vector_of(T_INT32, 8, "");
@@ -332,6 +347,7 @@ int main(void)
         EVERYWHERE(min_and_max_pass_over_nan),
         EVERYWHERE(boolean_plus_is_or_and_minus_is_xor),
         EVERYWHERE(zeros_remain_entries),
+        EVERYWHERE(a_product_that_underflows_remains_an_entry),
         EVERYWHERE(a_valued_mask_tests_bits),
         EVERYWHERE(the_complement_of_no_mask_allows_nothing),
         EVERYWHERE(without_an_accumulator_entries_are_deleted),
