@@ -85,9 +85,6 @@ mg_status mg_queue_add(mg_op *op);
 /* Whether a call of this size needs the queue to run first, to make room. */
 bool mg_queue_is_too_full(const mg_op *op);
 
-/* The calls at the end of the queue that set single elements. */
-uint32_t mg_queue_trailing_elements(void);
-
 /* Whether a queued call names this monoid or semiring. */
 bool mg_queue_names(const void *algebra);
 

@@ -127,6 +127,8 @@ mg_status mg_queue_add(mg_op *op)
     }
     for (int role = 0; role < MG_OPERANDS; role++) {
         mg_vector *v = op->inputs[role].vector;
+        if (v && op->region != MG_ONE_PLACE)
+            v->elements_set = 0;
         if (v && !v->record.queued) {
             v->record.queued = true;
             v->place = chain.vector_count;
@@ -136,17 +138,10 @@ mg_status mg_queue_add(mg_op *op)
     if (op->matrix.mirror)
         op->matrix.mirror->record.queued = true;
     mg_op_output(op)->outlook = op->result;
+    mg_op_output(op)->elements_set += op->region == MG_ONE_PLACE;
     mg_record_set_stale(&mg_op_output(op)->record, true);
     chain.ops[chain.op_count++] = *op;
     return MG_OK;
-}
-
-uint32_t mg_queue_trailing_elements(void)
-{
-    uint32_t count = 0;
-    while (count < chain.op_count && chain.ops[chain.op_count - 1 - count].region == MG_ONE_PLACE)
-        count++;
-    return count;
 }
 
 bool mg_queue_names(const void *algebra)

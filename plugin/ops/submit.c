@@ -31,7 +31,7 @@ static mg_status check_small_change(const mg_op *op)
 {
     const mg_vector *w = mg_vector_of(mg_record_find(op->inputs[MG_OLD].handle));
     bool is_there = w && (w->record.stale || w->record.queued || w->storage.at);
-    if (!is_there || mg_queue_trailing_elements() >= MAX_ELEMENTS_IN_A_ROW)
+    if (!is_there || w->elements_set >= MAX_ELEMENTS_IN_A_ROW)
         return MG_HOST_DATA;
     return MG_OK;
 }

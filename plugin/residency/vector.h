@@ -29,8 +29,9 @@ typedef struct {
 
     /* And as the queued calls will leave it. */
     mg_outlook outlook;
-    uint32_t place; /* among the queue's vectors, while record.queued */
-    bool abandoned; /* the program has freed it, but a replay of the queue would need it */
+    uint32_t elements_set; /* one at a time, since any other operation used it */
+    uint32_t place;        /* among the queue's vectors, while record.queued */
+    bool abandoned;        /* the program has freed it, but a replay of the queue would need it */
 } mg_vector;
 
 static inline mg_vector *mg_vector_of(mg_record *record)

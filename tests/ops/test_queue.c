@@ -187,6 +187,23 @@ static void names_and_settings_survive(void **state)
     GrB_Vector_free(&copy);
 }
 
+/* Each read runs the queue, as blocking mode would. */
+static void editing_element_by_element_moves_to_the_host(void **state)
+{
+    (void)state;
+    GrB_Vector x = new_ramp(N);
+    add_one(x, x);
+    traffic start = traffic_now();
+    for (GrB_Index i = 0; i < N; i++) {
+        double value = 0;
+        OK(GrB_Vector_extractElement_FP64(&value, x, i));
+        OK(GrB_Vector_setElement_FP64(x, 2 * value, i));
+    }
+    assert_in_range(traffic_since(&start).vector_crossings, 1, 9);
+    assert_int_equal(sum_of(x), 2 * (RAMP_SUM + N));
+    GrB_Vector_free(&x);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -197,6 +214,7 @@ int main(void)
         MGTEST_CASE(vectors_spill_under_a_tight_budget),
         MGTEST_CASE(empty_and_iso_vectors_are_not_uploaded),
         MGTEST_CASE(names_and_settings_survive),
+        MGTEST_CASE(editing_element_by_element_moves_to_the_host),
     };
     return MGTEST_RUN(tests);
 }
