@@ -85,7 +85,4 @@ mg_status mg_queue_add(mg_op *op);
 /* Whether a call of this size needs the queue to run first, to make room. */
 bool mg_queue_is_too_full(const mg_op *op);
 
-/* Whether a queued call names this monoid or semiring. */
-bool mg_queue_names(const void *algebra);
-
 #endif

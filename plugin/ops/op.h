@@ -26,7 +26,6 @@ typedef struct {
     const mg_signature *signature;
     mg_argument arguments[MG_MAX_OP_ARGUMENTS];
     mg_function function; /* that it is counted as */
-    void *algebra;        /* a monoid or semiring, which may be the program's own */
     int list_argument;    /* the place of an index list, or 0 */
     GrB_Index *list_copy;
 

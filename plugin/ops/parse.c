@@ -110,7 +110,6 @@ static mg_status read_scalar(mg_op *op, mg_role role, int argument, bool needs_e
 
 static mg_status read_operator(mg_op *op, char letter, void *handle)
 {
-    op->algebra = handle;
     switch (letter) {
     case 'u':
         op->inputs[MG_B].is_scalar = true; /* any value will do */

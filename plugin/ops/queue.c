@@ -144,14 +144,6 @@ mg_status mg_queue_add(mg_op *op)
     return MG_OK;
 }
 
-bool mg_queue_names(const void *algebra)
-{
-    for (uint32_t k = 0; k < chain.op_count; k++)
-        if (chain.ops[k].algebra == algebra)
-            return true;
-    return false;
-}
-
 /* Queued calls use only built-in operators, so they can run with the lock held. */
 static void replay(const mg_op *op, mg_status reason)
 {

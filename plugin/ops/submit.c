@@ -152,12 +152,11 @@ mg_status mg_ops_dup(void **copy, void *vector)
     return status;
 }
 
-void mg_ops_release(void *algebra)
+void mg_ops_release_algebra(void)
 {
     if (mg_thread.locked || mg_device_status_now() == MG_STARTING)
         return;
     mg_lock();
-    if (mg_queue_names(algebra))
-        mg_queue_flush();
+    mg_queue_flush();
     mg_unlock();
 }

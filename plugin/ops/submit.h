@@ -16,7 +16,7 @@ void mg_ops_observe(uint64_t nanoseconds);
 /* GrB_Vector_dup of a vector that only the device has. */
 mg_status mg_ops_dup(void **copy, void *vector);
 
-/* The program is freeing a monoid or semiring, which a queued call may name. */
-void mg_ops_release(void *algebra);
+/* The program is freeing a monoid or semiring, which a queued call may need for its replay. */
+void mg_ops_release_algebra(void);
 
 #endif

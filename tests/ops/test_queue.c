@@ -204,6 +204,26 @@ static void editing_element_by_element_moves_to_the_host(void **state)
     GrB_Vector_free(&x);
 }
 
+/* A replay on the CPU would need the monoid. */
+static void freeing_the_monoid_of_a_semiring_runs_the_queue(void **state)
+{
+    (void)state;
+    GrB_Monoid plus;
+    GrB_Semiring plus_times;
+    OK(GrB_Monoid_new_FP64(&plus, GrB_PLUS_FP64, 0));
+    OK(GrB_Semiring_new(&plus_times, plus, GrB_TIMES_FP64));
+    GrB_Matrix A = mgtest_matrix(3, "0>1(2) 0>2(3)", GrB_FP64);
+    GrB_Vector x = new_ramp(3);
+    mgtest_watch watch = mgtest_watch_calls("GrB_mxv");
+    OK(GrB_mxv(x, NULL, NULL, plus_times, A, x, NULL));
+    OK(GrB_Monoid_free(&plus));
+    mgtest_assert_on_device(&watch);
+    OK(GrB_Semiring_free(&plus_times));
+    EXPECT(x, "0:8");
+    GrB_Matrix_free(&A);
+    GrB_Vector_free(&x);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -215,6 +235,7 @@ int main(void)
         MGTEST_CASE(empty_and_iso_vectors_are_not_uploaded),
         MGTEST_CASE(names_and_settings_survive),
         MGTEST_CASE(editing_element_by_element_moves_to_the_host),
+        MGTEST_CASE(freeing_the_monoid_of_a_semiring_runs_the_queue),
     };
     return MGTEST_RUN(tests);
 }
