@@ -18,6 +18,7 @@ static double balance;      /* what the device has saved, less the time spent mo
 static double allowance;    /* for getting the vectors there in the first place */
 static double traffic_seen; /* of mg_vector_traffic_ns */
 static void *latest_matrix;
+static bool balance_open; /* from a move to the device until a retreat, across declined products */
 
 /* The product that this thread is about to forward. */
 static _Thread_local struct {
@@ -57,7 +58,7 @@ static void settle_traffic(void)
     traffic_seen = mg_vector_traffic_ns();
     if (!on_device || balance > -allowance)
         return;
-    on_device = false;
+    on_device = balance_open = false;
     mg_account *account = account_of(latest_matrix);
     if (account)
         account->forgone_ns = BACK_OFF * balance;
@@ -107,9 +108,9 @@ static mg_status product_worth(const mg_op *op)
         declined.thick = thick;
         return status;
     }
-    if (!on_device)
+    if (!balance_open)
         balance = 0;
-    on_device = true;
+    on_device = balance_open = true;
     account->forgone_ns = 0;
     latest_matrix = op->matrix.handle;
     allowance =

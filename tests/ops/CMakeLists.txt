@@ -4,6 +4,7 @@ target_link_libraries(mg_test_ops PUBLIC mg_test_support)
 foreach(suite semantics operators loops queue)
   mg_add_plugin_test(ops_${suite} SOURCES test_${suite}.c LIBRARIES mg_test_ops)
 endforeach()
+mg_add_plugin_test(ops_auto SOURCES test_auto.c LIBRARIES mg_test_ops PRIMARY_ONLY)
 mg_add_plugin_test(ops_verify SOURCES test_verify.c LIBRARIES mg_test_ops PRIMARY_ONLY)
 
 file(GLOB random CONFIGURE_DEPENDS random/*.c)

@@ -1,0 +1,87 @@
+/* Where mode auto puts single operations. Its estimates of the CPU depend on the thread count,
+ * which these tests set in order to make the device look good or bad. */
+#include "checks.h"
+
+enum { N = 1 << 17, LARGE_DEGREE = 4, PATIENCE = 200 };
+
+/* Each row has `degree` ones, next to the diagonal. */
+static GrB_Matrix new_band(GrB_Index degree)
+{
+    GrB_Matrix A;
+    OK(GrB_Matrix_new(&A, GrB_FP64, N, N));
+    for (GrB_Index k = 0; k < N * degree; k++)
+        OK(GrB_Matrix_setElement_FP64(A, 1, k / degree, (k / degree + k % degree) % N));
+    OK(GrB_Matrix_wait(A, GrB_MATERIALIZE));
+    return A;
+}
+
+static double sum_of(GrB_Vector v)
+{
+    double sum = 0;
+    OK(GrB_Vector_reduce_FP64(&sum, NULL, GrB_PLUS_MONOID_FP64, v, NULL));
+    return sum;
+}
+
+/* A step of a power iteration, which keeps the sum of x. */
+static void step(GrB_Vector x, GrB_Matrix A, double degree, double sum)
+{
+    OK(GrB_mxv(x, NULL, NULL, GrB_PLUS_TIMES_SEMIRING_FP64, A, x, NULL));
+    OK(GrB_Vector_apply_BinaryOp2nd_FP64(x, NULL, NULL, GrB_DIV_FP64, x, degree, NULL));
+    assert_true(fabs(sum_of(x) - sum) < 1e-9 * sum);
+}
+
+static void a_loop_moves_to_the_device_only_if_it_is_large(void **state)
+{
+    (void)state;
+    mgtest_threads(1);
+    mgtest_option("mode", "auto");
+    GrB_Matrix small = new_band(LARGE_DEGREE - 1), large = new_band(LARGE_DEGREE);
+    GrB_Vector x = new_ramp(N);
+    double sum = sum_of(x);
+    mgtest_watch watch = mgtest_watch_calls("*");
+    for (int k = 0; k < 10; k++)
+        step(x, small, LARGE_DEGREE - 1, sum);
+    mgtest_assert_on_cpu(&watch, MG_SMALL);
+
+    traffic start = traffic_now();
+    for (int k = 0; k < PATIENCE && !traffic_since(&start).on_device; k++)
+        step(x, large, LARGE_DEGREE, sum);
+    start = traffic_now();
+    watch = mgtest_watch_calls("*");
+    step(x, large, LARGE_DEGREE, sum);
+    mgtest_assert_on_device(&watch);
+    assert_int_equal(traffic_since(&start).vector_crossings, 0);
+    GrB_Matrix_free(&small);
+    GrB_Matrix_free(&large);
+    GrB_Vector_free(&x);
+}
+
+/* Each round brings x home, for a product with a matrix that has just changed. */
+static void a_loop_that_only_moves_vectors_retreats(void **state)
+{
+    (void)state;
+    GrB_Matrix small = new_band(1), large = new_band(LARGE_DEGREE);
+    GrB_Vector x = new_ramp(N);
+    step(x, large, LARGE_DEGREE, sum_of(x));
+    mgtest_threads(1024);
+    mgtest_option("mode", "auto");
+    const char *declined = "calls.GrB_mxv.reasons.cpu_cheaper";
+    uint64_t before = mgtest_counter(declined);
+    for (int k = 0; k < PATIENCE && mgtest_counter(declined) == before; k++) {
+        OK(GrB_mxv(x, NULL, NULL, GrB_MAX_SECOND_SEMIRING_FP64, large, x, NULL));
+        OK(GrB_Matrix_setElement_FP64(small, k, 0, 0));
+        OK(GrB_vxm(x, NULL, NULL, GrB_MAX_FIRST_SEMIRING_FP64, x, small, NULL));
+    }
+    assert_true(mgtest_counter(declined) > before);
+    GrB_Matrix_free(&small);
+    GrB_Matrix_free(&large);
+    GrB_Vector_free(&x);
+}
+
+int main(void)
+{
+    /* The retreat comes first, while the device has no savings to its credit. */
+    const struct CMUnitTest tests[] = {MGTEST_CASE(a_loop_that_only_moves_vectors_retreats),
+                                       MGTEST_CASE(a_loop_moves_to_the_device_only_if_it_is_large)};
+    return MGTEST_RUN(tests);
+}
