@@ -74,18 +74,20 @@ static void zeros_remain_entries(void)
     GIVES(w, "0:0 1:0", GrB_mxv(w, NULL, NULL, GrB_PLUS_TIMES_SEMIRING_INT32, A, u, NULL));
 }
 
-/* The first matrix of each type has values, and the second is iso. */
+/* u is too thick for a list, so these are floating-point sums. A is iso in the second. */
 static void a_product_that_underflows_remains_an_entry(void)
 {
-    const char *singles[] = {"0>0(-1e-30) 1>1(2)", "0>0(-1e-30)"};
-    const char *doubles[] = {"0>0(-1e-200) 1>1(2)", "0>0(-1e-200)"};
+    const GrB_Semiring semirings[] = {GrB_PLUS_TIMES_SEMIRING_FP32, GrB_PLUS_TIMES_SEMIRING_FP64};
+    const type_id types[] = {T_FP32, T_FP64};
+    const double tiny[] = {1e-30, 1e-200};
     for (int k = 0; k < 2; k++) {
-        GrB_Matrix A = matrix_of(T_FP32, 8, singles[k]);
-        GrB_Vector u = vector_of(T_FP32, 8, "0:1e-30"), w = vector_of(T_BOOL, 8, "");
-        GIVES(w, "0:0", GrB_mxv(w, NULL, NULL, GrB_PLUS_TIMES_SEMIRING_FP32, A, u, NULL));
-        A = matrix_of(T_FP64, 8, doubles[k]);
-        u = vector_of(T_FP64, 8, "0:1e-200");
-        GIVES(w, "0:0", GrB_mxv(w, NULL, NULL, GrB_PLUS_TIMES_SEMIRING_FP64, A, u, NULL));
+        GrB_Matrix A = matrix_of(types[k], 8, "0>0(3) 1>1(2)");
+        GrB_Vector u = vector_of(types[k], 8, "1:0 2:0 3:0 4:0 5:0"), w = vector_of(T_BOOL, 8, "");
+        OK(GrB_Vector_setElement_FP64(u, tiny[k], 0));
+        OK(GrB_Matrix_setElement_FP64(A, -tiny[k], 0, 0));
+        GIVES(w, "0:0 1:0", GrB_mxv(w, NULL, NULL, semirings[k], A, u, NULL));
+        OK(GrB_Matrix_assign_FP64(A, A, NULL, -tiny[k], GrB_ALL, 8, GrB_ALL, 8, GrB_DESC_S));
+        GIVES(w, "0:0 1:0", GrB_mxv(w, NULL, NULL, semirings[k], A, u, NULL));
     }
 }
 
