@@ -39,7 +39,7 @@ static bool grow_table(mg_load *load, mg_ids *ids)
     if (!slots)
         return MG_OUT_OF_MEMORY(load);
     memset(slots, 0, count * sizeof *slots);
-    for (uint64_t i = 0; i < ids->slot_count; i++) {
+    for (uint64_t i = 0; ids->slots && i < ids->slot_count; i++) {
         if (!ids->slots[i].order)
             continue;
         uint64_t at = ids->slots[i].hash & (count - 1);
@@ -71,7 +71,7 @@ static uint64_t keep_key(mg_ids *ids, const mg_waiting_id *id)
 /* The token is the id's place in the order of first appearance. */
 static bool intern(mg_load *load, mg_ids *ids, const mg_waiting_id *id, uint64_t *token)
 {
-    if (2 * ids->interned >= ids->slot_count && !grow_table(load, ids))
+    if ((!ids->slots || 2 * ids->interned >= ids->slot_count) && !grow_table(load, ids))
         return false;
     for (uint64_t at = id->hash;; at++) {
         slot *entry = &ids->slots[at & (ids->slot_count - 1)];

@@ -65,22 +65,35 @@ void mg_contents_release_spares(void)
         release(&spares[i]);
 }
 
+/* Packing it as a vector would have GraphBLAS allocate the offsets, and leave the vector invalid if
+ * it could not. As a matrix of one column, it takes ours. */
+static GrB_Info pack_sparse(GrB_Vector vector, mg_contents *c)
+{
+    mg_host_array room;
+    if (mg_host_array_allocate(&room, 2 * sizeof(GrB_Index)) != MG_OK)
+        return GrB_OUT_OF_MEMORY;
+    GrB_Index *offsets = room.at, *indices = c->pattern.at;
+    offsets[0] = 0;
+    offsets[1] = c->count;
+    GrB_Info info = REAL(GxB_Matrix_pack_CSC, (GrB_Matrix)vector, &offsets, &indices, &c->values.at,
+                         room.bytes, c->pattern.bytes, c->values.bytes, c->iso, false, NULL);
+    c->pattern.at = indices;
+    room.at = offsets;
+    release(&room);
+    return info;
+}
+
 static GrB_Info pack(GrB_Vector vector, mg_contents *c)
 {
     void **values = &c->values.at;
     if (c->format == MG_FULL)
         return REAL(GxB_Vector_pack_Full, vector, values, c->values.bytes, c->iso, NULL);
-    if (c->format == MG_BITMAP) {
-        int8_t *present = c->pattern.at;
-        GrB_Info info = REAL(GxB_Vector_pack_Bitmap, vector, &present, values, c->pattern.bytes,
-                             c->values.bytes, c->iso, c->count, NULL);
-        c->pattern.at = present;
-        return info;
-    }
-    GrB_Index *indices = c->pattern.at;
-    GrB_Info info = REAL(GxB_Vector_pack_CSC, vector, &indices, values, c->pattern.bytes,
-                         c->values.bytes, c->iso, c->count, true, NULL);
-    c->pattern.at = indices;
+    if (c->format == MG_SPARSE)
+        return pack_sparse(vector, c);
+    int8_t *present = c->pattern.at;
+    GrB_Info info = REAL(GxB_Vector_pack_Bitmap, vector, &present, values, c->pattern.bytes,
+                         c->values.bytes, c->iso, c->count, NULL);
+    c->pattern.at = present;
     return info;
 }
 
@@ -182,11 +195,8 @@ mg_status mg_contents_install(GrB_Vector vector, mg_contents *contents)
     GrB_Info info;
     if (contents->iso && contents->values.bytes > sizeof(uint64_t))
         MG_CHECK(keep_one_value(&contents->values));
-    if (contents->count == 0 && contents->format == MG_SPARSE)
-        INFO_TRY(REAL(GrB_Vector_clear, vector));
-    else
-        INFO_TRY((is_named(vector) ? install_by_copy : install_in_place)(vector, contents));
-    /* Sorts the indices, so that threads can share the vector, and clears its error text. */
+    INFO_TRY((is_named(vector) ? install_by_copy : install_in_place)(vector, contents));
+    /* Finishes a copy, so that threads can share the vector, and clears its error text. */
     INFO_TRY(REAL(GrB_Vector_wait, vector, GrB_MATERIALIZE));
 done:
     return mg_status_of(info);

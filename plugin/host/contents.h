@@ -20,7 +20,7 @@ typedef struct {
     uint64_t count;
     bool iso;
     mg_host_array values;
-    mg_host_array pattern; /* uint64_t indices in any order, or a byte of 0 or 1 for each place */
+    mg_host_array pattern; /* ascending uint64_t indices, or a byte of 0 or 1 for each place */
 } mg_contents;
 
 /* From GraphBLAS's own allocator, since GraphBLAS will free it. */

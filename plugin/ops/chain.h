@@ -39,7 +39,7 @@ typedef struct {
 } mg_accumulators;
 
 /* Pins accumulators for at least `size` places. */
-mg_status mg_accumulators_get(mg_accumulators **accumulators, uint32_t size);
+mg_status mg_accumulators_get(mg_accumulators **got, uint32_t size);
 void mg_accumulators_release(void);
 
 /* The plan of a chain, and then the memory that it got. */

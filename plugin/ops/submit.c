@@ -67,15 +67,21 @@ static mg_status queue_locked(const mg_op *parsed)
     return MG_OK;
 }
 
-static mg_status queue(mg_function function, const mg_signature *signature,
+static mg_status queue(int *info, mg_function function, const mg_signature *signature,
                        const mg_argument *arguments)
 {
     mg_op op;
     MG_CHECK(mg_op_parse(&op, signature, arguments));
     op.function = function;
-    MG_CHECK(finish_pending(&op));
+    mg_status status = finish_pending(&op);
+    if (status == MG_NO_HOST_MEMORY) {
+        /* GraphBLAS may have left the object invalid, which would hide the cause from a retry. */
+        *info = GrB_OUT_OF_MEMORY;
+        return MG_OK;
+    }
+    MG_CHECK(status);
     mg_lock();
-    mg_status status = queue_locked(&op);
+    status = queue_locked(&op);
     mg_unlock();
     return status;
 }
@@ -97,13 +103,14 @@ static mg_status reduce(int *info, const mg_signature *signature, const mg_argum
     MG_CHECK(arguments[VALUE].pointer ? MG_OK : MG_WOULD_FAIL);
     MG_CHECK(mg_monoid_operator(&monoid, arguments[MONOID].pointer));
     MG_CHECK(mg_status_of(REAL(GrB_Scalar_new, &sum, mg_type_handle((mg_type)monoid.output))));
-    MG_TRY(queue(signature->function, &mg_signature_GrB_Vector_reduce_Monoid_Scalar,
+    MG_TRY(queue(info, signature->function, &mg_signature_GrB_Vector_reduce_Monoid_Scalar,
                  (mg_argument[]){{.pointer = sum},
                                  {.pointer = NULL},
                                  arguments[MONOID],
                                  arguments[INPUT],
                                  arguments[DESCRIPTOR]}));
-    *info = mg_before_read(sum, signature->function);
+    if (*info == GrB_SUCCESS)
+        *info = mg_before_read(sum, signature->function);
     mg_thread.forwarding++;
     if (*info == GrB_SUCCESS)
         *info = signature->forward((mg_argument[]){arguments[VALUE],
@@ -125,7 +132,7 @@ mg_status mg_ops_submit(int *info, const mg_signature *signature, const mg_argum
         return reduce(info, signature, arguments);
     if (!signature->counted && !mg_maybe_tracked(arguments[0].pointer))
         return MG_HOST_DATA;
-    return queue(signature->function, signature, arguments);
+    return queue(info, signature->function, signature, arguments);
 }
 
 mg_status mg_ops_dup(void **copy, void *vector)
@@ -138,13 +145,16 @@ mg_status mg_ops_dup(void **copy, void *vector)
     mg_status status = record && record->stale ? mg_vector_new_like(&made, vector) : MG_HOST_DATA;
     mg_unlock();
 
+    int info = GrB_SUCCESS;
     const mg_signature *assign = &mg_signature_GrB_Vector_assign;
     mg_argument arguments[MG_MAX_OP_ARGUMENTS] = {
         {.pointer = made}, [3] = {.pointer = vector}, {.pointer = (void *)mg_all()}};
     if (status == MG_OK)
         status = gate(assign, arguments);
     if (status == MG_OK)
-        status = queue(MG_F_GrB_Vector_dup, assign, arguments);
+        status = queue(&info, MG_F_GrB_Vector_dup, assign, arguments);
+    if (status == MG_OK)
+        status = mg_status_of(info);
     if (status == MG_OK)
         *copy = made;
     else

@@ -7,7 +7,7 @@
 
 /* Layouts in the order of their bits, in which each comes after those that it is built from. */
 #define FOR_LAYOUTS(bit, layouts)                                                                  \
-    for (int bit = 0; (layouts) >> (bit); (bit)++)                                                 \
+    for (int(bit) = 0; (layouts) >> (bit); (bit)++)                                                \
         if ((layouts) >> (bit)&1)
 
 static mg_side side_of(int bit)

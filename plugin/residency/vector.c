@@ -215,46 +215,73 @@ mg_status mg_contents_download(mg_contents *contents, const void *values, const 
     return MG_OK;
 }
 
+static int ascending(const void *left, const void *right)
+{
+    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
+    return (a > b) - (a < b);
+}
+
+static mg_status allocate_sparse(mg_contents *contents, const mg_vector *vector)
+{
+    size_t count = contents->count = vector->header.count;
+    MG_CHECK(mg_host_array_allocate(&contents->values, count * mg_type_bytes(vector->type)));
+    return mg_host_array_allocate(&contents->pattern, count * sizeof(uint64_t));
+}
+
 /* Gives MG_REFUSED if the vector has to come whole after all. */
 static mg_status fetch_parcel(mg_contents *contents, const mg_vector *vector)
 {
     mg_status status;
     mg_storage storage = mg_storage_at(vector->storage.at, vector->size);
     uint32_t length = vector->header.kept + vector->header.added;
-    size_t bytes = mg_type_bytes(vector->type), count = vector->header.count;
+    size_t bytes = mg_type_bytes(vector->type), count = 0;
     uint64_t *words = malloc((size_t)length * PARCEL_ENTRY_BYTES);
     if (!words)
         return MG_REFUSED;
     MG_TRY(launch_parcel(vector, length, vector->header.list));
     MG_TRY(mg_download(words, mg_parcel(&storage), (size_t)length * PARCEL_ENTRY_BYTES));
-    MG_TRY(mg_host_array_allocate(&contents->values, count * bytes));
-    MG_TRY(mg_host_array_allocate(&contents->pattern, count * sizeof(uint64_t)));
+    MG_TRY(allocate_sparse(contents, vector));
+
+    /* Each place is sorted with its position in the parcel below it. */
     const uint32_t *places = (const uint32_t *)(words + length);
-    for (uint32_t k = 0; k < length && contents->count < count; k++)
-        if (places[k] != MG_NO_PLACE) {
-            memcpy((char *)contents->values.at + contents->count * bytes, &words[k], bytes);
-            ((uint64_t *)contents->pattern.at)[contents->count++] = places[k];
-        }
+    uint64_t *indices = contents->pattern.at;
+    for (uint32_t k = 0; k < length && count < contents->count; k++)
+        if (places[k] != MG_NO_PLACE)
+            indices[count++] = (uint64_t)places[k] << 32 | k;
+    qsort(indices, count, sizeof *indices, ascending);
+    for (size_t i = 0; i < count; i++) {
+        memcpy((char *)contents->values.at + i * bytes, &words[(uint32_t)indices[i]], bytes);
+        indices[i] >>= 32;
+    }
+    contents->count = count;
     mg_count(MG_N_VECTOR_DOWNLOADS, 1);
 done:
     free(words);
     return status;
 }
 
+/* Sorting an entry costs as much as copying a few hundred places. */
+static bool suits_parcel(const mg_vector *vector)
+{
+    const mg_header *header = &vector->header;
+    return mg_is_listed(header, vector->size) && header->count < vector->size &&
+           header->count <= vector->size / 256 + 1024;
+}
+
 static mg_status fetch(mg_contents *contents, const mg_vector *vector)
 {
     const mg_header *header = &vector->header;
     size_t bytes = mg_type_bytes(vector->type);
-    *contents = (mg_contents){.format = MG_SPARSE, .iso = vector->iso};
+    *contents = (mg_contents){.format = MG_SPARSE, .iso = vector->iso && header->count};
     if (header->count == 0)
-        return MG_OK;
+        return allocate_sparse(contents, vector);
     if (!vector->storage.at) {
         *contents = (mg_contents){.format = MG_FULL, .count = header->count, .iso = true};
         MG_CHECK(mg_host_array_allocate(&contents->values, bytes));
         memcpy(contents->values.at, &header->word, bytes);
         return MG_OK;
     }
-    if (mg_is_listed(header, vector->size) && header->count < vector->size) {
+    if (suits_parcel(vector)) {
         mg_status status = fetch_parcel(contents, vector);
         if (status != MG_REFUSED)
             return status;

@@ -18,7 +18,7 @@ static mg_counters own;
 static mg_counters *targets[3] = {&own};
 static bool owes_report;
 
-#define FOR_TARGETS(target) for (mg_counters **target = targets; *(target); (target)++)
+#define FOR_TARGETS(target) for (mg_counters * *(target) = targets; *(target); (target)++)
 
 const char *mg_total_path(mg_total total)
 {

@@ -38,11 +38,10 @@ static void custom_allocators(void **state)
     mgtest_in_child(use_custom_allocator, NULL);
 }
 
-/* Running out of memory may be reported, and a queued call's output is then invalid. */
-static bool is_acceptable(int info, int workload)
+/* Running out of memory may be reported, as it is without the plugin. */
+static bool is_acceptable(int info)
 {
-    return info == GrB_SUCCESS || info == GrB_OUT_OF_MEMORY ||
-           (info == GrB_INVALID_OBJECT && workload >= FIRST_CHAIN);
+    return info == GrB_SUCCESS || info == GrB_OUT_OF_MEMORY;
 }
 
 static long sweep_workloads(atomic_long *countdown, const subject *graph, const char *where)
@@ -57,7 +56,7 @@ static long sweep_workloads(atomic_long *countdown, const subject *graph, const 
             left = atomic_exchange(countdown, 0);
             faults += left == 0;
             const int next = workload_run(workload, graph);
-            if (!is_acceptable(info, workload) || (left && info) || next != GrB_SUCCESS)
+            if (!is_acceptable(info) || (left && info) || next != GrB_SUCCESS)
                 fail_msg("%s, %s, allocation %ld: it gave %d, and the next run %d",
                          workload_name(workload), where, number, info, next);
         }
@@ -81,6 +80,45 @@ static void each_allocation_through_graphblas(void **state)
 {
     (void)state;
     mgtest_in_child(sweep, &custom_countdown);
+}
+
+/* Empty, thin, thick and full results take different ways into their vectors. */
+static void repeat_failed_reads(void *unused)
+{
+    (void)unused;
+    enum { N = 500 };
+    subject graph = start(true);
+    GrB_Vector ones;
+    MGTEST_OK(GrB_Vector_new(&ones, GrB_INT32, N));
+    MGTEST_OK(GrB_Vector_assign_INT32(ones, NULL, NULL, 1, GrB_ALL, N, NULL));
+    const int64_t counts[] = {0, 5, N / 2, N};
+    for (size_t c = 0; c < MGTEST_COUNT(counts); c++)
+        for (long number = 1, left = 0; left == 0; number++) {
+            GrB_Vector v;
+            GrB_Index count = N;
+            MGTEST_OK(GrB_Vector_new(&v, GrB_INT32, N));
+            MGTEST_OK(
+                GrB_Vector_apply_IndexOp_INT32(v, NULL, NULL, GrB_ROWINDEX_INT32, ones, 0, NULL));
+            MGTEST_OK(GrB_Vector_select_INT64(v, NULL, NULL, GrB_ROWLE, v, counts[c] - 1, NULL));
+            int32_t values[N];
+            custom_countdown = number;
+            const int info = GrB_Vector_extractElement_INT32(values, v, 0);
+            left = atomic_exchange(&custom_countdown, 0);
+            assert_true(info >= 0 || info == GrB_OUT_OF_MEMORY);
+            assert_true(number > 1 || left == 0);
+            MGTEST_OK(GrB_Vector_extractTuples_INT32(NULL, values, &count, v));
+            assert_int_equal(count, counts[c]);
+            for (GrB_Index i = 0; i < count; i++)
+                assert_int_equal(values[i], i);
+            GrB_Vector_free(&v);
+        }
+    GrB_Vector_free(&ones);
+    stop(&graph);
+}
+
+static void a_read_that_ran_out_of_memory_loses_nothing(void **state)
+{
+    mgtest_in_child(repeat_failed_reads, state);
 }
 
 static void skip_if_sanitized(void)
@@ -130,9 +168,10 @@ static void each_allocation_of_the_first_calls(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(custom_allocators),
-                                       cmocka_unit_test(each_allocation_through_graphblas),
-                                       cmocka_unit_test(each_allocation_of_the_plugin),
-                                       cmocka_unit_test(each_allocation_of_the_first_calls)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(custom_allocators), cmocka_unit_test(each_allocation_through_graphblas),
+        cmocka_unit_test(a_read_that_ran_out_of_memory_loses_nothing),
+        cmocka_unit_test(each_allocation_of_the_plugin),
+        cmocka_unit_test(each_allocation_of_the_first_calls)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
