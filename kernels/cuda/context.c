@@ -16,9 +16,11 @@ static struct {
     CUresult (*set)(CUcontext context);
     CUresult (*push)(CUcontext context);
     CUresult (*pop)(CUcontext *context);
+    CUresult (*identify)(CUcontext context, unsigned long long *id); /* may be NULL */
 } current;
 
 static CUcontext context; /* NULL before a successful open, and after a loss */
+static unsigned long long context_id;
 static enum cudaStreamCaptureMode callers_capture_mode;
 static char last_error[320] = "the GPU has not been opened";
 
@@ -58,11 +60,18 @@ mg_device_status mg_cuda_check(cudaError_t error, const char *doing)
     return mg_cuda_fail(MG_DEVICE_REFUSED, "CUDA failed while %s: %s", doing, cause);
 }
 
+/* The program's own cudaDeviceReset destroys our stream and buffers, but may keep the handle. */
+static bool was_reset(void)
+{
+    unsigned long long id;
+    return current.identify && (current.identify(context, &id) != CUDA_SUCCESS || id != context_id);
+}
+
 mg_device_status mg_cuda_enter(void)
 {
     if (!context)
         return MG_DEVICE_LOST;
-    if (current.push(context) != CUDA_SUCCESS) {
+    if (was_reset() || current.push(context) != CUDA_SUCCESS) {
         context = NULL;
         return mg_cuda_fail(MG_DEVICE_LOST, "the GPU's context has been destroyed");
     }
@@ -100,6 +109,7 @@ static mg_device_status find_driver(void)
     current.set = (CUresult(*)(CUcontext))dlsym(driver, "cuCtxSetCurrent");
     current.push = (CUresult(*)(CUcontext))dlsym(driver, "cuCtxPushCurrent_v2");
     current.pop = (CUresult(*)(CUcontext *))dlsym(driver, "cuCtxPopCurrent_v2");
+    current.identify = (CUresult(*)(CUcontext, unsigned long long *))dlsym(driver, "cuCtxGetId");
     if (!current.get || !current.set || !current.push || !current.pop)
         return mg_cuda_fail(MG_DEVICE_REFUSED, "libcuda.so.1 is not a complete NVIDIA driver");
     return MG_DEVICE_OK;
@@ -192,6 +202,8 @@ mg_device_status mg_cuda_open(mg_device_info *info)
     current.set(callers);
     if (error != cudaSuccess)
         return fail_to_start(error);
+    if (current.identify && current.identify(context, &context_id) != CUDA_SUCCESS)
+        current.identify = NULL;
     *info = mg_cuda.info;
     return MG_DEVICE_OK;
 }
