@@ -45,9 +45,10 @@ if(NOT unusable EQUAL 0)
   return()
 endif()
 
-# Machine code for Turing to Hopper, and PTX that the driver compiles for later cards.
+# Machine code for Turing to Hopper (that of sm_80 also runs on sm_86 and sm_89), and PTX that the
+# driver compiles for later cards.
 if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-  set(CMAKE_CUDA_ARCHITECTURES "75-real;80-real;86-real;89-real;90" CACHE STRING "GPUs to build for")
+  set(CMAKE_CUDA_ARCHITECTURES "75-real;80-real;90" CACHE STRING "GPUs to build for")
 endif()
 enable_language(CUDA)
 find_package(CUDAToolkit REQUIRED)
