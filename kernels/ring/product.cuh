@@ -150,7 +150,7 @@ template <class Semiring> MG_DEVICE void mg_pull_first_terms(mg_team team)
     }
 }
 
-/* The preparation's header has the queue's length in `word`, and its edges, in 256s, in `count`.
+/* The preparation's header has the queue's length in `word`, and its edges, in 32s, in `count`.
  * Its `list` says whether there is a queue. */
 template <u32 ADD, u32 MULTIPLY, u32 TYPE> MG_DEVICE_CALL void mg_multiply_in()
 {
@@ -159,7 +159,7 @@ template <u32 ADD, u32 MULTIPLY, u32 TYPE> MG_DEVICE_CALL void mg_multiply_in()
     const mg_header &prepared = mg_now().headers[MG_OLD];
     mg_team team = mg_grid_team();
     if (prepared.list && (!product.pull.offsets ||
-                          (u64)prepared.count * 256 * MG_PUSH_SHARE <= product.pull.entries))
+                          (u64)prepared.count * MG_WARP * MG_PUSH_SHARE <= product.pull.entries))
         mg_push_product<Semiring>(team, prepared.word);
     else if (Semiring::one_will_do())
         mg_pull_first_terms<Semiring>(team);
@@ -259,11 +259,11 @@ MG_DEVICE_CALL void mg_run_prepare()
     });
     if (team.rank == 0)
         now.result->list = 1;
-    if (!mg_ballot(edges >= 256 / MG_WARP))
+    if (!mg_ballot(edges > 0))
         return;
     edges = mg_warp_sum(edges);
-    if (mg_lane() == 0)
-        mg_atomic_add(&now.result->count, (u32)(edges / 256));
+    if (mg_lane() == 0 && edges >= MG_WARP)
+        mg_atomic_add(&now.result->count, (u32)(edges / MG_WARP));
 }
 
 #endif

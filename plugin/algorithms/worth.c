@@ -34,12 +34,12 @@ mg_status mg_task_worth(const mg_task *task, mg_mirror *mirror)
 
     /* The matrix goes up once what the device would have saved covers the trip, and as much again
      * for the layouts that are built there. */
-    mirror->account.forgone_ns += gain_ns;
+    mirror->account.forgone_by_algorithms_ns += gain_ns;
     MG_CHECK(mg_device_request(cpu_ns));
     uint64_t missing = mg_mirror_missing_bytes(mirror, mg_uploaded_layouts(task));
-    if (mirror->account.forgone_ns < 2 * mg_transfer_ns(missing))
+    if (mirror->account.forgone_by_algorithms_ns < 2 * mg_transfer_ns(missing))
         return MG_CPU_CHEAPER;
-    mirror->account.forgone_ns = 0;
+    mirror->account.forgone_by_algorithms_ns = 0;
     return MG_OK;
 }
 

@@ -4,9 +4,10 @@
 #include "ops/submit.h"
 #include "runtime/threads.h"
 
-/* Times in nanoseconds. A CPU thread's are replaced by what is seen, for products. */
+/* Times in nanoseconds. A CPU thread's are replaced by what is seen, for products. The device's
+ * time for an edge only decides whether to go there; once there, its kernels are timed. */
 static const double CPU_PER_EDGE = 4, CPU_PER_ENTRY = 2;
-static const double DEVICE_PER_CALL = 10e3, DEVICE_PER_EDGE = 0.01, DEVICE_PER_ENTRY = 0.02;
+static const double LAUNCH_PER_PRODUCT = 20e3, DEVICE_PER_EDGE = 0.01;
 static const double MAX_BALANCE = 1e9;
 
 /* After a retreat, the CPU runs until the loss is this small a part of what the device would have
@@ -14,7 +15,8 @@ static const double MAX_BALANCE = 1e9;
 enum { BACK_OFF = 20, VECTORS_IN_A_LOOP = 8 };
 
 static atomic_bool on_device;
-static double balance;      /* what the device has saved, less the time spent moving vectors */
+static double
+    balance; /* the CPU's expected time, less that of the kernels and the vectors' moves */
 static double allowance;    /* for getting the vectors there in the first place */
 static double traffic_seen; /* of mg_vector_traffic_ns */
 static void *latest_matrix;
@@ -64,9 +66,14 @@ static void settle_traffic(void)
         account->forgone_ns = BACK_OFF * balance;
 }
 
-static mg_status earn(double gain)
+void mg_op_charge(double nanoseconds)
 {
-    balance = balance + gain < MAX_BALANCE ? balance + gain : MAX_BALANCE;
+    balance -= nanoseconds;
+}
+
+static mg_status earn(double spared)
+{
+    balance = balance + spared < MAX_BALANCE ? balance + spared : MAX_BALANCE;
     return MG_OK;
 }
 
@@ -87,10 +94,11 @@ static mg_status product_worth(const mg_op *op)
     double edges = (double)mirror->view.entries * a->outlook.most / a->vector->size;
     double cpu_ns = account->cpu_ns[thick] > 0 ? account->cpu_ns[thick]
                                                : edges * CPU_PER_EDGE / mg_host_threads();
-    double gain = cpu_ns - 3 * DEVICE_PER_CALL - (thick ? edges * DEVICE_PER_EDGE : 0);
+    double spared = cpu_ns - LAUNCH_PER_PRODUCT;
+    double gain = spared - (thick ? edges * DEVICE_PER_EDGE : 0);
     uint64_t missing = mg_mirror_missing_bytes(mirror, mg_op_layouts(op, MG_STORED));
     if (follows_its_vectors(op) && !missing)
-        return earn(gain);
+        return earn(spared);
 
     /* With the matrix in place, even a thin step goes there: the next may have a hub in it, and the
      * vectors are cheapest to move now. The balance catches a program that stays thin. */
@@ -115,7 +123,7 @@ static mg_status product_worth(const mg_op *op)
     latest_matrix = op->matrix.handle;
     allowance =
         1e6 + mg_transfer_ns(VECTORS_IN_A_LOOP * mg_storage_bytes(a->vector->size, MG_FP64));
-    return earn(gain);
+    return earn(spared);
 }
 
 mg_status mg_op_worth(const mg_op *op)
@@ -130,8 +138,7 @@ mg_status mg_op_worth(const mg_op *op)
     double entries = op->inputs[MG_A].is_scalar ? op->result.most : op->inputs[MG_A].outlook.most;
     if (!op->sweeps)
         entries = 0; /* the bound may be far above what a thin vector has */
-    return earn(entries * (CPU_PER_ENTRY / mg_host_threads() - DEVICE_PER_ENTRY) -
-                DEVICE_PER_CALL / 4);
+    return earn(entries * CPU_PER_ENTRY / mg_host_threads());
 }
 
 void mg_ops_observe(uint64_t nanoseconds)

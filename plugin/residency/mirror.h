@@ -48,8 +48,10 @@ typedef struct {
 
 /* What this matrix has cost and saved, for deciding whether the device is worth it. */
 typedef struct {
-    double cpu_ns[2];  /* a product on the CPU with a thin input, and with a thick one; 0: unseen */
-    double forgone_ns; /* what the device would have saved, had the matrix been there */
+    double cpu_ns[2]; /* a product on the CPU with a thin input, and with a thick one; 0: unseen */
+    /* What the device would have saved, had the matrix been there: for single operations, where a
+     * retreat makes it negative, and for whole algorithms. */
+    double forgone_ns, forgone_by_algorithms_ns;
 } mg_account;
 
 /* What the first search for shortest paths learns of the matrix. */

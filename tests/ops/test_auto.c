@@ -30,6 +30,40 @@ static void step(GrB_Vector x, GrB_Matrix A, double degree, double sum)
     assert_true(fabs(sum_of(x) - sum) < 1e-9 * sum);
 }
 
+/* Steps until one runs wholly on the device and moves no vector. On a busy machine a slow copy can
+ * cause a retreat first, hence the long patience. */
+static void settle_on_device(GrB_Vector x, GrB_Matrix A, double sum)
+{
+    for (int k = 0; k < 20 * PATIENCE; k++) {
+        const traffic start = traffic_now();
+        step(x, A, LARGE_DEGREE, sum);
+        if (traffic_since(&start).on_device == 3 && traffic_since(&start).vector_crossings == 0)
+            return;
+    }
+    fail_msg("the loop never settled on the device");
+}
+
+static void a_loop_leaves_a_device_that_is_slower_than_the_cpu(void **state)
+{
+    (void)state;
+    const mgsim_control *sim = mgtest_need_sim();
+    mgtest_threads(1);
+    mgtest_option("mode", "auto");
+    GrB_Matrix A = new_band(LARGE_DEGREE);
+    GrB_Vector x = new_ramp(N);
+    const double sum = sum_of(x);
+    settle_on_device(x, A, sum);
+    sim->settings->launch_ms = 200;
+    const mgtest_watch watch = mgtest_watch_calls("GrB_mxv");
+    for (int k = 0; k < 10; k++)
+        step(x, A, LARGE_DEGREE, sum);
+    sim->settings->launch_ms = 0;
+    assert_true(mgtest_counter("calls.GrB_mxv.reasons.cpu_cheaper") >
+                watch.reasons[MG_CPU_CHEAPER]);
+    GrB_Matrix_free(&A);
+    GrB_Vector_free(&x);
+}
+
 static void a_loop_moves_to_the_device_only_if_it_is_large(void **state)
 {
     (void)state;
@@ -43,14 +77,7 @@ static void a_loop_moves_to_the_device_only_if_it_is_large(void **state)
         step(x, small, LARGE_DEGREE - 1, sum);
     mgtest_assert_on_cpu(&watch, MG_SMALL);
 
-    traffic start = traffic_now();
-    for (int k = 0; k < PATIENCE && !traffic_since(&start).on_device; k++)
-        step(x, large, LARGE_DEGREE, sum);
-    start = traffic_now();
-    watch = mgtest_watch_calls("*");
-    step(x, large, LARGE_DEGREE, sum);
-    mgtest_assert_on_device(&watch);
-    assert_int_equal(traffic_since(&start).vector_crossings, 0);
+    settle_on_device(x, large, sum);
     GrB_Matrix_free(&small);
     GrB_Matrix_free(&large);
     GrB_Vector_free(&x);
@@ -81,7 +108,9 @@ static void a_loop_that_only_moves_vectors_retreats(void **state)
 int main(void)
 {
     /* The retreat comes first, while the device has no savings to its credit. */
-    const struct CMUnitTest tests[] = {MGTEST_CASE(a_loop_that_only_moves_vectors_retreats),
-                                       MGTEST_CASE(a_loop_moves_to_the_device_only_if_it_is_large)};
+    const struct CMUnitTest tests[] = {
+        MGTEST_CASE(a_loop_that_only_moves_vectors_retreats),
+        MGTEST_CASE(a_loop_moves_to_the_device_only_if_it_is_large),
+        MGTEST_CASE(a_loop_leaves_a_device_that_is_slower_than_the_cpu)};
     return MGTEST_RUN(tests);
 }

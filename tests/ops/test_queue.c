@@ -224,9 +224,23 @@ static void freeing_the_monoid_of_a_semiring_runs_the_queue(void **state)
     GrB_Vector_free(&x);
 }
 
+static void work_is_marked_for_a_profiler(void **state)
+{
+    (void)state;
+    const mgsim_statistics *seen = mgtest_need_sim()->statistics;
+    GrB_Vector v = new_ramp(100);
+    const uint64_t before = seen->ranges;
+    double value = 0;
+    OK(GrB_Vector_apply(v, NULL, NULL, GrB_AINV_FP64, v, NULL));
+    OK(GrB_Vector_extractElement_FP64(&value, v, 3));
+    assert_int_equal(seen->ranges - before, 3); /* the upload, the queue and the download */
+    GrB_Vector_free(&v);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        MGTEST_CASE(work_is_marked_for_a_profiler),
         MGTEST_CASE(a_thin_step_costs_its_frontier),
         MGTEST_CASE(a_pointwise_chain_needs_few_barriers),
         MGTEST_CASE(the_kernel_cache_settles),

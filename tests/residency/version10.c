@@ -137,10 +137,38 @@ static void a_read_only_vector(void **state)
     GrB_Matrix_free(&A);
 }
 
+/* It lasts for the rest of the process, so this test comes last. */
+static void a_second_allocator_ends_device_use(void **state)
+{
+    (void)state;
+    if (!mgtest_function("GxB_arena_init"))
+        skip();
+    mg_graph graph = mgtest_generate("dkron:6", NULL);
+    GrB_Matrix A = mgtest_matrix_of(&graph, NULL);
+    GrB_Vector v;
+    MGTEST_OK(GrB_Vector_new(&v, GrB_INT32, 100));
+    MGTEST_OK(GrB_Vector_assign_INT32(v, NULL, NULL, 7, GrB_ALL, 100, NULL));
+    mgtest_watch watch = mgtest_watch_calls("GrB_Vector_assign_INT32");
+    MGTEST_OK(CALL(GxB_arena_init, (int, void *, void *, void *, void *), 3, (void *)malloc,
+                   (void *)calloc, (void *)realloc, (void *)free));
+    mgtest_assert_on_device(&watch);
+
+    int32_t sum = 0;
+    watch = mgtest_watch_calls("*");
+    MGTEST_OK(GrB_Vector_reduce_INT32(&sum, NULL, GrB_PLUS_MONOID_INT32, v, NULL));
+    assert_int_equal(sum, 700);
+    mgtest_check_bfs(A, &graph, 0, 0);
+    mgtest_assert_on_cpu(&watch, MG_UNKNOWN_LIBRARY);
+    GrB_Vector_free(&v);
+    GrB_Matrix_free(&A);
+    mg_graph_free(&graph);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         MGTEST_CASE(each_index_width), MGTEST_CASE(a_member_is_an_output),
-        MGTEST_CASE(read_only_indices_change_with_no_call), MGTEST_CASE(a_read_only_vector)};
+        MGTEST_CASE(read_only_indices_change_with_no_call), MGTEST_CASE(a_read_only_vector),
+        MGTEST_CASE(a_second_allocator_ends_device_use)};
     return mgtest_function("GxB_Container_new") ? MGTEST_RUN(tests) : MGTEST_SKIPPED;
 }

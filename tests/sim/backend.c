@@ -206,6 +206,7 @@ static void range_begin(const char *name)
 {
     (void)name;
     open_ranges++;
+    mgsim_count.ranges++;
 }
 
 static void range_end(void)

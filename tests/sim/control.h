@@ -46,6 +46,7 @@ typedef struct {
     uint64_t live_bytes, peak_bytes, live_allocations; /* of device memory */
     uint64_t allocations, copies, launches;            /* calls, as the countdowns count them */
     uint64_t grid_barriers, warp_collectives;          /* completed; a measure of work */
+    uint64_t ranges;                                   /* begun, for a profiler */
     uint64_t faults_fired;                             /* countdowns that reached 0 */
     uint64_t violations;                               /* breaches of the contract */
 } mgsim_statistics;

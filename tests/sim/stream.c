@@ -2,7 +2,6 @@
 
 #include <stdalign.h>
 #include <string.h>
-#include <time.h>
 
 #include "sim/memory.h"
 #include "sim/state.h"
@@ -18,14 +17,9 @@ typedef struct {
 static entry ring[DEPTH];
 static uint64_t queued, done; /* entries, ever */
 static uint64_t marker_position[MG_MARKERS], marker_time[MG_MARKERS];
-static uint64_t device_time; /* advances only while work runs */
-
-static uint64_t now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
-}
+/* A microsecond for each entry and a nanosecond for each warp collective, so that decisions which
+ * rest on it repeat exactly. */
+static uint64_t device_time;
 
 static mg_device_status lose(void)
 {
@@ -39,11 +33,11 @@ static mg_device_status run_until(uint64_t position)
 {
     while (done < position) {
         const entry *next = &ring[done++ % DEPTH];
-        uint64_t start = now();
+        uint64_t before = mgsim_count.warp_collectives;
         mgsim_sleep(next->extra_ms);
         if (!next->work(next->data))
             return lose();
-        device_time += now() - start;
+        device_time += 1000 + mgsim_count.warp_collectives - before + next->extra_ms * 1000000;
     }
     return mgsim_lost ? MG_DEVICE_LOST : MG_DEVICE_OK;
 }
