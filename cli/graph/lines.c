@@ -82,17 +82,19 @@ static size_t decode_utf16(mg_lines *lines, char *out, const unsigned char *in, 
 /* Turns CR and CRLF into LF, in place. Returns the new size. */
 static size_t unify_line_ends(mg_lines *lines, char *text, size_t size)
 {
-    if (!lines->after_cr && !memchr(text, '\r', size))
-        return size;
     size_t kept = 0;
-    bool after_cr = lines->after_cr;
-    for (size_t i = 0; i < size; i++) {
-        const char c = text[i];
-        text[kept] = (char)(c == '\r' ? '\n' : c);
-        kept += !(after_cr && c == '\n');
-        after_cr = c == '\r';
+    for (size_t at = 0; at < size;) {
+        at += lines->after_cr && text[at] == '\n';
+        const char *cr = memchr(text + at, '\r', size - at);
+        const size_t length = cr ? (size_t)(cr - text) - at : size - at;
+        if (kept != at)
+            memmove(text + kept, text + at, length);
+        kept += length;
+        at += length + (cr != NULL);
+        lines->after_cr = cr != NULL;
+        if (cr)
+            text[kept++] = '\n';
     }
-    lines->after_cr = after_cr;
     return kept;
 }
 

@@ -24,6 +24,8 @@ static size_t group_mark(mg_text rest, char decimal)
     const char c = rest.start[0];
     if (c == ' ' || c == '\'' || ((c == '.' || c == ',') && c != decimal))
         return 1;
+    if ((unsigned char)c < 0x80)
+        return 0;
     if (mg_text_starts(rest, "\xc2\xa0")) /* no-break space */
         return 2;
     return mg_text_starts(rest, "\xe2\x80\xaf") ? 3 : 0; /* narrow no-break space */
