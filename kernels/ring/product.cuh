@@ -171,12 +171,10 @@ template <u32 ADD, u32 MULTIPLY, u32 TYPE> MG_DEVICE_CALL void mg_multiply_in()
 template <typename T, bool WEIGHTED> MG_DEVICE_CALL void mg_multiply_sums()
 {
     const mg_product &product = mg_now().slot.product;
-    /* Copies, which stores to shared memory cannot make the compiler read again. */
-    const mg_csr A = product.pull;
-    const mg_row_blocks B = product.blocks;
-    mg_sum_rows<T, WEIGHTED>(A, B, (const T *)product.work, [](u32 row, T sum, bool partial) {
-        mg_emit_key({MG_PLUS, MG_FP64, MG_FP64, 0, 0}, row, mg_to_word((double)sum), partial);
-    });
+    mg_sum_rows<T, WEIGHTED>(
+        product.pull, product.blocks, (const T *)product.work, [](u32 row, T sum, bool partial) {
+            mg_emit_key({MG_PLUS, MG_FP64, MG_FP64, 0, 0}, row, mg_to_word((double)sum), partial);
+        });
 }
 
 MG_DEVICE void mg_run_multiply()

@@ -1,7 +1,8 @@
 /* drive.cuh: runs an algorithm's state machine, in any topology. See backend/drive.h.
  *
- * Every thread keeps its own copy of the state and advances it alike, from the same tally, so a
- * step needs no barrier but the one that ends it. An Algorithm has:
+ * Every block keeps its own copy of the state and advances it alike, from the same tally, so a step
+ * needs no grid barrier but the one that ends it. The copy is in shared memory, which leaves the
+ * registers to the step. An Algorithm has:
  *
  *   Args                          with an mg_drive named `drive`
  *   State                         at most MG_STATE_WORDS words, with a bool `done`
@@ -23,19 +24,22 @@ template <class Algorithm> MG_DEVICE void mg_drive_steps(const typename Algorith
 {
     typedef typename Algorithm::State State;
     static_assert(sizeof(State) <= MG_STATE_WORDS * sizeof(u64), "the state must fit its place");
-    static_assert(3 * sizeof(mg_tally) <= MG_SHARED_RESERVED, "and so must a block's tallies");
+    static_assert(3 * sizeof(mg_tally) + sizeof(State) <= MG_SHARED_RESERVED, "and a block's too");
     mg_control *control = args.drive.control;
     mg_tally *own_tallies = (mg_tally *)mg_shared();
+    State &state = *(State *)(own_tallies + 3);
     bool first_thread = mg_worker() == 0 && mg_thread() == 0;
 
     /* While step s adds to tally s % 3, slow threads still read the one before it, and the one
      * after it is cleared. The saved states alternate for the same reason. */
     u64 step = args.drive.step, own_step = 0;
-    State state = Algorithm::start(args);
-    if (step > 0) {
+    if (mg_thread() == 0 && step == 0) {
+        state = Algorithm::start(args);
+    } else if (mg_thread() == 0) {
         state = *(const State *)control->states[(step - 1) % 2];
         Algorithm::advance(args, state, control->tallies[(step - 1) % 3]);
     }
+    mg_block_barrier();
 
     for (bool alone = false; alone || !state.done;) {
         bool thin = args.drive.fused && !state.done && Algorithm::is_thin(args, state);
@@ -52,7 +56,10 @@ template <class Algorithm> MG_DEVICE void mg_drive_steps(const typename Algorith
                 control->tallies[(step + 1) % 3] = mg_tally{};
             }
             mg_grid_barrier();
-            state = *(const State *)control->states[step++ % 2];
+            if (mg_thread() == 0)
+                state = *(const State *)control->states[step % 2];
+            mg_block_barrier();
+            step++;
             alone = false;
             continue;
         }
@@ -71,7 +78,9 @@ template <class Algorithm> MG_DEVICE void mg_drive_steps(const typename Algorith
             mg_block_barrier();
         else
             mg_grid_barrier();
-        Algorithm::advance(args, state, tallies[turn]);
+        if (mg_thread() == 0)
+            Algorithm::advance(args, state, tallies[turn]);
+        mg_block_barrier();
     }
     if (first_thread) {
         control->outcome.done = 1;
