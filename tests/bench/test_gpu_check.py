@@ -56,7 +56,10 @@ class Check(unittest.TestCase):
         self.assertIn("gave exit status 1", finding)
 
     def test_a_bundle_uses_only_its_own_files(self):
-        if min(len(str(BUILD)), len(str(Path(__file__).resolve().parents[2]))) < bundle.SHORTEST_PLACE:
+        if (
+            min(len(str(BUILD)), len(str(Path(__file__).resolve().parents[2])))
+            < bundle.SHORTEST_PLACE
+        ):
             self.skipTest("this tree's path is too short to relocate")
         root = self.folder / "somewhere else"
         root.mkdir()
