@@ -189,7 +189,7 @@ struct betweenness {
 
     static MG_DEVICE void run(const Args &a, mg_team team, const State &s, mg_tally *tally)
     {
-        if (team.rank == 0 && a.queue && (s.phase == PUSH || s.phase == MARK))
+        if (team.rank == 0 && (s.phase == PUSH || (s.phase == MARK && a.queue)))
             a.spans[s.level] = {s.first, s.edges};
         if (s.phase == PUSH)
             push(a, team, s, tally);
