@@ -125,7 +125,7 @@ static bool read_name(mg_load *load, uint64_t line, mg_ids *ids, mg_text id, mg_
     }
     char *name = ids->pool + at;
     size_t size = 0;
-    uint64_t hash = 0;
+    uint64_t hash = 0, word = 0;
     for (size_t i = 0; i < id.size; i++) {
         const char c = id.start[i];
         if ((unsigned char)c < ' ')
@@ -134,11 +134,14 @@ static bool read_name(mg_load *load, uint64_t line, mg_ids *ids, mg_text id, mg_
                              MG_SHOW(id));
         i += c == '"' && i + 1 < id.size && id.start[i + 1] == '"';
         name[size++] = c;
-        hash = (hash ^ (unsigned char)c) * UINT64_C(0x100000001b3); /* FNV-1a's step */
+        word = word << 8 | (unsigned char)c;
+        if (size % sizeof word == 0)
+            hash = mg_mix(hash ^ word);
     }
     name[size++] = '\0';
     ids->waiting_bytes += size;
-    *out = (mg_waiting_id){.key = at, .hash = (uint32_t)mg_mix(hash), .size = (uint32_t)size};
+    *out =
+        (mg_waiting_id){.key = at, .hash = (uint32_t)mg_mix(hash + word), .size = (uint32_t)size};
     return true;
 }
 
@@ -203,32 +206,43 @@ static void relabel_slice(void *context, size_t slice)
         pairs[i] = mg_pair(vertex_of(map, pairs[i] >> 32), vertex_of(map, pairs[i] & UINT32_MAX));
 }
 
-static int compare_slots(const void *left, const void *right, void *pool)
+static int compare_numbers(const void *left, const void *right)
 {
-    const slot *a = left, *b = right;
-    if (!pool)
-        return (a->key > b->key) - (a->key < b->key);
-    return a->hash != b->hash ? (a->hash > b->hash) - (a->hash < b->hash)
-                              : strcmp((char *)pool + a->key, (char *)pool + b->key);
+    const uint64_t a = ((const slot *)left)->key, b = ((const slot *)right)->key;
+    return (a > b) - (a < b);
 }
 
-/* Replaces each hash by the first four bytes in which names differ, so that most comparisons need
- * not fetch the names. */
-static void abbreviate(mg_ids *ids, uint64_t count)
+static int compare_names(const void *left, const void *right, void *pool)
 {
-    size_t shared = strlen(ids->pool);
-    for (const char *name = ids->pool; name < ids->pool + ids->pool_size;
-         name += strlen(name) + 1) {
-        size_t same = 0;
-        while (same < shared && name[same] == ids->pool[same])
-            same++;
-        shared = same;
+    return strcmp((char *)pool + ((const slot *)left)->key,
+                  (char *)pool + ((const slot *)right)->key);
+}
+
+/* Sorts names that agree in their first `depth` bytes. A large group is dealt out by its next byte,
+ * which reads each name once where a comparison sort would read it twenty times. */
+static void sort_names(char *pool, slot *names, slot *spare, uint64_t count, size_t depth)
+{
+    enum { FEW = 16, DEEPEST = 64, BYTES = 256 };
+    if (count <= FEW || depth == DEEPEST) {
+        qsort_r(names, count, sizeof *names, compare_names, pool + depth);
+        return;
     }
-    for (slot *entry = ids->slots; entry < ids->slots + count; entry++) {
-        const unsigned char *rest = (unsigned char *)ids->pool + entry->key + shared;
-        for (int i = 0; i < 4; i++, rest += *rest != 0)
-            entry->hash = entry->hash << 8 | *rest;
+    uint32_t ends[BYTES] = {0};
+    for (slot *name = names; name < names + count; name++) {
+        name->hash = (unsigned char)pool[name->key + depth];
+        ends[name->hash]++;
     }
+    for (uint32_t byte = 0, start = 0; byte < BYTES; byte++) {
+        const uint32_t size = ends[byte];
+        ends[byte] = start;
+        start += size;
+    }
+    for (const slot *name = names; name < names + count; name++)
+        spare[ends[name->hash]++] = *name;
+    memcpy(names, spare, count * sizeof *names);
+    for (int byte = 1; byte < BYTES; byte++) /* at most one name ends here */
+        if (ends[byte] - ends[byte - 1] > 1)
+            sort_names(pool, names + ends[byte - 1], spare, ends[byte] - ends[byte - 1], depth + 1);
 }
 
 /* Turns the table into a sorted list, whose ids become the vertices from `first` on. */
@@ -238,10 +252,10 @@ static void sort_interned(mg_ids *ids, uint32_t *vertices, uint64_t first)
     for (uint64_t i = 0; i < ids->slot_count; i++)
         if (ids->slots[i].order)
             ids->slots[count++] = ids->slots[i];
-    if (ids->pool)
-        abbreviate(ids, count);
-    if (count > 0)
-        qsort_r(ids->slots, count, sizeof *ids->slots, compare_slots, ids->pool);
+    if (count > 0 && ids->pool) /* the table was at most half full */
+        sort_names(ids->pool, ids->slots, ids->slots + count, count, 0);
+    else if (count > 0)
+        qsort(ids->slots, count, sizeof *ids->slots, compare_numbers);
     for (uint64_t i = 0; i < count; i++)
         vertices[ids->slots[i].order - 1] = (uint32_t)(first + i);
 }
