@@ -13,7 +13,6 @@ static const double LAUNCH_NS = 9e3;
 
 static MGrB_KernelCache *kernels;
 static MGrB_PlanCache *plans;
-static double kernels_ns;
 
 static bool load_kernel(const void **function, uint32_t *argument_bytes, const char *variant,
                         void *failure)
@@ -97,14 +96,8 @@ mg_status mg_launch_and_read(const mg_launch_spec *spec, void *target, const voi
     if (timed && MG_BACKEND(elapsed(&nanoseconds)) == MG_OK) {
         MGrB_KernelCache_record(kernels, &kernel, nanoseconds, spec->tuning_bytes);
         mg_count(MG_N_KERNEL_NS, nanoseconds);
-        kernels_ns += (double)nanoseconds;
     }
     return MG_OK;
-}
-
-double mg_kernels_ns(void)
-{
-    return kernels_ns;
 }
 
 double mg_launch_mean_ns(const mg_launch_spec *spec)

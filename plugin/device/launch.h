@@ -22,9 +22,6 @@ mg_status mg_launch(const mg_launch_spec *spec);
 mg_status mg_launch_and_read(const mg_launch_spec *spec, void *target, const void *memory,
                              size_t bytes);
 
-/* The device time of all such launches so far. */
-double mg_kernels_ns(void);
-
 /* The mean device time of launches like this one, or 0 if there have been none. */
 double mg_launch_mean_ns(const mg_launch_spec *spec);
 

@@ -4,7 +4,6 @@
 
 #include <stdlib.h>
 
-#include "device/launch.h"
 #include "ops/chain.h"
 #include "ops/worth.h"
 #include "runtime/counters.h"
@@ -190,9 +189,9 @@ void mg_queue_flush(void)
     uint32_t ran;
     uint64_t began = mg_now_ns();
     mg_range_begin("megagrb queue");
-    double kernels_before = mg_kernels_ns();
+    uint64_t kernels_before = mg_counted(MG_N_KERNEL_NS);
     mg_status status = mg_chain_run(&ran, &chain);
-    mg_op_charge(mg_kernels_ns() - kernels_before);
+    mg_op_charge((double)(mg_counted(MG_N_KERNEL_NS) - kernels_before));
     mg_range_end();
 
     /* Fused calls cannot be timed apart, so they share the time by the entries that they touch. */

@@ -15,8 +15,7 @@ static const double MAX_BALANCE = 1e9;
 enum { BACK_OFF = 20, VECTORS_IN_A_LOOP = 8 };
 
 static atomic_bool on_device;
-static double
-    balance; /* the CPU's expected time, less that of the kernels and the vectors' moves */
+static double balance;      /* the CPU's expected time, less that of kernels and vector moves */
 static double allowance;    /* for getting the vectors there in the first place */
 static double traffic_seen; /* of mg_vector_traffic_ns */
 static void *latest_matrix;

@@ -44,6 +44,11 @@ void mg_count(mg_total total, uint64_t amount)
         add(&(*target)->totals[total], amount);
 }
 
+uint64_t mg_counted(mg_total total)
+{
+    return own.totals[total];
+}
+
 static void raise_to(_Atomic uint64_t *peak, uint64_t value)
 {
     uint64_t seen = *peak;

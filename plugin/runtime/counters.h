@@ -72,6 +72,8 @@ const char *mg_total_path(mg_total total);
 const char *mg_figure_key(mg_figure figure);
 
 void mg_count(mg_total total, uint64_t amount);
+/* The total so far in this process. */
+uint64_t mg_counted(mg_total total);
 void mg_count_peak(mg_total total, uint64_t value);
 /* A call that ran on the device, if `outcome` is MG_OK, or else on the CPU for that reason. */
 void mg_count_call(mg_function function, mg_status outcome, uint64_t nanoseconds);

@@ -13,9 +13,6 @@ typedef struct {
     uint64_t number, how;
 } fault;
 
-/* A child's exit status if the workload made fewer such calls than the fault's number. */
-enum { NEVER_FIRED = 42 };
-
 static subject graph;
 
 static void arm(const fault *f)

@@ -136,8 +136,6 @@ static void each_allocation_of_the_plugin(void **state)
     mgtest_in_child(sweep, &plugin_countdown);
 }
 
-enum { NEVER_FIRED = 42 };
-
 static void fail_in_first_call(void *number)
 {
     subject graph = start(true);

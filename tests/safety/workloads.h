@@ -27,4 +27,7 @@ int workload_run(int workload, const subject *on);
 /* Runs them all, and asserts that they are right. */
 void workloads_check(const subject *on);
 
+/* A child's exit status if the workload made fewer such calls than the fault's number. */
+enum { NEVER_FIRED = 42 };
+
 #endif

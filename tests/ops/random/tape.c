@@ -1,15 +1,14 @@
 /* A program's random choices, its text, and the tape that ties its two runs together. */
 #include <stdarg.h>
 
+#include "load.h"
 #include "program.h"
 
 /* SplitMix64. */
 uint64_t below(program *p, uint64_t bound)
 {
-    uint64_t z = p->random += 0x9e3779b97f4a7c15;
-    z = (z ^ z >> 30) * 0xbf58476d1ce4e5b9;
-    z = (z ^ z >> 27) * 0x94d049bb133111eb;
-    return (z ^ z >> 31) % bound;
+    p->random += 0x9e3779b97f4a7c15;
+    return mg_mix(p->random) % bound;
 }
 
 bool chance(program *p, unsigned percent)
