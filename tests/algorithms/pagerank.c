@@ -107,8 +107,10 @@ static void the_cap_is_a_failure(void **state)
     MGTEST_EACH_TOPOLOGY (topology) {
         GrB_Vector rank = (GrB_Vector)&rank;
         int iterations = 0;
+        const mgtest_watch watch = mgtest_watch_calls("MGrB_pagerank");
         assert_int_equal(MGrB_pagerank(&rank, &iterations, A, 0.85F, 1e-6F, 2, 0),
                          MGrB_NO_CONVERGENCE);
+        mgtest_assert_on_cpu(&watch, MG_WOULD_FAIL); /* which only the device's run can tell */
         assert_null(rank);
         assert_int_equal(iterations, 2);
         assert_non_null(strstr(MGrB_last_error(), "converge"));

@@ -34,6 +34,15 @@ GrB_Scalar scalar_of(type_id type, const char *value_or_nothing);
 #define EXPECT(v, text) expect_at((GrB_Vector)(v), text, __FILE__, __LINE__)
 void expect_at(GrB_Vector v, const char *text, const char *file, int line);
 
+/* The call, which leaves nothing queued, succeeds on the device. */
+#define ON_DEVICE(call)                                                                            \
+    do {                                                                                           \
+        mgtest_watch watch = mgtest_watch_calls("*");                                              \
+        OK(call);                                                                                  \
+        if (device_in_use())                                                                       \
+            mgtest_assert_on_device(&watch);                                                       \
+    } while (0)
+
 /* The call, which writes w, succeeds on the device and leaves these entries. */
 #define GIVES(w, text, call)                                                                       \
     do {                                                                                           \

@@ -184,7 +184,7 @@ static void any_in_a_reduction_and_as_an_operator(void)
 {
     GrB_Vector x = vector_of(T_INT32, 300, "7:3 200:5"), y = vector_of(T_INT32, 300, "7:9");
     int32_t value = 0;
-    OK(GrB_Vector_reduce_INT32(&value, NULL, GxB_ANY_INT32_MONOID, x, NULL));
+    ON_DEVICE(GrB_Vector_reduce_INT32(&value, NULL, GxB_ANY_INT32_MONOID, x, NULL));
     assert_true(value == 3 || value == 5);
     traffic start = traffic_now();
     OK(GrB_Vector_eWiseMult_BinaryOp(x, NULL, NULL, GxB_ANY_INT32, x, y, NULL));

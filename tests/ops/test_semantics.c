@@ -15,8 +15,8 @@ static void a_float_saturates_as_an_integer(void)
 
     uint8_t low = 1, high = 1;
     u = vector_of(T_FP64, 8, "0:-1.9 1:300.7");
-    OK(GrB_Vector_reduce_UINT8(&low, NULL, GrB_MIN_MONOID_FP64, u, NULL));
-    OK(GrB_Vector_reduce_UINT8(&high, NULL, GrB_MAX_MONOID_FP64, u, NULL));
+    ON_DEVICE(GrB_Vector_reduce_UINT8(&low, NULL, GrB_MIN_MONOID_FP64, u, NULL));
+    ON_DEVICE(GrB_Vector_reduce_UINT8(&high, NULL, GrB_MAX_MONOID_FP64, u, NULL));
     assert_int_equal(low, 0);
     assert_int_equal(high, 255);
 }
@@ -26,7 +26,7 @@ static void integers_wrap(void)
     GrB_Vector u = vector_of(T_INT64, 8, "0:0x10000012c 1:-1"), w = vector_of(T_UINT32, 8, "");
     GIVES(w, "0:300 1:4294967295", COPY(w, NULL, NULL, u, NULL));
     uint8_t narrow = 0;
-    OK(GrB_Vector_reduce_UINT8(&narrow, NULL, GrB_MIN_MONOID_UINT32, w, NULL));
+    ON_DEVICE(GrB_Vector_reduce_UINT8(&narrow, NULL, GrB_MIN_MONOID_UINT32, w, NULL));
     assert_int_equal(narrow, 44);
     w = vector_of(T_INT32, 8, "0:2147483647 1:5");
     GIVES(w, "0:-2147483648 1:6",
@@ -153,7 +153,7 @@ static void reducing_nothing(void)
     GrB_Vector empty = vector_of(T_INT32, 8, "");
     GrB_Scalar s = scalar_of(T_INT32, "4");
     int32_t value = 4;
-    OK(GrB_Vector_reduce_INT32(&value, NULL, GrB_MIN_MONOID_INT32, empty, NULL));
+    ON_DEVICE(GrB_Vector_reduce_INT32(&value, NULL, GrB_MIN_MONOID_INT32, empty, NULL));
     assert_int_equal(value, INT32_MAX);
     GIVES(s, "", GrB_Vector_reduce_Monoid_Scalar(s, NULL, GrB_MIN_MONOID_INT32, empty, NULL));
 }

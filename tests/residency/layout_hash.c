@@ -74,12 +74,14 @@ static void an_equal_structure_shares_its_plan(void **state)
     (void)state;
     mg_graph graph = mgtest_generate("dkron:8:5", NULL);
     const uint64_t misses = mgtest_counter("plan_cache.misses");
+    const mgtest_watch watch = mgtest_watch_calls("MGrB_bfs");
     for (int format = GxB_HYPERSPARSE; format <= GxB_BITMAP; format *= 2) {
         GrB_Matrix A = mgtest_matrix_of(&graph, NULL);
         mgtest_matrix_sparsity(A, format);
         mgtest_check_bfs(A, &graph, 0, 0);
         GrB_Matrix_free(&A);
     }
+    mgtest_assert_on_device(&watch);
     assert_int_equal(mgtest_counter("plan_cache.misses") - misses, 1);
     mg_graph_free(&graph);
 }

@@ -89,9 +89,11 @@ static void a_member_is_an_output(void **state)
     GrB_Matrix A = new_path();
     current_check(A);
     container *box = unload(A);
+    const mgtest_watch watch = mgtest_watch_calls("GrB_Vector_apply_BinaryOp2nd_UINT32");
     MGTEST_OK(
         GrB_Vector_apply_BinaryOp2nd_UINT32(box->i, NULL, NULL, GrB_MAX_UINT32, box->i, 3, NULL));
     reload(A, box);
+    mgtest_assert_on_device(&watch);
     assert_int_equal(GxB_Matrix_isStoredElement(A, 0, 3), GrB_SUCCESS);
     assert_int_equal(current_check(A), 1);
     GrB_Matrix_free(&A);
@@ -123,6 +125,7 @@ static void a_read_only_vector(void **state)
     MGTEST_OK(GrB_Vector_new(&u, GrB_INT32, 0)); /* loading gives it another type and size */
     MGTEST_OK(GrB_Vector_new(&w, GrB_FP64, 5));
     load(u, values, GrB_FP64, 5, sizeof values, READ_ONLY);
+    const mgtest_watch watch = mgtest_watch_calls("GrB_mxv");
     for (int round = 0; round < 3; round++) {
         const double then = values[1];
         double got = 0;
@@ -131,6 +134,7 @@ static void a_read_only_vector(void **state)
         MGTEST_OK(GrB_Vector_extractElement_FP64(&got, w, 0));
         assert_true(got == then);
     }
+    mgtest_assert_on_cpu(&watch, MG_READ_ONLY);
     assert_int_equal(GrB_mxv(u, NULL, NULL, sum, A, w, NULL), OUTPUT_IS_READ_ONLY);
     GrB_Vector_free(&u);
     GrB_Vector_free(&w);

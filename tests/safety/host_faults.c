@@ -96,6 +96,7 @@ static void repeat_failed_reads(void *unused)
         for (long number = 1, left = 0; left == 0; number++) {
             GrB_Vector v;
             GrB_Index count = N;
+            const mgtest_watch watch = mgtest_watch_calls("GrB_Vector_select_INT64");
             MGTEST_OK(GrB_Vector_new(&v, GrB_INT32, N));
             MGTEST_OK(
                 GrB_Vector_apply_IndexOp_INT32(v, NULL, NULL, GrB_ROWINDEX_INT32, ones, 0, NULL));
@@ -107,6 +108,7 @@ static void repeat_failed_reads(void *unused)
             assert_true(info >= 0 || info == GrB_OUT_OF_MEMORY);
             assert_true(number > 1 || left == 0);
             MGTEST_OK(GrB_Vector_extractTuples_INT32(NULL, values, &count, v));
+            mgtest_assert_on_device(&watch);
             assert_int_equal(count, counts[c]);
             for (GrB_Index i = 0; i < count; i++)
                 assert_int_equal(values[i], i);
