@@ -3,7 +3,7 @@ add_subdirectory(reference)
 add_subdirectory(bench)
 
 # Flags, messages and paths, for every command.
-add_library(mg_command STATIC commands.c flags.c home.c)
+add_library(mg_command STATIC commands.c flags.c prefix.c)
 target_include_directories(mg_command PUBLIC .)
 target_link_libraries(mg_command PUBLIC megagrb_tool ${CMAKE_DL_LIBS})
 

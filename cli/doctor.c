@@ -6,7 +6,7 @@
 #include "commands.h"
 #include "diagnosis.h"
 #include "flags.h"
-#include "home.h"
+#include "prefix.h"
 #include "tool/tool.h"
 
 static void show(const char *topic, const char *text)
@@ -54,7 +54,7 @@ static void show_lagraph(void)
 static void show_backend(void)
 {
     char path[PATH_MAX];
-    const bool built = mg_home_file(path, "libmegagrb_cuda.so") && access(path, R_OK) == 0;
+    const bool built = mg_prefix_file(path, "libmegagrb_cuda.so") && access(path, R_OK) == 0;
     show("backend",
          built ? path : "CUDA was left out; build again with the CUDA toolkit installed");
 }
@@ -106,7 +106,7 @@ int mg_doctor_main(int argc, char **argv)
     char library[PATH_MAX];
     if (!mg_parse_flags(&status, &argc, argv, &syntax))
         return status;
-    if (!mg_home_library(library))
+    if (!mg_prefix_library(library))
         return MG_EXIT_FAILURE;
     printf("%-12s %s, %s\n", "megagrb", MGrB_version(), library);
     show_graphblas();

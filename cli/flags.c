@@ -171,7 +171,7 @@ static bool is_ignored(const char *entry)
     for (int i = 0; i < COMMON_COUNT; i++)
         if (spells(entry, length, variables[i]))
             return *value && MGrB_set_option(common[i].name, value) != GrB_SUCCESS;
-    return !spells(entry, length, MG_TALLY_VARIABLE);
+    return !spells(entry, length, MG_COUNTER_FILE_VARIABLE);
 }
 
 void mg_drop_ignored_variables(void)

@@ -7,13 +7,13 @@
 #include <unistd.h>
 
 #include "commands.h"
-#include "home.h"
+#include "prefix.h"
 
 static int run_graph_program(int argc, char **argv)
 {
     (void)argc;
     char path[PATH_MAX];
-    if (!mg_home_file(path, MG_GRAPH_PROGRAM))
+    if (!mg_prefix_file(path, MG_GRAPH_PROGRAM))
         return MG_EXIT_FAILURE;
     argv[-1] = path; /* the slot of our own name */
     execv(path, argv - 1);

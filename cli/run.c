@@ -8,7 +8,7 @@
 #include "commands.h"
 #include "diagnosis.h"
 #include "flags.h"
-#include "home.h"
+#include "prefix.h"
 #include "tool/tool.h"
 
 /* The loader splits LD_PRELOAD at spaces and colons, expands "$", and knows no quoting. */
@@ -16,7 +16,7 @@ static const char UNSAFE[] = " :$";
 
 /* A private temporary folder and what it holds. An empty path was not made. */
 typedef struct {
-    char folder[PATH_MAX - 32], tally[PATH_MAX], link[PATH_MAX];
+    char folder[PATH_MAX - 32], counter_file[PATH_MAX], link[PATH_MAX];
 } scratch;
 
 static void make_scratch(scratch *files)
@@ -29,21 +29,22 @@ static void make_scratch(scratch *files)
         snprintf(files->folder, sizeof files->folder, "%s/megagrb-XXXXXX", places[i]);
         if (!mkdtemp(files->folder))
             continue;
-        snprintf(files->tally, sizeof files->tally, "%s/tally", files->folder);
-        FILE *empty = fopen(files->tally, "we");
-        if (empty && fclose(empty) == 0 && mg_tool_tally_create(files->tally) == GrB_SUCCESS)
+        snprintf(files->counter_file, sizeof files->counter_file, "%s/counter_file", files->folder);
+        FILE *empty = fopen(files->counter_file, "we");
+        if (empty && fclose(empty) == 0 &&
+            mg_tool_counter_file_create(files->counter_file) == GrB_SUCCESS)
             return;
-        unlink(files->tally);
+        unlink(files->counter_file);
         rmdir(files->folder);
     }
-    *files->folder = *files->tally = '\0';
+    *files->folder = *files->counter_file = '\0';
     mg_complain(0, "no temporary folder is writable, so each process writes its own report");
 }
 
 static void remove_scratch(const scratch *files)
 {
     unlink(files->link);
-    unlink(files->tally);
+    unlink(files->counter_file);
     rmdir(files->folder);
 }
 
@@ -85,7 +86,7 @@ static bool allow_for_sanitizers(void)
 static bool prepare_environment(scratch *files)
 {
     char library[PATH_MAX];
-    if (!mg_home_library(library))
+    if (!mg_prefix_library(library))
         return false;
     const bool needs_link = strpbrk(library, UNSAFE);
     if (needs_link && *files->folder)
@@ -95,7 +96,8 @@ static bool prepare_environment(scratch *files)
             false, "LD_PRELOAD cannot name %s, and no temporary link to it could be made", library);
     return (allow_for_sanitizers() &&
             add_to_list("LD_PRELOAD", needs_link ? files->link : library, false) &&
-            (!*files->tally || setenv(MG_TALLY_VARIABLE, files->tally, 1) == 0)) ||
+            (!*files->counter_file ||
+             setenv(MG_COUNTER_FILE_VARIABLE, files->counter_file, 1) == 0)) ||
            mg_complain(false, "cannot set the environment: %s", strerror(errno));
 }
 
@@ -114,15 +116,15 @@ static void warn_of_silence(const char *program)
 }
 
 /* Returns false if the report could not be written. */
-static bool report(const char *tally, const char *outer_tally, const char *program)
+static bool report(const char *counter_file, const char *outer_counter_file, const char *program)
 {
     uint64_t processes = 0;
     const char *destination = getenv("MEGAGRB_REPORT");
-    if (destination && (!*destination || (outer_tally && !mg_common_flag_given("report"))))
+    if (destination && (!*destination || (outer_counter_file && !mg_common_flag_given("report"))))
         destination = NULL; /* an inherited one is the outer run's to write */
-    if (outer_tally)
-        mg_tool_tally_add(outer_tally, tally);
-    if (mg_tool_tally_report(&processes, tally, destination) != GrB_SUCCESS)
+    if (outer_counter_file)
+        mg_tool_counter_file_add(outer_counter_file, counter_file);
+    if (mg_tool_counter_file_report(&processes, counter_file, destination) != GrB_SUCCESS)
         return mg_complain(!destination, "%s", MGrB_last_error());
     if (processes == 0)
         warn_of_silence(program);
@@ -145,14 +147,14 @@ int mg_run_main(int argc, char **argv)
         return status;
     mg_drop_ignored_variables();
 
-    const char *outer_tally = getenv(MG_TALLY_VARIABLE);
+    const char *outer_counter_file = getenv(MG_COUNTER_FILE_VARIABLE);
     scratch files = {0};
     mg_child_hold_signals();
     make_scratch(&files);
     status =
         prepare_environment(&files) ? mg_child_run(&wait_status, argv + 1) : MG_EXIT_RUN_FAILED;
-    if (status == MG_EXIT_OK && *files.tally && !report(files.tally, outer_tally, argv[1]) &&
-        wait_status == 0)
+    if (status == MG_EXIT_OK && *files.counter_file &&
+        !report(files.counter_file, outer_counter_file, argv[1]) && wait_status == 0)
         status = MG_EXIT_RUN_FAILED;
     remove_scratch(&files);
     return status == MG_EXIT_OK ? mg_child_imitate(wait_status) : status;

@@ -6,7 +6,7 @@
 static MG_DEVICE u64 self_check_warp_part(u32 seed)
 {
     u32 lane = mg_thread() % MG_WARP;
-    u64 place = (u64)mg_worker() * mg_width() + mg_thread();
+    u64 place = (u64)mg_block_index() * mg_block_size() + mg_thread();
     u64 number = (place + seed + 1) * MG_SELF_CHECK_MULTIPLIER;
     u64 sum = number * (lane + 1);
     for (u32 distance = MG_WARP / 2; distance > 0; distance /= 2)
@@ -17,7 +17,7 @@ static MG_DEVICE u64 self_check_warp_part(u32 seed)
 MG_KERNEL(self_check, mg_self_check_args, args)
 {
     u64 *block_sum = (u64 *)mg_shared();
-    bool last = mg_thread() == mg_width() - 1;
+    bool last = mg_thread() == mg_block_size() - 1;
 
     if (mg_thread() == 0)
         *block_sum = 0;

@@ -158,10 +158,10 @@ static bool survey_machine(void *machine, const void *settings)
     return started;
 }
 
-enum { HEADER, CALLS, PRODUCTS, COLD, OVERHEAD, GROWTH, SHEETS };
+enum { HEADER, CALLS, PRODUCTS, COLD, OVERHEAD, GROWTH, TABLES };
 
 /* A graph that does not load is an error, but the others still run. */
-static bool run_graphs(mg_sheet *sheets, const mg_bench_settings *settings,
+static bool run_graphs(mg_table *tables, const mg_bench_settings *settings,
                        const mg_machine *machine)
 {
     bool right = true;
@@ -171,10 +171,10 @@ static bool run_graphs(mg_sheet *sheets, const mg_bench_settings *settings,
         if (!mg_graph_load(&graph, *name, &settings->load, &error))
             right = mg_bench_error("%s", error.text);
         else if (given.cold)
-            right &= mg_bench_cold(&sheets[COLD], *name, &graph, settings, machine);
+            right &= mg_bench_cold(&tables[COLD], *name, &graph, settings, machine);
         else
             right &=
-                mg_bench_warm(&sheets[CALLS], &sheets[PRODUCTS], *name, &graph, settings, machine);
+                mg_bench_warm(&tables[CALLS], &tables[PRODUCTS], *name, &graph, settings, machine);
         mg_graph_free(&graph);
     }
     return right;
@@ -197,20 +197,20 @@ int mg_bench_main(int argc, char **argv)
     if (!settings.mode) /* auto would keep the simulator's small graphs on the CPU */
         settings.mode = machine.kind == MG_SIMULATED_GPU && !forks ? "always" : "auto";
 
-    mg_sheet sheets[SHEETS] = {
+    mg_table tables[TABLES] = {
         {"header", "megagrb bench", .single = true},
         {"calls", .title = "Whole calls, until the result is on the host. ms: median (range)"},
         {"products", .title = "One FP32 product on the device. ms: median (range)"},
         {"cold", .title = "New processes, from the first call to the end. ms: median (range)"},
         {"overhead", .title = "Overhead of the plugin: median (range)"},
         {"growth", .title = "Planning a BFS for ten times the graph. ms: median (range)"}};
-    for (int i = 0; i < SHEETS; i++)
-        sheets[i].json = given.json;
-    mg_machine_describe(&sheets[HEADER], &machine, &settings);
+    for (int i = 0; i < TABLES; i++)
+        tables[i].json = given.json;
+    mg_machine_describe(&tables[HEADER], &machine, &settings);
     const bool right = given.overhead
-                           ? mg_bench_overhead(&sheets[OVERHEAD], &sheets[GROWTH], &settings)
-                           : run_graphs(sheets, &settings, &machine);
+                           ? mg_bench_overhead(&tables[OVERHEAD], &tables[GROWTH], &settings)
+                           : run_graphs(tables, &settings, &machine);
     if (!forks)
         mg_end_libraries();
-    return mg_sheets_print(sheets, SHEETS) && right ? MG_EXIT_OK : MG_EXIT_FAILURE;
+    return mg_tables_print(tables, TABLES) && right ? MG_EXIT_OK : MG_EXIT_FAILURE;
 }

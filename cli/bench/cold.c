@@ -94,37 +94,37 @@ static bool compare(comparison *result, order job, bool timed)
     return ran && !result->checks.wrong;
 }
 
-static bool add_row(mg_sheet *sheet, const char *name, order job, const mg_machine *machine)
+static bool add_row(mg_table *table, const char *name, order job, const mg_machine *machine)
 {
     comparison result = {.off = MG_UNMEASURED, .automatic = MG_UNMEASURED};
     const char *obstacle = mg_workload_obstacle(job.workload, job.graph);
     const bool right = obstacle || compare(&result, job, machine->kind != MG_SIMULATED_GPU);
     const double limit = 1.05 * result.off.median + 5;
-    mg_sheet_subject(sheet, name, job.graph, job.workload);
-    mg_sheet_count(sheet, "calls", "calls", (uint64_t)job.calls);
-    mg_sheet_spread(sheet, "off_ms", "off", result.off);
-    mg_sheet_spread(sheet, "auto_ms", "auto", result.automatic);
-    mg_sheet_number(sheet, "speedup", "speed-up", result.off.median / result.automatic.median);
-    mg_sheet_text(sheet, "within_limit", "within 5% + 5 ms",
+    mg_table_subject(table, name, job.graph, job.workload);
+    mg_table_count(table, "calls", "calls", (uint64_t)job.calls);
+    mg_table_spread(table, "off_ms", "off", result.off);
+    mg_table_spread(table, "auto_ms", "auto", result.automatic);
+    mg_table_number(table, "speedup", "speed-up", result.off.median / result.automatic.median);
+    mg_table_text(table, "within_limit", "within 5% + 5 ms",
                   isnan(limit)                       ? NULL
                   : result.automatic.median <= limit ? "yes"
                                                      : "no");
-    mg_sheet_count(sheet, "device_calls", "device calls", result.on_device);
-    mg_sheet_count(sheet, "checked", "checked", result.checks.checked);
-    mg_sheet_count(sheet, "wrong", "wrong", result.checks.wrong);
-    mg_sheet_text(sheet, "note", "note", right ? obstacle : "failed");
-    mg_sheet_end_row(sheet);
+    mg_table_count(table, "device_calls", "device calls", result.on_device);
+    mg_table_count(table, "checked", "checked", result.checks.checked);
+    mg_table_count(table, "wrong", "wrong", result.checks.wrong);
+    mg_table_text(table, "note", "note", right ? obstacle : "failed");
+    mg_table_end_row(table);
     return right;
 }
 
-bool mg_bench_cold(mg_sheet *sheet, const char *name, const mg_graph *graph,
+bool mg_bench_cold(mg_table *table, const char *name, const mg_graph *graph,
                    const mg_bench_settings *settings, const mg_machine *machine)
 {
     bool right = true;
     for (int i = 0; mg_workloads[i].name; i++)
         for (int k = 0; settings->rows >> i & 1 && k < settings->call_counts; k++) {
             const order job = {settings, graph, &mg_workloads[i], "auto", settings->calls[k], true};
-            right &= add_row(sheet, name, job, machine);
+            right &= add_row(table, name, job, machine);
         }
     return right;
 }

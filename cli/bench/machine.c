@@ -72,7 +72,7 @@ static void describe_processor(char *text, size_t size)
     snprintf(text, size, "%s, %ld processors", name, sysconf(_SC_NPROCESSORS_ONLN));
 }
 
-void mg_machine_describe(mg_sheet *sheet, const mg_machine *machine,
+void mg_machine_describe(mg_table *table, const mg_machine *machine,
                          const mg_bench_settings *settings)
 {
     static const char *const kinds[] = {"none", "simulated", "gpu"};
@@ -80,19 +80,19 @@ void mg_machine_describe(mg_sheet *sheet, const mg_machine *machine,
     char processor[320], device[320];
     describe_processor(processor, sizeof processor);
     snprintf(device, sizeof device, "%s%s", cautions[machine->kind], machine->device);
-    mg_sheet_text(sheet, "megagrb", "megagrb", MGrB_version());
-    mg_sheet_text(sheet, "graphblas", "GraphBLAS", machine->graphblas);
-    mg_sheet_text(sheet, "lagraph", "LAGraph", machine->lagraph);
-    mg_sheet_text(sheet, "baseline", "CPU baseline",
+    mg_table_text(table, "megagrb", "megagrb", MGrB_version());
+    mg_table_text(table, "graphblas", "GraphBLAS", machine->graphblas);
+    mg_table_text(table, "lagraph", "LAGraph", machine->lagraph);
+    mg_table_text(table, "baseline", "CPU baseline",
                   machine->has_lagraph ? "LAGraph" : "megagrb's own CPU forms");
-    mg_sheet_text(sheet, "cpu", "CPU", processor);
-    mg_sheet_count(sheet, "threads", "CPU threads", (uint64_t)machine->threads);
-    mg_sheet_text(sheet, "device_kind", NULL, kinds[machine->kind]);
-    mg_sheet_text(sheet, "device", "GPU", device);
-    mg_sheet_text(sheet, "driver", "driver", *machine->driver ? machine->driver : NULL);
-    mg_sheet_number(sheet, "bandwidth_gb_s", "bandwidth, GB/s", machine->bandwidth);
-    mg_sheet_number(sheet, "cuda_start_ms", "CUDA start, ms", machine->start_ms);
-    mg_sheet_text(sheet, "mode", "mode", settings->mode);
-    mg_sheet_count(sheet, "seed", "seed", settings->seed);
-    mg_sheet_end_row(sheet);
+    mg_table_text(table, "cpu", "CPU", processor);
+    mg_table_count(table, "threads", "CPU threads", (uint64_t)machine->threads);
+    mg_table_text(table, "device_kind", NULL, kinds[machine->kind]);
+    mg_table_text(table, "device", "GPU", device);
+    mg_table_text(table, "driver", "driver", *machine->driver ? machine->driver : NULL);
+    mg_table_number(table, "bandwidth_gb_s", "bandwidth, GB/s", machine->bandwidth);
+    mg_table_number(table, "cuda_start_ms", "CUDA start, ms", machine->start_ms);
+    mg_table_text(table, "mode", "mode", settings->mode);
+    mg_table_count(table, "seed", "seed", settings->seed);
+    mg_table_end_row(table);
 }

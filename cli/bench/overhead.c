@@ -17,7 +17,7 @@ typedef double sampler(bool with_plugin, const void *context);
 
 /* The two sides take turns, and what is added is the difference within each pair, so that a drift
  * in the machine's speed cancels. */
-static bool add_pairs(mg_sheet *sheet, const char *what, const char *unit, sampler *sample,
+static bool add_pairs(mg_table *table, const char *what, const char *unit, sampler *sample,
                       const void *context, size_t pairs)
 {
     double *without = mg_bench_allocate(3 * pairs, sizeof *without);
@@ -29,12 +29,12 @@ static bool add_pairs(mg_sheet *sheet, const char *what, const char *unit, sampl
         if (isnan(added[i]))
             pairs = 0;
     }
-    mg_sheet_text(sheet, "row", "row", what);
-    mg_sheet_text(sheet, "unit", "unit", unit);
-    mg_sheet_spread(sheet, "without", "without", mg_spread_of(without, pairs));
-    mg_sheet_spread(sheet, "with", "with", mg_spread_of(with, pairs));
-    mg_sheet_number(sheet, "added", "added", mg_spread_of(added, pairs).median);
-    mg_sheet_end_row(sheet);
+    mg_table_text(table, "row", "row", what);
+    mg_table_text(table, "unit", "unit", unit);
+    mg_table_spread(table, "without", "without", mg_spread_of(without, pairs));
+    mg_table_spread(table, "with", "with", mg_spread_of(with, pairs));
+    mg_table_number(table, "added", "added", mg_spread_of(added, pairs).median);
+    mg_table_end_row(table);
     free(without);
     return pairs > 0;
 }
@@ -90,7 +90,7 @@ static double sample_init(bool with_plugin, const void *unused)
                                                                                     : NAN;
 }
 
-static bool add_start(mg_sheet *sheet, size_t repeats)
+static bool add_start(mg_table *table, size_t repeats)
 {
     Dl_info plugin;
     char *preload;
@@ -98,9 +98,9 @@ static bool add_start(mg_sheet *sheet, size_t repeats)
         asprintf(&preload, "LD_PRELOAD=%s", plugin.dli_fname) < 0)
         return mg_bench_error("cannot find libmegagrb");
     /* A sanitized library cannot be preloaded alone, which leaves this row unmeasured. */
-    add_pairs(sheet, "process start", "ms", sample_process, preload, 20 * repeats);
+    add_pairs(table, "process start", "ms", sample_process, preload, 20 * repeats);
     free(preload);
-    return add_pairs(sheet, "GrB_init", "ms", sample_init, NULL, 4 * repeats);
+    return add_pairs(table, "GrB_init", "ms", sample_init, NULL, 4 * repeats);
 }
 
 /* ---- Forwarded calls ---- */
@@ -147,7 +147,7 @@ static int make_full(GrB_Vector *v, GrB_Matrix *A)
     return GrB_Matrix_assign_FP64(*A, NULL, NULL, 1, GrB_ALL, SIDE, GrB_ALL, SIDE, NULL);
 }
 
-static bool add_calls(mg_sheet *sheet, size_t repeats)
+static bool add_calls(mg_table *table, size_t repeats)
 {
     GrB_Vector v = NULL;
     GrB_Matrix A = NULL;
@@ -157,7 +157,7 @@ static bool add_calls(mg_sheet *sheet, size_t repeats)
                                   {"GrB_Matrix_setElement_FP64", NULL, A, true},
                                   {"GrB_Matrix_extractElement_FP64", NULL, A, false}};
     for (size_t i = 0; measured && i < sizeof calls / sizeof *calls; i++)
-        measured = add_pairs(sheet, calls[i].name, "ns", sample_calls, &calls[i], 20 * repeats);
+        measured = add_pairs(table, calls[i].name, "ns", sample_calls, &calls[i], 20 * repeats);
     GrB_Vector_free(&v);
     GrB_Matrix_free(&A);
     return measured;
@@ -201,7 +201,7 @@ static uint64_t plan_once(double *milliseconds, GrB_Matrix A)
     return line ? strtoull(line + strlen("\nfused "), NULL, 10) : 0;
 }
 
-static bool add_growth(mg_sheet *sheet, size_t repeats)
+static bool add_growth(mg_table *table, size_t repeats)
 {
     const uint64_t vertices[] = {SMALL_VERTICES, UINT64_C(10) * SMALL_VERTICES};
     GrB_Matrix matrices[] = {make_regular(vertices[0]), make_regular(vertices[1])};
@@ -212,13 +212,13 @@ static bool add_growth(mg_sheet *sheet, size_t repeats)
     const mg_spread spreads[] = {mg_spread_of(times, repeats),
                                  mg_spread_of(times + repeats, repeats)};
     for (int i = 0; bytes[0] && bytes[1] && i < 2; i++) {
-        mg_sheet_count(sheet, "vertices", "vertices", vertices[i]);
-        mg_sheet_count(sheet, "entries", "entries", vertices[i] * DEGREE);
-        mg_sheet_spread(sheet, "plan_ms", "hash and plan", spreads[i]);
-        mg_sheet_number(sheet, "time_growth", "growth", spreads[i].median / spreads[0].median);
-        mg_sheet_count(sheet, "planned_bytes", "planned device bytes", bytes[i]);
-        mg_sheet_number(sheet, "bytes_growth", "growth", (double)bytes[i] / (double)bytes[0]);
-        mg_sheet_end_row(sheet);
+        mg_table_count(table, "vertices", "vertices", vertices[i]);
+        mg_table_count(table, "entries", "entries", vertices[i] * DEGREE);
+        mg_table_spread(table, "plan_ms", "hash and plan", spreads[i]);
+        mg_table_number(table, "time_growth", "growth", spreads[i].median / spreads[0].median);
+        mg_table_count(table, "planned_bytes", "planned device bytes", bytes[i]);
+        mg_table_number(table, "bytes_growth", "growth", (double)bytes[i] / (double)bytes[0]);
+        mg_table_end_row(table);
     }
     free(times);
     GrB_Matrix_free(&matrices[0]);
@@ -226,7 +226,7 @@ static bool add_growth(mg_sheet *sheet, size_t repeats)
     return bytes[0] && bytes[1];
 }
 
-bool mg_bench_overhead(mg_sheet *overhead, mg_sheet *growth, const mg_bench_settings *settings)
+bool mg_bench_overhead(mg_table *overhead, mg_table *growth, const mg_bench_settings *settings)
 {
     const size_t repeats = (size_t)settings->repeats;
     bool measured = add_start(overhead, repeats) && GrB_init(GrB_NONBLOCKING) == GrB_SUCCESS;

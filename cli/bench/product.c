@@ -68,7 +68,7 @@ static void time_methods(outcome *result, const mg_operands *on, bool weighted, 
     free(x);
 }
 
-bool mg_bench_product(mg_sheet *sheet, const mg_workload *workload, const mg_graph *graph,
+bool mg_bench_product(mg_table *table, const mg_workload *workload, const mg_graph *graph,
                       const mg_bench_settings *settings, const mg_machine *machine)
 {
     outcome result = {.times = {MG_UNMEASURED, MG_UNMEASURED}};
@@ -89,16 +89,16 @@ bool mg_bench_product(mg_sheet *sheet, const mg_workload *workload, const mg_gra
     /* Each index and value once, and x and y once. */
     const uint64_t bytes = (weighted ? 8 : 4) * graph->entries + 8 * graph->n;
     const double ours = result.times[0].median, floor_ms = (double)bytes / machine->bandwidth / 1e6;
-    mg_sheet_spread(sheet, "device_ms", "megagrb", result.times[0]);
-    mg_sheet_spread(sheet, "cusparse_ms", "cuSPARSE", result.times[1]);
-    mg_sheet_number(sheet, "speedup", "speed-up", result.times[1].median / ours);
-    mg_sheet_count(sheet, "floor_bytes", "bytes", bytes);
-    mg_sheet_number(sheet, "floor_ms", "floor", floor_ms);
-    mg_sheet_number(sheet, "over_floor", "over floor", ours / floor_ms);
-    mg_sheet_count(sheet, "checked", "checked", result.checked);
-    mg_sheet_count(sheet, "wrong", "wrong", result.wrong);
-    mg_sheet_text(sheet, "note", "note", *result.note ? result.note : NULL);
-    mg_sheet_end_row(sheet);
+    mg_table_spread(table, "device_ms", "megagrb", result.times[0]);
+    mg_table_spread(table, "cusparse_ms", "cuSPARSE", result.times[1]);
+    mg_table_number(table, "speedup", "speed-up", result.times[1].median / ours);
+    mg_table_count(table, "floor_bytes", "bytes", bytes);
+    mg_table_number(table, "floor_ms", "floor", floor_ms);
+    mg_table_number(table, "over_floor", "over floor", ours / floor_ms);
+    mg_table_count(table, "checked", "checked", result.checked);
+    mg_table_count(table, "wrong", "wrong", result.wrong);
+    mg_table_text(table, "note", "note", *result.note ? result.note : NULL);
+    mg_table_end_row(table);
     return result.wrong ? mg_bench_error("wrong answer: %s: %s", workload->name, result.note)
                         : built;
 }

@@ -3,7 +3,7 @@
 #define MG_BENCH_SETTINGS_H
 
 #include "graph.h"
-#include "sheet.h"
+#include "table.h"
 
 enum { MG_MAX_CALL_COUNTS = 8 };
 
@@ -35,16 +35,16 @@ typedef struct {
 
 /* Starts GraphBLAS and the device in this process, and describes them. False after an error. */
 bool mg_machine_start(mg_machine *machine, const mg_bench_settings *settings);
-void mg_machine_describe(mg_sheet *sheet, const mg_machine *machine,
+void mg_machine_describe(mg_table *table, const mg_machine *machine,
                          const mg_bench_settings *settings);
 
-/* Each adds rows to its sheets, and returns false after a wrong answer or an error. */
-bool mg_bench_warm(mg_sheet *calls, mg_sheet *products, const char *name, const mg_graph *graph,
+/* Each adds rows to its tables, and returns false after a wrong answer or an error. */
+bool mg_bench_warm(mg_table *calls, mg_table *products, const char *name, const mg_graph *graph,
                    const mg_bench_settings *settings, const mg_machine *machine);
 
 /* These two fork, so this process must not have started GraphBLAS. */
-bool mg_bench_cold(mg_sheet *sheet, const char *name, const mg_graph *graph,
+bool mg_bench_cold(mg_table *table, const char *name, const mg_graph *graph,
                    const mg_bench_settings *settings, const mg_machine *machine);
-bool mg_bench_overhead(mg_sheet *overhead, mg_sheet *growth, const mg_bench_settings *settings);
+bool mg_bench_overhead(mg_table *overhead, mg_table *growth, const mg_bench_settings *settings);
 
 #endif

@@ -24,12 +24,12 @@ typedef struct {
 typedef struct {
     uint64_t kernel_ns, on_device, on_cpu, products_on_cpu;
     uint64_t topologies[MGrB_TOPOLOGIES], reasons[MG_STATUS_COUNT];
-} tally;
+} counts;
 
 /* A run of calls under the same options. */
 typedef struct {
     mg_spread whole, device;
-    tally counted; /* within the timed calls, so not by the checks */
+    counts counted; /* within the timed calls, so not by the checks */
     uint64_t checked, wrong;
     bool failed, fell_back;
     char topology[32], note[512];
@@ -42,7 +42,7 @@ static const struct {
     MG_STATUSES(REASON)};
 
 /* Subtracting before a call and adding after it leaves what the call counted. */
-static void add_counters(tally *sum, int sign)
+static void add_counters(counts *sum, int sign)
 {
     const uint64_t factor = (uint64_t)sign;
     sum->kernel_ns += factor * mg_counter("kernel_ns");
@@ -69,7 +69,7 @@ static void append(char *text, size_t size, const char *joint, const char *more)
 /* A loop may set its vectors up on the CPU; it has fallen back only if a product ran there. */
 static void say_where_it_ran(series *result, const mg_workload *workload)
 {
-    const tally *counted = &result->counted;
+    const counts *counted = &result->counted;
     for (int i = 0; i < MGrB_TOPOLOGIES; i++)
         if (counted->topologies[i])
             append(result->topology, sizeof result->topology, "+",
@@ -116,7 +116,7 @@ static series run_series(subject *row, const char *mode, int trials, int repeats
     MGrB_set_option("mode", mode);
     for (int i = 0; i < untimed && !result.failed; i++)
         sample(&result, whole, device, row, i % trials);
-    result.counted = (tally){0};
+    result.counted = (counts){0};
     for (size_t i = 0; i < count && !result.failed; i++)
         sample(&result, &whole[i], &device[i], row, (int)(i % (size_t)trials));
 
@@ -137,7 +137,7 @@ typedef struct {
 } line;
 
 /* Returns whether every answer was right. */
-static bool add_line(mg_sheet *sheet, const subject *row, const mg_graph *graph, const line *l)
+static bool add_line(mg_table *table, const subject *row, const mg_graph *graph, const line *l)
 {
     const uint64_t wrong = l->cpu.wrong + l->first.wrong + l->warm.wrong;
     char note[1600] = "";
@@ -154,25 +154,25 @@ static bool add_line(mg_sheet *sheet, const subject *row, const mg_graph *graph,
     const uint64_t checked = l->cpu.checked + l->first.checked + l->warm.checked;
     const bool compared = row->settings->topologies;
 
-    mg_sheet_subject(sheet, row->name, graph, row->workload);
-    mg_sheet_text(sheet, "forced", compared ? "forced" : NULL, l->forced);
-    mg_sheet_spread(sheet, "cpu_ms", "CPU", l->cpu.whole);
-    mg_sheet_spread(sheet, "warm_ms", "warm", l->warm.whole);
-    mg_sheet_number(sheet, "first_ms", "first", l->first.fell_back ? NAN : l->first.whole.median);
-    mg_sheet_spread(sheet, "device_ms", "device", l->warm.device);
-    mg_sheet_number(sheet, "speedup", "speed-up", l->cpu.whole.median / l->warm.whole.median);
-    mg_sheet_number(sheet, "planner_over_this", compared ? "planner/this" : NULL,
+    mg_table_subject(table, row->name, graph, row->workload);
+    mg_table_text(table, "forced", compared ? "forced" : NULL, l->forced);
+    mg_table_spread(table, "cpu_ms", "CPU", l->cpu.whole);
+    mg_table_spread(table, "warm_ms", "warm", l->warm.whole);
+    mg_table_number(table, "first_ms", "first", l->first.fell_back ? NAN : l->first.whole.median);
+    mg_table_spread(table, "device_ms", "device", l->warm.device);
+    mg_table_number(table, "speedup", "speed-up", l->cpu.whole.median / l->warm.whole.median);
+    mg_table_number(table, "planner_over_this", compared ? "planner/this" : NULL,
                     l->planner_ms / l->warm.whole.median);
-    mg_sheet_text(sheet, "topology", "topology", *l->warm.topology ? l->warm.topology : NULL);
-    mg_sheet_text(sheet, "ran_on", NULL,
+    mg_table_text(table, "topology", "topology", *l->warm.topology ? l->warm.topology : NULL);
+    mg_table_text(table, "ran_on", NULL,
                   !l->warm.checked     ? NULL
                   : !l->warm.fell_back ? "device"
                   : *l->warm.topology  ? "both"
                                        : "cpu");
-    mg_sheet_count(sheet, "checked", "checked", checked);
-    mg_sheet_count(sheet, "wrong", "wrong", wrong);
-    mg_sheet_text(sheet, "note", "note", *note ? note : NULL);
-    mg_sheet_end_row(sheet);
+    mg_table_count(table, "checked", "checked", checked);
+    mg_table_count(table, "wrong", "wrong", wrong);
+    mg_table_text(table, "note", "note", *note ? note : NULL);
+    mg_table_end_row(table);
     return wrong == 0 ||
            mg_bench_error("wrong answer: %s on %s: %s", row->workload->name, row->name, note);
 }
@@ -188,7 +188,7 @@ static void run_on_device(line *result, subject *row, const char *topology)
         run_series(row, row->settings->mode, row->trials, row->settings->repeats, untimed);
 }
 
-static bool run_row(mg_sheet *sheet, subject *row, const mg_graph *graph, line result)
+static bool run_row(mg_table *table, subject *row, const mg_graph *graph, line result)
 {
     const mg_bench_settings *settings = row->settings;
     const bool has_device = row->machine->kind != MG_NO_GPU && strcmp(settings->mode, "off") != 0;
@@ -197,37 +197,37 @@ static bool run_row(mg_sheet *sheet, subject *row, const mg_graph *graph, line r
     if (has_device)
         run_on_device(&result, row, settings->topologies ? "auto" : settings->topology);
     result.planner_ms = result.warm.whole.median;
-    bool right = add_line(sheet, row, graph, &result);
+    bool right = add_line(table, row, graph, &result);
 
     result.cpu.checked = result.cpu.wrong = 0;
     for (int i = 0; has_device && settings->topologies && i < MGrB_TOPOLOGIES; i++) {
         result.forced = MGrB_Topology_name((MGrB_Topology)i);
         run_on_device(&result, row, result.forced);
-        right &= add_line(sheet, row, graph, &result);
+        right &= add_line(table, row, graph, &result);
     }
     return right;
 }
 
-static bool bench_row(mg_sheet *sheet, subject *row, const mg_graph *graph)
+static bool bench_row(mg_table *table, subject *row, const mg_graph *graph)
 {
     const series none = {.whole = MG_UNMEASURED, .device = MG_UNMEASURED};
     const mg_workload *workload = row->workload;
     const line blank = {none, none, none, .skipped = mg_workload_obstacle(workload, graph),
                         .planner_ms = NAN};
     if (blank.skipped)
-        return add_line(sheet, row, graph, &blank);
+        return add_line(table, row, graph, &blank);
     row->trials = workload->sources && !workload->tiny ? row->settings->sources : 1;
     row->sources = mg_workload_sources(workload, graph, row->trials, row->settings->seed);
     row->checker = mg_checker_new(workload, graph, row->sources, row->trials);
     const bool right = mg_operands_make(&row->operands, workload, graph, row->settings->delta) &&
-                       run_row(sheet, row, graph, blank);
+                       run_row(table, row, graph, blank);
     mg_operands_free(&row->operands);
     mg_checker_free(row->checker);
     free(row->sources);
     return right;
 }
 
-bool mg_bench_warm(mg_sheet *calls, mg_sheet *products, const char *name, const mg_graph *graph,
+bool mg_bench_warm(mg_table *calls, mg_table *products, const char *name, const mg_graph *graph,
                    const mg_bench_settings *settings, const mg_machine *machine)
 {
     bool right = true;
@@ -240,7 +240,7 @@ bool mg_bench_warm(mg_sheet *calls, mg_sheet *products, const char *name, const 
         if (row.workload->run) {
             right &= bench_row(calls, &row, graph);
         } else {
-            mg_sheet_subject(products, name, graph, row.workload);
+            mg_table_subject(products, name, graph, row.workload);
             right &= mg_bench_product(products, row.workload, graph, settings, machine);
         }
     }

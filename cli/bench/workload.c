@@ -127,7 +127,8 @@ GrB_Index *mg_workload_sources(const mg_workload *workload, const mg_graph *grap
     return sources;
 }
 
-/* A wait or a count of entries leaves a vector on the device. Reading an element brings it home. */
+/* A wait or a count of entries leaves a vector on the device. Reading an element brings it to the
+ * host. */
 static int read_on_host(GrB_Vector vector)
 {
     double element;
@@ -146,11 +147,11 @@ bool mg_workload_call(mg_answer *answer, const mg_workload *workload, const mg_o
                                        operands->G ? message : MGrB_last_error());
 }
 
-void mg_sheet_subject(mg_sheet *sheet, const char *name, const mg_graph *graph,
+void mg_table_subject(mg_table *table, const char *name, const mg_graph *graph,
                       const mg_workload *workload)
 {
-    mg_sheet_text(sheet, "graph", "graph", name);
-    mg_sheet_count(sheet, "vertices", NULL, graph->n);
-    mg_sheet_count(sheet, "entries", NULL, graph->entries);
-    mg_sheet_text(sheet, "row", "row", workload->name);
+    mg_table_text(table, "graph", "graph", name);
+    mg_table_count(table, "vertices", NULL, graph->n);
+    mg_table_count(table, "entries", NULL, graph->entries);
+    mg_table_text(table, "row", "row", workload->name);
 }

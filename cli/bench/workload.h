@@ -91,11 +91,11 @@ bool mg_operands_make(mg_operands *operands, const mg_workload *workload, const 
 void mg_operands_free(mg_operands *operands);
 
 /* Adds the cells that name a row. */
-void mg_sheet_subject(mg_sheet *sheet, const char *name, const mg_graph *graph,
+void mg_table_subject(mg_table *table, const char *name, const mg_graph *graph,
                       const mg_workload *workload);
 
 /* Adds the row of a lone product: our method against cuSPARSE. */
-bool mg_bench_product(mg_sheet *sheet, const mg_workload *workload, const mg_graph *graph,
+bool mg_bench_product(mg_table *table, const mg_workload *workload, const mg_graph *graph,
                       const mg_bench_settings *settings, const mg_machine *machine);
 
 #endif

@@ -11,8 +11,8 @@
  * pull, and the backward sweep scatters from the rows of the successors. */
 #include "backend/betweenness_args.h"
 #include "steps/bits.cuh"
-#include "steps/drive.cuh"
 #include "steps/frontier.cuh"
+#include "steps/step_loop.cuh"
 #include "steps/visit.cuh"
 
 namespace
@@ -20,7 +20,7 @@ namespace
 
 constexpr u32 UNSEEN = UINT32_MAX;
 
-enum { FOUND, ITEMS, EDGES }; /* the tally's counts */
+enum { FOUND, ITEMS, EDGES }; /* the counters's counts */
 
 /* The paths that reach each unseen vertex from the frontier. */
 struct path_fold {
@@ -87,7 +87,8 @@ struct betweenness {
     }
 
     /* Adds up the last source's dependencies, and starts from the next if there is one. */
-    static MG_DEVICE void seed(const Args &a, mg_team team, const State &s, mg_tally *tally)
+    static MG_DEVICE void seed(const Args &a, mg_team team, const State &s,
+                               mg_step_counters *counters)
     {
         u32 source = s.sources_done < a.source_count ? (u32)a.sources[s.sources_done] : UNSEEN;
         for (u32 vertex = team.rank; vertex < a.vertices; vertex += team.size) {
@@ -100,11 +101,13 @@ struct betweenness {
             a.levels[vertex] = vertex == source ? 0 : UNSEEN;
         }
         if (team.rank < MG_WARP && a.queue)
-            mg_warp_add(&tally->count[EDGES], mg_enqueue(a.out, a.queue, &tally->count[ITEMS],
-                                                         source, !team.rank && source != UNSEEN));
+            mg_warp_add(&counters->count[EDGES],
+                        mg_enqueue(a.out, a.queue, &counters->count[ITEMS], source,
+                                   !team.rank && source != UNSEEN));
     }
 
-    static MG_DEVICE void push(const Args &a, mg_team team, const State &s, mg_tally *tally)
+    static MG_DEVICE void push(const Args &a, mg_team team, const State &s,
+                               mg_step_counters *counters)
     {
         u32 found = 0;
         u64 edges = 0;
@@ -126,14 +129,15 @@ struct betweenness {
                 won[j] = levels[j] == UNSEEN;
                 found += won[j];
             }
-            edges += mg_enqueue(a.out, a.queue + s.end, &tally->count[ITEMS], e.to, won);
+            edges += mg_enqueue(a.out, a.queue + s.end, &counters->count[ITEMS], e.to, won);
         });
-        mg_warp_add<u64>(&tally->count[FOUND], found);
-        mg_warp_add(&tally->count[EDGES], edges);
+        mg_warp_add<u64>(&counters->count[FOUND], found);
+        mg_warp_add(&counters->count[EDGES], edges);
     }
 
     /* Makes the next level of the vertices that the pull gave paths to. */
-    static MG_DEVICE void collect(const Args &a, mg_team team, const State &s, mg_tally *tally)
+    static MG_DEVICE void collect(const Args &a, mg_team team, const State &s,
+                                  mg_step_counters *counters)
     {
         u32 found = 0;
         u64 edges = 0;
@@ -153,10 +157,11 @@ struct betweenness {
                 if (fresh[j])
                     a.levels[vertices[j]] = s.level + 1;
             if (a.queue)
-                edges += mg_enqueue(a.out, a.queue + s.end, &tally->count[ITEMS], vertices, fresh);
+                edges +=
+                    mg_enqueue(a.out, a.queue + s.end, &counters->count[ITEMS], vertices, fresh);
         }
-        mg_warp_add<u64>(&tally->count[FOUND], found);
-        mg_warp_add(&tally->count[EDGES], edges);
+        mg_warp_add<u64>(&counters->count[FOUND], found);
+        mg_warp_add(&counters->count[EDGES], edges);
     }
 
     static MG_DEVICE double share_of(const Args &a, u32 successor)
@@ -187,12 +192,13 @@ struct betweenness {
             });
     }
 
-    static MG_DEVICE void run(const Args &a, mg_team team, const State &s, mg_tally *tally)
+    static MG_DEVICE void run(const Args &a, mg_team team, const State &s,
+                              mg_step_counters *counters)
     {
         if (team.rank == 0 && (s.phase == PUSH || (s.phase == MARK && a.queue)))
             a.spans[s.level] = {s.first, s.edges};
         if (s.phase == PUSH)
-            push(a, team, s, tally);
+            push(a, team, s, counters);
         else if (s.phase == BACKWARD && a.queue)
             gather_back(a, team, s);
         else if (s.phase == BACKWARD)
@@ -203,17 +209,17 @@ struct betweenness {
         else if (s.phase == PULL)
             mg_fold_rows(team, a.in, path_fold{a});
         else if (s.phase == COLLECT)
-            collect(a, team, s, tally);
+            collect(a, team, s, counters);
         else
-            seed(a, team, s, tally);
+            seed(a, team, s, counters);
     }
 
     /* Moves to the level that the last step queued. A pull also passes over all the vertices. */
-    static MG_DEVICE void step_forward(const Args &a, State &s, const mg_tally &tally)
+    static MG_DEVICE void step_forward(const Args &a, State &s, const mg_step_counters &counters)
     {
-        u64 edges = tally.count[EDGES];
+        u64 edges = counters.count[EDGES];
         s.first = s.end;
-        s.end += (u32)tally.count[ITEMS];
+        s.end += (u32)counters.count[ITEMS];
         s.edges = (u32)mg_least<u64>(edges, UINT32_MAX);
         s.unexplored -= edges;
         s.phase = !a.queue || (a.frontier && edges > s.unexplored + a.vertices) ? MARK : PUSH;
@@ -236,7 +242,7 @@ struct betweenness {
         }
     }
 
-    static MG_DEVICE void advance(const Args &a, State &s, const mg_tally &tally)
+    static MG_DEVICE void advance(const Args &a, State &s, const mg_step_counters &counters)
     {
         if (s.phase == MARK || s.phase == PULL) {
             s.phase = (Phase)(s.phase + 1);
@@ -244,18 +250,18 @@ struct betweenness {
             s.done = s.sources_done == a.source_count;
             s.level = s.end = 0;
             s.unexplored = a.out.entries;
-            step_forward(a, s, tally);
-        } else if (s.phase != BACKWARD && tally.count[FOUND] > 0) {
+            step_forward(a, s, counters);
+        } else if (s.phase != BACKWARD && counters.count[FOUND] > 0) {
             s.level++;
-            step_forward(a, s, tally);
+            step_forward(a, s, counters);
         } else {
             step_back(a, s);
         }
     }
 
-    static MG_DEVICE bool is_thin(const Args &a, const State &s)
+    static MG_DEVICE bool is_small(const Args &a, const State &s)
     {
-        return a.queue && (s.phase == PUSH || s.phase == BACKWARD) && mg_push_is_thin(s.edges);
+        return a.queue && (s.phase == PUSH || s.phase == BACKWARD) && mg_push_is_small(s.edges);
     }
 
     static MG_DEVICE void report(const State &, u64 *)
@@ -267,5 +273,5 @@ struct betweenness {
 
 MG_KERNEL(betweenness, mg_betweenness_args, args)
 {
-    mg_drive_steps<betweenness>(args);
+    mg_run_step_loop<betweenness>(args);
 }

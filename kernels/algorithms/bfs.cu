@@ -6,8 +6,8 @@
  * frontier of its own: that is the difference between the two copies. */
 #include "backend/bfs_args.h"
 #include "steps/bits.cuh"
-#include "steps/drive.cuh"
 #include "steps/frontier.cuh"
+#include "steps/step_loop.cuh"
 
 namespace
 {
@@ -16,7 +16,7 @@ namespace
  * pay for a pass over the vertices. Push again once it shrinks to 1/PUSH_VERTICES of them. */
 constexpr u64 PULL_EDGES = 24, PULL_VERTICES = 8, PUSH_VERTICES = 64;
 
-enum { FOUND, ITEMS, EDGES }; /* the tally's counts */
+enum { FOUND, ITEMS, EDGES }; /* the counters's counts */
 
 struct bfs {
     typedef mg_bfs_args Args;
@@ -45,23 +45,24 @@ struct bfs {
             a.level[vertex] = level;
     }
 
-    static MG_DEVICE void seed(const Args &a, mg_team team, mg_tally *tally)
+    static MG_DEVICE void seed(const Args &a, mg_team team, mg_step_counters *counters)
     {
         for (u32 word = team.rank; word <= (a.vertices - 1) / 32; word += team.size)
             a.visited[0][word] = word == a.source / 32 ? 1U << (a.source % 32) : 0;
         if (team.rank >= MG_WARP)
             return;
-        u64 edges = a.out.offsets ? mg_enqueue(a.out, a.queues[0], &tally->count[ITEMS], a.source,
-                                               team.rank == 0)
+        u64 edges = a.out.offsets ? mg_enqueue(a.out, a.queues[0], &counters->count[ITEMS],
+                                               a.source, team.rank == 0)
                                   : 0;
         if (team.rank == 0) {
             record(a, a.source, a.source, 0);
-            tally->count[FOUND] = 1;
-            tally->count[EDGES] = edges;
+            counters->count[FOUND] = 1;
+            counters->count[EDGES] = edges;
         }
     }
 
-    static MG_DEVICE void push(const Args &a, mg_team team, const State &s, mg_tally *tally)
+    static MG_DEVICE void push(const Args &a, mg_team team, const State &s,
+                               mg_step_counters *counters)
     {
         u32 *visited = a.visited[s.bits], found = 0;
         u64 edges = 0;
@@ -82,13 +83,14 @@ struct bfs {
                 if (won[j])
                     record(a, e.to[j], e.from[j], s.level);
             }
-            edges += mg_enqueue(a.out, a.queues[s.queue ^ 1], &tally->count[ITEMS], e.to, won);
+            edges += mg_enqueue(a.out, a.queues[s.queue ^ 1], &counters->count[ITEMS], e.to, won);
         });
-        mg_warp_add<u64>(&tally->count[FOUND], found);
-        mg_warp_add(&tally->count[EDGES], edges);
+        mg_warp_add<u64>(&counters->count[FOUND], found);
+        mg_warp_add(&counters->count[EDGES], edges);
     }
 
-    static MG_DEVICE void pull(const Args &a, mg_team team, const State &s, mg_tally *tally)
+    static MG_DEVICE void pull(const Args &a, mg_team team, const State &s,
+                               mg_step_counters *counters)
     {
         const u32 *visited = a.visited[s.bits];
         u32 found = 0;
@@ -104,20 +106,21 @@ struct bfs {
             found += mg_popcount(fresh);
         }
         if (mg_lane() == 0 && found)
-            mg_atomic_add(&tally->count[FOUND], (u64)found);
+            mg_atomic_add(&counters->count[FOUND], (u64)found);
     }
 
     /* Queues what the last pull found. A lane takes a word, since few bits are set. */
-    static MG_DEVICE void requeue(const Args &a, mg_team team, const State &s, mg_tally *tally)
+    static MG_DEVICE void requeue(const Args &a, mg_team team, const State &s,
+                                  mg_step_counters *counters)
     {
         u64 edges = 0, words = mg_whole_warps(a.vertices) / 32;
         for (u64 word = team.rank; word < mg_whole_warps(words); word += team.size) {
             u32 fresh = word < words ? a.visited[0][word] ^ a.visited[1][word] : 0;
             for (; mg_ballot(fresh); fresh &= fresh - 1)
-                edges += mg_enqueue(a.out, a.queues[s.queue], &tally->count[ITEMS],
+                edges += mg_enqueue(a.out, a.queues[s.queue], &counters->count[ITEMS],
                                     (u32)word * 32 + (fresh ? mg_lowest_bit(fresh) : 0), fresh);
         }
-        mg_warp_add(&tally->count[EDGES], edges);
+        mg_warp_add(&counters->count[EDGES], edges);
     }
 
     /* Spreads the visited bits into the bytes of a GraphBLAS bitmap, four at a time. */
@@ -127,31 +130,32 @@ struct bfs {
             a.reached[i] = (a.visited[s.bits][i / 8] >> (i % 8 * 4) & 15) * 0x204081 & 0x01010101;
     }
 
-    static MG_DEVICE void run(const Args &a, mg_team team, const State &s, mg_tally *tally)
+    static MG_DEVICE void run(const Args &a, mg_team team, const State &s,
+                              mg_step_counters *counters)
     {
         if (s.phase == PUSH)
-            push(a, team, s, tally);
+            push(a, team, s, counters);
         else if (s.phase == PULL)
-            pull(a, team, s, tally);
+            pull(a, team, s, counters);
         else if (s.phase == REQUEUE)
-            requeue(a, team, s, tally);
+            requeue(a, team, s, counters);
         else if (s.phase == SEED)
-            seed(a, team, tally);
+            seed(a, team, counters);
         else
             finish(a, team, s);
     }
 
-    static MG_DEVICE void advance(const Args &a, State &s, const mg_tally &tally)
+    static MG_DEVICE void advance(const Args &a, State &s, const mg_step_counters &counters)
     {
         s.done = s.phase == FINISH;
-        s.items = tally.count[ITEMS];
-        s.edges = tally.count[EDGES];
+        s.items = counters.count[ITEMS];
+        s.edges = counters.count[EDGES];
         s.unexplored -= mg_least(s.unexplored, s.edges);
         if (s.phase >= REQUEUE) {
             s.phase = PUSH;
             return;
         }
-        u32 found = (u32)tally.count[FOUND];
+        u32 found = (u32)counters.count[FOUND];
         bool growing = found > s.frontier;
         s.frontier = found;
         s.reached += found;
@@ -172,9 +176,9 @@ struct bfs {
                           : PUSH;
     }
 
-    static MG_DEVICE bool is_thin(const Args &, const State &s)
+    static MG_DEVICE bool is_small(const Args &, const State &s)
     {
-        return s.phase == PUSH && mg_push_is_thin(s.edges);
+        return s.phase == PUSH && mg_push_is_small(s.edges);
     }
 
     static MG_DEVICE void report(const State &s, u64 *result)
@@ -187,5 +191,5 @@ struct bfs {
 
 MG_KERNEL(bfs, mg_bfs_args, args)
 {
-    mg_drive_steps<bfs>(args);
+    mg_run_step_loop<bfs>(args);
 }

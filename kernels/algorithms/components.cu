@@ -7,7 +7,7 @@
  * since an edge that leaves the tree is seen from its other end, and otherwise entry by entry. */
 #include "backend/components_args.h"
 #include "steps/bits.cuh"
-#include "steps/drive.cuh"
+#include "steps/step_loop.cuh"
 #include "steps/visit.cuh"
 
 namespace
@@ -99,7 +99,7 @@ struct components {
             });
     }
 
-    static MG_DEVICE void run(const Args &a, mg_team team, const State &s, mg_tally *)
+    static MG_DEVICE void run(const Args &a, mg_team team, const State &s, mg_step_counters *)
     {
         if (s.phase == LINK) {
             link_rest(a, team);
@@ -118,7 +118,7 @@ struct components {
         }
     }
 
-    static MG_DEVICE void advance(const Args &a, State &s, const mg_tally &)
+    static MG_DEVICE void advance(const Args &a, State &s, const mg_step_counters &)
     {
         if (s.phase == FINISH)
             s.done = true;
@@ -126,7 +126,7 @@ struct components {
             s.phase = s.phase == FLATTEN_SEEDS && !a.in_giant ? LINK : (Phase)(s.phase + 1);
     }
 
-    static MG_DEVICE bool is_thin(const Args &, const State &)
+    static MG_DEVICE bool is_small(const Args &, const State &)
     {
         return false;
     }
@@ -140,5 +140,5 @@ struct components {
 
 MG_KERNEL(components, mg_components_args, args)
 {
-    mg_drive_steps<components>(args);
+    mg_run_step_loop<components>(args);
 }

@@ -2,13 +2,13 @@
  * and then one pass over the vertices makes the new ranks, their change, the rank held by sinks and
  * the next shares. Ranks are FP32; the change and the sinks' rank are summed in FP64. */
 #include "backend/pagerank_args.h"
-#include "steps/drive.cuh"
+#include "steps/step_loop.cuh"
 #include "steps/sums.cuh"
 
 namespace
 {
 
-enum { CHANGE, SINK_RANK }; /* the tally's sums */
+enum { CHANGE, SINK_RANK }; /* the counters's sums */
 
 struct pagerank {
     typedef mg_pagerank_args Args;
@@ -42,7 +42,7 @@ struct pagerank {
         }
         mg_storage storage = mg_storage_at(a.degree_storage, a.vertices);
         *degree = (float)((const int64_t *)storage.values)[vertex];
-        return storage.bytes[vertex] & MG_PRESENT;
+        return storage.present[vertex] & MG_PRESENT;
     }
 
     static MG_DEVICE void set_rank(const Args &a, u32 vertex, float rank, float scale)
@@ -55,7 +55,7 @@ struct pagerank {
             a.scattered[vertex] = 0;
     }
 
-    static MG_DEVICE void seed(const Args &a, mg_team team, mg_tally *tally)
+    static MG_DEVICE void seed(const Args &a, mg_team team, mg_step_counters *counters)
     {
         float rank = (float)(1.0 / a.vertices);
         double sink_rank = 0;
@@ -68,10 +68,11 @@ struct pagerank {
             set_rank(a, vertex, rank, scale);
             sink_rank += is_sink ? rank : 0;
         }
-        mg_warp_add(&tally->sum[SINK_RANK], sink_rank);
+        mg_warp_add(&counters->sum[SINK_RANK], sink_rank);
     }
 
-    static MG_DEVICE void update(const Args &a, mg_team team, const State &s, mg_tally *tally)
+    static MG_DEVICE void update(const Args &a, mg_team team, const State &s,
+                                 mg_step_counters *counters)
     {
         double change = 0, sink_rank = 0;
         for (u32 vertex = team.rank; vertex < a.vertices; vertex += team.size) {
@@ -80,14 +81,15 @@ struct pagerank {
             sink_rank += a.is_sink[vertex] ? rank : 0;
             set_rank(a, vertex, rank, a.scale[vertex]);
         }
-        mg_warp_add(&tally->sum[CHANGE], change);
-        mg_warp_add(&tally->sum[SINK_RANK], sink_rank);
+        mg_warp_add(&counters->sum[CHANGE], change);
+        mg_warp_add(&counters->sum[SINK_RANK], sink_rank);
     }
 
-    static MG_DEVICE void run(const Args &a, mg_team team, const State &s, mg_tally *tally)
+    static MG_DEVICE void run(const Args &a, mg_team team, const State &s,
+                              mg_step_counters *counters)
     {
         if (s.phase == UPDATE)
-            update(a, team, s, tally);
+            update(a, team, s, counters);
         else if (s.phase == SUM && a.sums)
             mg_sum_rows<float, false>(a.in, a.blocks, a.share, mg_into_array{a.sums});
         else if (s.phase == SUM)
@@ -95,7 +97,7 @@ struct pagerank {
                 mg_atomic_add(a.scattered + to, (double)a.share[from]);
             });
         else if (s.phase == SEED)
-            seed(a, team, tally);
+            seed(a, team, counters);
         else if (s.phase == COUNT_DEGREES)
             mg_visit_entries(team, a.in,
                              [&](u32, u32 from, u64) { mg_atomic_add((u32 *)a.scale + from, 1U); });
@@ -104,14 +106,14 @@ struct pagerank {
                 a.scale[vertex] = 0;
     }
 
-    static MG_DEVICE void advance(const Args &a, State &s, const mg_tally &tally)
+    static MG_DEVICE void advance(const Args &a, State &s, const mg_step_counters &counters)
     {
         if (s.phase != SEED && s.phase != UPDATE) {
             s.phase = (Phase)(s.phase + 1);
             return;
         }
-        float change = s.phase == SEED ? 1 : (float)tally.sum[CHANGE];
-        double sink_rank = a.keep_sink_rank ? tally.sum[SINK_RANK] : 0;
+        float change = s.phase == SEED ? 1 : (float)counters.sum[CHANGE];
+        double sink_rank = a.keep_sink_rank ? counters.sum[SINK_RANK] : 0;
         s.iterations += s.phase == UPDATE;
         s.teleport = (float)((1 - (double)a.damping + a.damping * sink_rank) / a.vertices);
         s.converged = !(change > a.tolerance);
@@ -119,7 +121,7 @@ struct pagerank {
         s.phase = a.library_sums ? UPDATE : SUM;
     }
 
-    static MG_DEVICE bool is_thin(const Args &, const State &)
+    static MG_DEVICE bool is_small(const Args &, const State &)
     {
         return false;
     }
@@ -135,7 +137,7 @@ struct pagerank {
 
 MG_KERNEL(pagerank, mg_pagerank_args, args)
 {
-    mg_drive_steps<pagerank>(args);
+    mg_run_step_loop<pagerank>(args);
 }
 
 MG_KERNEL(spmv, mg_spmv_args, args)

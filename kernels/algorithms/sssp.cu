@@ -10,8 +10,8 @@
  *
  * With in-edges alone it sweeps over all of them until nothing improves, as Bellman-Ford does. */
 #include "backend/sssp_args.h"
-#include "steps/drive.cuh"
 #include "steps/frontier.cuh"
+#include "steps/step_loop.cuh"
 
 namespace
 {
@@ -25,7 +25,7 @@ constexpr float BUSY_EDGES = 1 << 18, CROWDED_EDGES = 1 << 21, STEADY = 1.5F, SW
 /* A push is thick if it has an edge for every THICK_VERTICES vertices, which pays for a gather. */
 constexpr u64 THICK_VERTICES = 8;
 
-enum { ITEMS, EDGES, NEARNESS }; /* the tally's counts; NEARNESS is the least key, inverted */
+enum { ITEMS, EDGES, NEARNESS }; /* the counters's counts; NEARNESS is the least key, inverted */
 
 template <typename Key, typename Real> struct sssp {
     typedef mg_sssp_args Args;
@@ -101,7 +101,8 @@ template <typename Key, typename Real> struct sssp {
             offers[j] = offers[j] < known[j] ? offers[j] : (Key)a.infinity;
     }
 
-    static MG_DEVICE void push(const Args &a, mg_team team, const State &s, mg_tally *tally)
+    static MG_DEVICE void push(const Args &a, mg_team team, const State &s,
+                               mg_step_counters *counters)
     {
         u64 edges = 0;
         mg_push(team, a.graph, a.queues[s.queue], s.items, [&](const mg_edges &e) {
@@ -126,14 +127,16 @@ template <typename Key, typename Real> struct sssp {
             MG_UNROLL
             for (u32 j = 0; j < MG_BATCH; j++)
                 fresh[j] = stamps[j] != s.round;
-            edges += mg_enqueue(a.graph, a.queues[s.queue ^ 1], &tally->count[ITEMS], e.to, fresh);
+            edges +=
+                mg_enqueue(a.graph, a.queues[s.queue ^ 1], &counters->count[ITEMS], e.to, fresh);
         });
-        mg_warp_add(&tally->count[EDGES], edges);
+        mg_warp_add(&counters->count[EDGES], edges);
     }
 
     /* Queues the pending vertices of the bucket, forgets those that earlier buckets settled, and
      * finds the nearest of the rest. A warp reads 32 words, then takes each that has a bit set. */
-    static MG_DEVICE void gather(const Args &a, mg_team team, const State &s, mg_tally *tally)
+    static MG_DEVICE void gather(const Args &a, mg_team team, const State &s,
+                                 mg_step_counters *counters)
     {
         u32 words = (a.graph.rows - 1) / 32 + 1;
         u64 edges = 0;
@@ -162,17 +165,17 @@ template <typename Key, typename Real> struct sssp {
                     take[j] = take[j] && !far && keys[j] >= s.first;
                 }
                 edges +=
-                    mg_enqueue(a.graph, a.queues[s.queue], &tally->count[ITEMS], vertices, take);
+                    mg_enqueue(a.graph, a.queues[s.queue], &counters->count[ITEMS], vertices, take);
             }
         }
-        mg_warp_add(&tally->count[EDGES], edges);
+        mg_warp_add(&counters->count[EDGES], edges);
         for (u32 distance = MG_WARP / 2; distance; distance /= 2)
             nearest = mg_least(nearest, mg_shuffle(nearest, mg_lane() ^ distance));
         if (mg_lane() == 0 && nearest != a.infinity)
-            mg_atomic_max(&tally->count[NEARNESS], ~(u64)nearest);
+            mg_atomic_max(&counters->count[NEARNESS], ~(u64)nearest);
     }
 
-    static MG_DEVICE void sweep(const Args &a, mg_team team, mg_tally *tally)
+    static MG_DEVICE void sweep(const Args &a, mg_team team, mg_step_counters *counters)
     {
         bool improved = false;
         mg_visit_entries(team, a.graph, [&](u32 to, u32 from, u64 entry) {
@@ -182,17 +185,18 @@ template <typename Key, typename Real> struct sssp {
                 improved = true;
             }
         });
-        mg_warp_add<u64>(&tally->count[EDGES], improved);
+        mg_warp_add<u64>(&counters->count[EDGES], improved);
     }
 
-    static MG_DEVICE void run(const Args &a, mg_team team, const State &s, mg_tally *tally)
+    static MG_DEVICE void run(const Args &a, mg_team team, const State &s,
+                              mg_step_counters *counters)
     {
         if (s.phase == PUSH)
-            push(a, team, s, tally);
+            push(a, team, s, counters);
         else if (s.phase == GATHER)
-            gather(a, team, s, tally);
+            gather(a, team, s, counters);
         else if (s.phase == SWEEP)
-            sweep(a, team, tally);
+            sweep(a, team, counters);
         else
             seed(a, team);
     }
@@ -222,19 +226,19 @@ template <typename Key, typename Real> struct sssp {
         s.phase = GATHER;
     }
 
-    static MG_DEVICE void advance(const Args &a, State &s, const mg_tally &tally)
+    static MG_DEVICE void advance(const Args &a, State &s, const mg_step_counters &counters)
     {
-        u64 edges = tally.count[EDGES], nearness = tally.count[NEARNESS];
+        u64 edges = counters.count[EDGES], nearness = counters.count[NEARNESS];
         if (s.phase == SEED) {
             s.phase = a.pending ? GATHER : SWEEP;
         } else if (s.phase == SWEEP) {
             s.done = edges == 0;
         } else if (edges > 0) {
             s.queue ^= s.phase == PUSH;
-            s.items = (u32)tally.count[ITEMS];
+            s.items = (u32)counters.count[ITEMS];
             s.work += (float)edges;
             s.round++; /* each settles a vertex, so this does not wrap */
-            s.thin = mg_push_is_thin(edges);
+            s.thin = mg_push_is_small(edges);
             s.thick = !a.stamps || (!s.thin && edges > a.graph.rows / THICK_VERTICES);
             s.phase = PUSH;
         } else if (s.phase == PUSH && s.thick) {
@@ -246,9 +250,9 @@ template <typename Key, typename Real> struct sssp {
         }
     }
 
-    static MG_DEVICE bool is_thin(const Args &a, const State &s)
+    static MG_DEVICE bool is_small(const Args &a, const State &s)
     {
-        return s.phase == PUSH ? s.thin : s.phase == GATHER && a.graph.rows / 32 <= mg_width();
+        return s.phase == PUSH ? s.thin : s.phase == GATHER && a.graph.rows / 32 <= mg_block_size();
     }
 
     static MG_DEVICE void report(const State &, u64 *)
@@ -260,10 +264,10 @@ template <typename Key, typename Real> struct sssp {
 
 MG_KERNEL(sssp_32, mg_sssp_args, args)
 {
-    mg_drive_steps<sssp<u32, float>>(args);
+    mg_run_step_loop<sssp<u32, float>>(args);
 }
 
 MG_KERNEL(sssp_64, mg_sssp_args, args)
 {
-    mg_drive_steps<sssp<u64, double>>(args);
+    mg_run_step_loop<sssp<u64, double>>(args);
 }

@@ -6,15 +6,15 @@
  * past it. A warp does that for a short list, and a whole block for a long one, in several parts if
  * it must. The lists need no order, so building them takes no sort. */
 #include "backend/triangles_args.h"
-#include "steps/drive.cuh"
 #include "steps/frontier.cuh"
+#include "steps/step_loop.cuh"
 
 namespace
 {
 
 constexpr u32 EMPTY = UINT32_MAX;
 
-enum { TOTAL, CROWDED }; /* the tally's counts; TOTAL is of edges, or of triangles */
+enum { TOTAL, CROWDED }; /* the counters's counts; TOTAL is of edges, or of triangles */
 
 struct list {
     u32 first, length;
@@ -139,17 +139,17 @@ struct triangles {
     }
 
     /* Gives each list its place, and empties it again. */
-    static MG_DEVICE void reserve(const Args &a, mg_team team, mg_tally *tally)
+    static MG_DEVICE void reserve(const Args &a, mg_team team, mg_step_counters *counters)
     {
         for (u32 vertex = team.rank; vertex < mg_whole_warps(a.graph.rows); vertex += team.size) {
             u32 length = vertex < a.graph.rows ? list_of(a, vertex).length : 0;
-            u64 first = mg_warp_reserve(&tally->count[TOTAL], length);
+            u64 first = mg_warp_reserve(&counters->count[TOTAL], length);
             if (length)
                 a.lists[vertex] = first << 32;
             bool crowded = is_crowded(a, length) && first + length <= a.capacity;
             if (!mg_ballot(crowded))
                 continue;
-            u64 place = mg_warp_reserve(&tally->count[CROWDED], crowded);
+            u64 place = mg_warp_reserve(&counters->count[CROWDED], crowded);
             if (crowded)
                 a.crowded[place] = vertex;
         }
@@ -181,11 +181,12 @@ struct triangles {
         return count;
     }
 
-    static MG_DEVICE void count(const Args &a, mg_team team, const State &s, mg_tally *tally)
+    static MG_DEVICE void count(const Args &a, mg_team team, const State &s,
+                                mg_step_counters *counters)
     {
         u32 *slots = (u32 *)(mg_shared() + MG_SHARED_RESERVED);
         u64 count = 0;
-        for (u32 i = mg_worker(); i < s.crowded; i += mg_workers())
+        for (u32 i = mg_block_index(); i < s.crowded; i += mg_block_count())
             count += count_at(a, mg_block_team(), {slots, a.block_slots}, list_of(a, a.crowded[i]),
                               [] { mg_block_barrier(); });
 
@@ -199,17 +200,18 @@ struct triangles {
                 count += count_at(a, {mg_lane(), MG_WARP, 0, 1}, room,
                                   mg_shuffle(own, mg_lowest_bit(left)), [] { mg_warp_barrier(); });
         }
-        mg_warp_add(&tally->count[TOTAL], count);
+        mg_warp_add(&counters->count[TOTAL], count);
     }
 
-    static MG_DEVICE void run(const Args &a, mg_team team, const State &s, mg_tally *tally)
+    static MG_DEVICE void run(const Args &a, mg_team team, const State &s,
+                              mg_step_counters *counters)
     {
         if (s.phase == COUNT)
-            count(a, team, s, tally);
+            count(a, team, s, counters);
         else if (s.phase == FILL)
             orient<true>(a, team);
         else if (s.phase == RESERVE)
-            reserve(a, team, tally);
+            reserve(a, team, counters);
         else if (s.phase == MEASURE)
             orient<false>(a, team);
         else if (s.phase == IN_DEGREES)
@@ -219,21 +221,21 @@ struct triangles {
             seed(a, team);
     }
 
-    static MG_DEVICE void advance(const Args &a, State &s, const mg_tally &tally)
+    static MG_DEVICE void advance(const Args &a, State &s, const mg_step_counters &counters)
     {
         if (s.phase == COUNT) {
-            s.triangles = tally.count[TOTAL];
+            s.triangles = counters.count[TOTAL];
             s.done = true;
             return;
         }
         if (s.phase == RESERVE) {
-            s.crowded = (u32)tally.count[CROWDED];
-            s.done = s.overflowed = tally.count[TOTAL] > a.capacity;
+            s.crowded = (u32)counters.count[CROWDED];
+            s.done = s.overflowed = counters.count[TOTAL] > a.capacity;
         }
         s.phase = s.phase == SEED && (a.symmetric || !a.degrees) ? MEASURE : (Phase)(s.phase + 1);
     }
 
-    static MG_DEVICE bool is_thin(const Args &, const State &)
+    static MG_DEVICE bool is_small(const Args &, const State &)
     {
         return false;
     }
@@ -249,5 +251,5 @@ struct triangles {
 
 MG_KERNEL(triangles, mg_triangles_args, args)
 {
-    mg_drive_steps<triangles>(args);
+    mg_run_step_loop<triangles>(args);
 }

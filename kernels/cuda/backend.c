@@ -98,29 +98,30 @@ static mg_device_status find_kernel(const mg_kernel **kernel, uint32_t *argument
     return MG_CUDA_CALL("loading a kernel", load((*kernel)->function));
 }
 
-static cudaError_t count_blocks(int *blocks, const void *function, uint32_t width,
+static cudaError_t count_blocks(int *blocks, const void *function, uint32_t block_size,
                                 uint32_t shared_bytes)
 {
-    if (width == 0 || width > mg_cuda.info.max_workgroup || shared_bytes > mg_cuda.info.max_shared)
+    if (block_size == 0 || block_size > mg_cuda.info.max_workgroup ||
+        shared_bytes > mg_cuda.info.max_shared)
         return cudaSuccess;
-    return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, function, (int)width,
+    return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, function, (int)block_size,
                                                          shared_bytes);
 }
 
-static mg_device_status occupancy(uint32_t *workers, const mg_kernel *kernel, uint32_t width,
+static mg_device_status occupancy(uint32_t *blocks, const mg_kernel *kernel, uint32_t block_size,
                                   uint32_t shared_bytes)
 {
     int blocks = 0;
-    mg_device_status status =
-        MG_CUDA_CALL("sizing a grid", count_blocks(&blocks, kernel->function, width, shared_bytes));
-    *workers = (uint32_t)blocks;
+    mg_device_status status = MG_CUDA_CALL(
+        "sizing a grid", count_blocks(&blocks, kernel->function, block_size, shared_bytes));
+    *blocks = (uint32_t)blocks;
     return status;
 }
 
 static mg_device_status launch(const mg_kernel *kernel, const mg_geometry *geometry,
                                const void *argument)
 {
-    dim3 grid = {geometry->workers, 1, 1}, block = {geometry->width, 1, 1};
+    dim3 grid = {geometry->blocks, 1, 1}, block = {geometry->block_size, 1, 1};
     void *arguments[] = {(void *)argument};
     return MG_CUDA_CALL(
         "launching a kernel",

@@ -142,7 +142,7 @@ static mg_device_info describe(const struct cudaDeviceProp *gpu)
                            .multiprocessors = (uint32_t)gpu->multiProcessorCount,
                            .max_workgroup = (uint32_t)gpu->maxThreadsPerBlock,
                            .max_threads = (uint32_t)gpu->maxThreadsPerMultiProcessor,
-                           .max_workers = (uint32_t)gpu->maxGridSize[0],
+                           .max_blocks = (uint32_t)gpu->maxGridSize[0],
                            .max_shared = (uint32_t)gpu->sharedMemPerBlockOptin,
                            .memory = gpu->totalGlobalMem,
                            .narrow_entries = INT32_MAX, /* cuSPARSE's offsets are signed */

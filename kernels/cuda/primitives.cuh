@@ -8,7 +8,8 @@
 #define MG_DEVICE_CALL inline __device__ __noinline__
 #define MG_UNROLL _Pragma("unroll")
 
-/* The bounds cap a thread at 64 registers, so that every kernel can run at every legal width. */
+/* The bounds cap a thread at 64 registers, so that every kernel can run at every legal block_size.
+ */
 #define MG_KERNEL(name, type, argument) MG_CUDA_KERNEL(name, type, argument)
 #define MG_CUDA_SIGNATURE(name, type, argument)                                                    \
     __global__ void __launch_bounds__(1024, 1)                                                     \
@@ -25,17 +26,17 @@ MG_DEVICE u32 mg_thread()
     return threadIdx.x;
 }
 
-MG_DEVICE u32 mg_width()
+MG_DEVICE u32 mg_block_size()
 {
     return blockDim.x;
 }
 
-MG_DEVICE u32 mg_worker()
+MG_DEVICE u32 mg_block_index()
 {
     return blockIdx.x;
 }
 
-MG_DEVICE u32 mg_workers()
+MG_DEVICE u32 mg_block_count()
 {
     return gridDim.x;
 }

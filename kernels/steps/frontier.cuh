@@ -91,9 +91,9 @@ MG_DEVICE void mg_push(mg_team team, const mg_csr &A, const mg_chunk *queue, u64
 
 /* Whether a push is so small that a block alone finishes it in about one batch, which is expected
  * to cost less than a grid barrier and the atomics of a whole grid. */
-MG_DEVICE bool mg_push_is_thin(u64 edges)
+MG_DEVICE bool mg_push_is_small(u64 edges)
 {
-    return edges <= (u64)MG_BATCH * mg_width();
+    return edges <= (u64)MG_BATCH * mg_block_size();
 }
 
 #endif

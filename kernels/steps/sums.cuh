@@ -139,7 +139,7 @@ MG_DEVICE void mg_sum_row_blocks(const mg_csr &A, const mg_row_blocks &B, const 
     constexpr u32 AT_ONCE = sizeof(T) == 4 && !WEIGHTED ? 4 : 2; /* what 64 registers hold */
     T *sums = (T *)(mg_shared() + MG_SHARED_RESERVED);
     mg_team team = mg_block_team();
-    for (u32 b = mg_worker(); b < B.counts[0]; b += mg_workers()) {
+    for (u32 b = mg_block_index(); b < B.counts[0]; b += mg_block_count()) {
         const mg_row_block *block = B.blocks + b;
         mg_row_slots last = mg_slots_of(A, block, block->last_row);
         for (u32 slot = team.rank; slot < last.first + last.count; slot += team.size)

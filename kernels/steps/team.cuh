@@ -13,14 +13,14 @@ struct mg_team {
 
 MG_DEVICE mg_team mg_grid_team()
 {
-    u32 size = mg_workers() * mg_width();
-    return {mg_worker() * mg_width() + mg_thread(), size,
-            mg_thread() / MG_WARP * mg_workers() + mg_worker(), size / MG_WARP};
+    u32 size = mg_block_count() * mg_block_size();
+    return {mg_block_index() * mg_block_size() + mg_thread(), size,
+            mg_thread() / MG_WARP * mg_block_count() + mg_block_index(), size / MG_WARP};
 }
 
 MG_DEVICE mg_team mg_block_team()
 {
-    return {mg_thread(), mg_width(), mg_thread() / MG_WARP, mg_width() / MG_WARP};
+    return {mg_thread(), mg_block_size(), mg_thread() / MG_WARP, mg_block_size() / MG_WARP};
 }
 
 MG_DEVICE u32 mg_lane()

@@ -3,34 +3,34 @@
 #include <stdlib.h>
 
 #include "algorithms/arrays.h"
-#include "algorithms/job.h"
+#include "algorithms/device_run.h"
 #include "backend/components_args.h"
 #include "runtime/messages.h"
 
-static mg_type label_type(const mg_task *task)
+static mg_type label_type(const mg_call *call)
 {
-    return task->vertices > INT32_MAX ? MG_UINT64 : task->signed_labels ? MG_INT32 : MG_UINT32;
+    return call->vertices > INT32_MAX ? MG_UINT64 : call->signed_labels ? MG_INT32 : MG_UINT32;
 }
 
-static void carve(const mg_job *job, mg_arena *arena, void *argument)
+static void carve(const mg_device_run *run, mg_arena *arena, void *argument)
 {
     mg_components_args *args = argument;
-    args->drive.control = mg_carve(arena, MG_FOR_SCRATCH, 1, sizeof(mg_control));
-    args->labels = mg_carve(arena, MG_FOR_OUTPUT, job->vertices, sizeof *args->labels);
-    if (job->topology != MGrB_TOPOLOGY_SPARSE)
-        args->in_giant = mg_carve(arena, MG_FOR_SCRATCH, job->vertices / 32 + 1, sizeof(uint32_t));
+    args->loop.control = mg_carve(arena, MG_FOR_SCRATCH, 1, sizeof(mg_control));
+    args->labels = mg_carve(arena, MG_FOR_OUTPUT, run->vertices, sizeof *args->labels);
+    if (run->topology != MGrB_TOPOLOGY_SPARSE)
+        args->in_giant = mg_carve(arena, MG_FOR_SCRATCH, run->vertices / 32 + 1, sizeof(uint32_t));
 }
 
-static mg_status run(const mg_job *job, void *argument)
+static mg_status launch(const mg_device_run *run, void *argument)
 {
     mg_components_args *args = argument;
-    args->graph = mg_job_csr(job, MG_STORED);
-    args->symmetric = job->task->symmetric;
+    args->graph = mg_run_csr(run, MG_STORED);
+    args->symmetric = run->call->symmetric;
 
     mg_outcome outcome;
     mg_launch_spec spec = {.variant = "components", .argument_bytes = sizeof *args};
-    MG_CHECK(mg_job_drive(&outcome, job, spec, &args->drive));
-    return mg_job_deliver(job, 0, label_type(job->task), args->labels, NULL, job->vertices);
+    MG_CHECK(mg_run_steps(&outcome, run, spec, &args->loop));
+    return mg_run_deliver(run, 0, label_type(run->call), args->labels, NULL, run->vertices);
 }
 
 static uint64_t find_root(void *forest, uint64_t vertex)
@@ -68,13 +68,13 @@ static uint64_t find_giant(uint64_t *parents, const mg_view *graph)
 }
 
 /* The same method as the device's. Union-find takes two passes however long the paths are. */
-static GrB_Info run_on_cpu(mg_task *task)
+static GrB_Info run_on_cpu(mg_call *call)
 {
     GrB_Info info;
-    GrB_Index n = task->vertices;
+    GrB_Index n = call->vertices;
     mg_adjacency adjacency;
     uint64_t *parents = NULL;
-    INFO_TRY(mg_adjacency_open(&adjacency, task->A, true));
+    INFO_TRY(mg_adjacency_open(&adjacency, call->A, true));
     parents = calloc(n + 1, sizeof *parents);
     INFO_TRY(parents ? GrB_SUCCESS : GrB_OUT_OF_MEMORY);
     for (uint64_t row = 0; row < n; row++)
@@ -83,18 +83,18 @@ static GrB_Info run_on_cpu(mg_task *task)
         link_row(parents, &adjacency.view, row, 2);
     uint64_t giant = find_giant(parents, &adjacency.view);
     for (uint64_t row = 0; row < n; row++)
-        if (!task->symmetric || find_root(parents, row) != find_root(parents, giant))
+        if (!call->symmetric || find_root(parents, row) != find_root(parents, giant))
             link_row(parents, &adjacency.view, row, UINT64_MAX);
-    info = mg_vector_from_words(&task->results[0], label_type(task), n, find_root, parents);
+    info = mg_vector_from_words(&call->results[0], label_type(call), n, find_root, parents);
 done:
     free(parents);
     mg_adjacency_close(&adjacency);
     return info;
 }
 
-static GrB_Info verify(const mg_task *task, mg_task *copy)
+static GrB_Info verify(const mg_call *call, mg_call *copy)
 {
-    return mg_verify_result(task, copy, MG_EXACTLY);
+    return mg_verify_result(call, copy, MG_EXACTLY);
 }
 
 const mg_algorithm mg_components = {.command = "cc",
@@ -102,7 +102,7 @@ const mg_algorithm mg_components = {.command = "cc",
                                     .cpu_ns = 10,
                                     .choose_layouts = mg_stored_pattern,
                                     .carve = carve,
-                                    .run = run,
+                                    .launch = launch,
                                     .run_on_cpu = run_on_cpu,
                                     .verify = verify};
 
@@ -110,11 +110,11 @@ GrB_Info MGrB_connected_components(GrB_Vector *component, GrB_Matrix A, int flag
 {
     if (!component)
         return mg_fail(GrB_NULL_POINTER, "there is no place for the labels");
-    mg_task task = {.algorithm = &mg_components,
+    mg_call call = {.algorithm = &mg_components,
                     .function = MG_F_MGrB_connected_components,
                     .A = A,
                     .symmetric = flags & MGrB_SYMMETRIC};
-    GrB_Info info = mg_task_run(&task);
-    *component = task.results[0];
+    GrB_Info info = mg_call_run(&call);
+    *component = call.results[0];
     return info;
 }

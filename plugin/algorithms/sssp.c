@@ -1,48 +1,48 @@
-/* Shortest paths from one source. A task is never `symmetric`, since its weights need not be. */
+/* Shortest paths from one source. A call is never `symmetric`, since its weights need not be. */
 #include <megagrb.h>
 
-#include "algorithms/job.h"
+#include "algorithms/device_run.h"
 #include "algorithms/sssp_cpu.h"
 #include "algorithms/worth.h"
 #include "backend/sssp_args.h"
 #include "runtime/messages.h"
 
-static mg_status admit(const mg_task *task, const mg_mirror *mirror)
+static mg_status admit(const mg_call *call, const mg_mirror *mirror)
 {
-    (void)task;
+    (void)call;
     if (!mg_type_is_weight(mirror->view.type))
         return MG_UNSUPPORTED_TYPE;
     return mirror->weights.refused ? MG_UNSUPPORTED_WEIGHTS : MG_OK;
 }
 
-static mg_side side_of(const mg_job *job)
+static mg_orientation orientation_of(const mg_device_run *run)
 {
-    return job->topology == MGrB_TOPOLOGY_SPARSE ? MG_STORED : job->out;
+    return run->topology == MGrB_TOPOLOGY_SPARSE ? MG_STORED : run->out;
 }
 
-static mg_layouts choose_layouts(const mg_job *job)
+static mg_layouts choose_layouts(const mg_device_run *run)
 {
-    return mg_layout(side_of(job), MG_PATTERN) | mg_layout(side_of(job), MG_VALUES);
+    return mg_layout(orientation_of(run), MG_PATTERN) | mg_layout(orientation_of(run), MG_VALUES);
 }
 
-static const char *method(const mg_job *job)
+static const char *method(const mg_device_run *run)
 {
-    return side_of(job) == job->out ? "by buckets" : "by sweeps";
+    return orientation_of(run) == run->out ? "by buckets" : "by sweeps";
 }
 
-static void carve(const mg_job *job, mg_arena *arena, void *argument)
+static void carve(const mg_device_run *run, mg_arena *arena, void *argument)
 {
     mg_sssp_args *args = argument;
-    uint64_t n = job->vertices;
-    bool stamped = job->topology != MGrB_TOPOLOGY_SPARSE;
-    args->drive.control = mg_carve(arena, MG_FOR_SCRATCH, 1, sizeof(mg_control));
-    args->distances = mg_carve(arena, MG_FOR_OUTPUT, n, mg_type_bytes(job->mirror->view.type));
-    if (side_of(job) != job->out)
+    uint64_t n = run->vertices;
+    bool stamped = run->topology != MGrB_TOPOLOGY_SPARSE;
+    args->loop.control = mg_carve(arena, MG_FOR_SCRATCH, 1, sizeof(mg_control));
+    args->distances = mg_carve(arena, MG_FOR_OUTPUT, n, mg_type_bytes(run->mirror->view.type));
+    if (orientation_of(run) != run->out)
         return;
     args->pending = mg_carve(arena, MG_FOR_FRONTIER, n / 32 + 1, sizeof *args->pending);
     for (int i = 0; i <= stamped; i++)
         args->queues[i] =
-            mg_carve(arena, MG_FOR_FRONTIER, mg_queue_capacity(n, job->entries), sizeof(mg_chunk));
+            mg_carve(arena, MG_FOR_FRONTIER, mg_queue_capacity(n, run->entries), sizeof(mg_chunk));
     if (stamped)
         args->stamps = mg_carve(arena, MG_FOR_SCRATCH, n, sizeof *args->stamps);
 }
@@ -52,7 +52,7 @@ static mg_status survey(mg_weight_survey *weights, const mg_sssp_args *search)
 {
     mg_survey totals;
     _Static_assert(sizeof totals <= sizeof(mg_control), "the totals must fit their place");
-    mg_survey_args args = {search->graph, (mg_survey *)search->drive.control, search->infinity};
+    mg_survey_args args = {search->graph, (mg_survey *)search->loop.control, search->infinity};
     mg_launch_spec spec = {.variant = "survey",
                            .argument = &args,
                            .argument_bytes = sizeof args,
@@ -67,13 +67,13 @@ static mg_status survey(mg_weight_survey *weights, const mg_sssp_args *search)
     return weights->refused ? MG_UNSUPPORTED_WEIGHTS : MG_OK;
 }
 
-static mg_status run(const mg_job *job, void *argument)
+static mg_status launch(const mg_device_run *run, void *argument)
 {
     mg_sssp_args *args = argument;
-    mg_weight_survey *weights = &job->mirror->weights;
-    mg_type type = job->mirror->view.type;
-    args->graph = mg_job_csr(job, side_of(job));
-    args->source = (uint32_t)job->task->sources[0];
+    mg_weight_survey *weights = &run->mirror->weights;
+    mg_type type = run->mirror->view.type;
+    args->graph = mg_run_csr(run, orientation_of(run));
+    args->source = (uint32_t)run->call->sources[0];
     args->infinity = mg_unreachable(type);
     if (!weights->surveyed)
         MG_CHECK(survey(weights, args));
@@ -83,14 +83,14 @@ static mg_status run(const mg_job *job, void *argument)
     mg_outcome outcome;
     mg_launch_spec spec = {.variant = mg_type_bytes(type) == 4 ? "sssp_32" : "sssp_64",
                            .argument_bytes = sizeof *args};
-    MG_CHECK(mg_job_drive(&outcome, job, spec, &args->drive));
-    return mg_job_deliver(job, 0, type, args->distances, NULL, job->vertices);
+    MG_CHECK(mg_run_steps(&outcome, run, spec, &args->loop));
+    return mg_run_deliver(run, 0, type, args->distances, NULL, run->vertices);
 }
 
 /* A rounded sum never falls as a term grows, so every order of search finds the same floats. */
-static GrB_Info verify(const mg_task *task, mg_task *copy)
+static GrB_Info verify(const mg_call *call, mg_call *copy)
 {
-    return mg_verify_result(task, copy, MG_EXACTLY);
+    return mg_verify_result(call, copy, MG_EXACTLY);
 }
 
 const mg_algorithm mg_sssp = {.command = "sssp",
@@ -102,7 +102,7 @@ const mg_algorithm mg_sssp = {.command = "sssp",
                               .admit = admit,
                               .choose_layouts = choose_layouts,
                               .carve = carve,
-                              .run = run,
+                              .launch = launch,
                               .method = method,
                               .run_on_cpu = mg_sssp_on_cpu,
                               .verify = verify};
@@ -116,12 +116,12 @@ GrB_Info MGrB_sssp(GrB_Vector *distance, GrB_Matrix A, GrB_Index source)
     if (A && REAL(GxB_Matrix_type, &type, A) == GrB_SUCCESS && !mg_type_is_weight(mg_type_of(type)))
         return mg_fail(GrB_DOMAIN_MISMATCH,
                        "the weights must be 32- or 64-bit integers, FP32 or FP64");
-    mg_task task = {.algorithm = &mg_sssp,
+    mg_call call = {.algorithm = &mg_sssp,
                     .function = MG_F_MGrB_sssp,
                     .A = A,
                     .sources = &source,
                     .source_count = 1};
-    GrB_Info info = mg_task_run(&task);
-    *distance = task.results[0];
+    GrB_Info info = mg_call_run(&call);
+    *distance = call.results[0];
     return info;
 }

@@ -20,9 +20,9 @@ __extension__ typedef __int128 key;
 
 typedef struct {
     uint64_t parent;
-    uint64_t place;   /* in the heap, NOWHERE, or WAITING for the next pass */
-    uint64_t scanned; /* in this pass, last */
-    uint64_t walk;    /* that last came by, in search of a cycle */
+    uint64_t position; /* in the heap, NOWHERE, or WAITING for the next pass */
+    uint64_t scanned;  /* in this pass, last */
+    uint64_t walk;     /* that last came by, in search of a cycle */
 } vertex_state;
 
 typedef struct {
@@ -86,30 +86,30 @@ static key plus(key distance, uint64_t weight, mg_type type)
     return isnan(sum) || word == mg_unreachable(type) ? UNREACHED : key_of(word, type);
 }
 
-static void put(search *s, uint64_t place, uint64_t vertex)
+static void put(search *s, uint64_t position, uint64_t vertex)
 {
-    s->heap[place] = vertex;
-    s->states[vertex].place = place;
+    s->heap[position] = vertex;
+    s->states[vertex].position = position;
 }
 
-static void rise(search *s, uint64_t place, uint64_t vertex)
+static void rise(search *s, uint64_t position, uint64_t vertex)
 {
-    for (; place > 0 && s->distances[vertex] < s->distances[s->heap[(place - 1) / 2]];
-         place = (place - 1) / 2)
-        put(s, place, s->heap[(place - 1) / 2]);
-    put(s, place, vertex);
+    for (; position > 0 && s->distances[vertex] < s->distances[s->heap[(position - 1) / 2]];
+         position = (position - 1) / 2)
+        put(s, position, s->heap[(position - 1) / 2]);
+    put(s, position, vertex);
 }
 
 static uint64_t take_nearest(search *s)
 {
-    uint64_t nearest = s->heap[0], last = s->heap[--s->heaped], place = 0;
-    for (uint64_t child = 1; child < s->heaped; place = child, child = 2 * child + 1) {
+    uint64_t nearest = s->heap[0], last = s->heap[--s->heaped], position = 0;
+    for (uint64_t child = 1; child < s->heaped; position = child, child = 2 * child + 1) {
         child += child + 1 < s->heaped &&
                  s->distances[s->heap[child + 1]] < s->distances[s->heap[child]];
-        put(s, place, s->heap[child]);
+        put(s, position, s->heap[child]);
     }
-    rise(s, place, last);
-    s->states[nearest].place = NOWHERE;
+    rise(s, position, last);
+    s->states[nearest].position = NOWHERE;
     return nearest;
 }
 
@@ -128,9 +128,9 @@ static void scan(search *s, uint64_t from)
         s->distances[to] = offer;
         state->parent = from;
         if (state->scanned != s->pass) {
-            rise(s, state->place == NOWHERE ? s->heaped++ : state->place, to);
-        } else if (state->place != WAITING) {
-            state->place = WAITING;
+            rise(s, state->position == NOWHERE ? s->heaped++ : state->position, to);
+        } else if (state->position != WAITING) {
+            state->position = WAITING;
             s->heap[graph->rows - ++s->waiting] = to;
         }
     }
@@ -156,7 +156,7 @@ static bool settle(search *s, uint64_t source)
     uint64_t n = s->graph->rows;
     for (uint64_t vertex = 0; vertex < n; vertex++) {
         s->distances[vertex] = vertex == source ? 0 : UNREACHED;
-        s->states[vertex].parent = s->states[vertex].place = NOWHERE;
+        s->states[vertex].parent = s->states[vertex].position = NOWHERE;
     }
     rise(s, s->heaped++, source);
     for (s->pass = 1;; s->pass++) {
@@ -185,13 +185,13 @@ static uint64_t distance_at(void *context, uint64_t vertex)
     return word_of(s->distances[vertex], s->graph->type);
 }
 
-GrB_Info mg_sssp_on_cpu(mg_task *task)
+GrB_Info mg_sssp_on_cpu(mg_call *call)
 {
     GrB_Info info;
-    GrB_Index n = task->vertices;
+    GrB_Index n = call->vertices;
     mg_adjacency adjacency;
     search s = {.graph = &adjacency.view};
-    INFO_TRY(mg_adjacency_open(&adjacency, task->A, false));
+    INFO_TRY(mg_adjacency_open(&adjacency, call->A, false));
     s.distances = calloc(n, sizeof *s.distances);
     s.states = calloc(n, sizeof *s.states);
     s.heap = calloc(n, sizeof *s.heap);
@@ -199,10 +199,10 @@ GrB_Info mg_sssp_on_cpu(mg_task *task)
         info = GrB_OUT_OF_MEMORY;
     else if (has_nan(s.graph))
         info = mg_fail(GrB_INVALID_VALUE, "a weight is NaN");
-    else if (!settle(&s, task->sources[0]))
+    else if (!settle(&s, call->sources[0]))
         info = mg_fail(GrB_INVALID_VALUE, "a negative cycle can be reached from the source");
     else
-        info = mg_vector_from_words(&task->results[0], s.graph->type, n, distance_at, &s);
+        info = mg_vector_from_words(&call->results[0], s.graph->type, n, distance_at, &s);
 done:
     free(s.distances);
     free(s.states);

@@ -1,22 +1,22 @@
-/* Triangle counting. The count is the task's `number`. */
+/* Triangle counting. The count is the call's `number`. */
 #include <inttypes.h>
 #include <megagrb.h>
 
-#include "algorithms/job.h"
+#include "algorithms/device_run.h"
 #include "backend/triangles_args.h"
 #include "runtime/messages.h"
 
 /* The rest of an H100's shared memory serves as the cache that the lists stream through. */
 enum { MOST_SLOTS = 32 << 10, LEAST_SLOTS = 256 };
 
-static uint64_t most_edges(const mg_task *task, uint64_t entries)
+static uint64_t most_edges(const mg_call *call, uint64_t entries)
 {
-    return task->symmetric ? entries / 2 : entries;
+    return call->symmetric ? entries / 2 : entries;
 }
 
-static mg_status admit(const mg_task *task, const mg_mirror *mirror)
+static mg_status admit(const mg_call *call, const mg_mirror *mirror)
 {
-    return most_edges(task, mirror->view.entries) <= UINT32_MAX ? MG_OK : MG_NO_FIT;
+    return most_edges(call, mirror->view.entries) <= UINT32_MAX ? MG_OK : MG_NO_FIT;
 }
 
 static void size_tables(mg_triangles_args *args, const mg_device_info *device)
@@ -30,14 +30,14 @@ static void size_tables(mg_triangles_args *args, const mg_device_info *device)
         args->warp_slots /= 2;
 }
 
-static void carve(const mg_job *job, mg_arena *arena, void *argument)
+static void carve(const mg_device_run *run, mg_arena *arena, void *argument)
 {
     mg_triangles_args *args = argument;
-    uint64_t n = job->vertices, edges = most_edges(job->task, job->entries);
-    size_tables(args, job->device);
+    uint64_t n = run->vertices, edges = most_edges(run->call, run->entries);
+    size_tables(args, run->device);
     args->capacity = (uint32_t)edges;
-    args->drive.control = mg_carve(arena, MG_FOR_SCRATCH, 1, sizeof(mg_control));
-    if (job->topology != MGrB_TOPOLOGY_SPARSE)
+    args->loop.control = mg_carve(arena, MG_FOR_SCRATCH, 1, sizeof(mg_control));
+    if (run->topology != MGrB_TOPOLOGY_SPARSE)
         args->degrees = mg_carve(arena, MG_FOR_SCRATCH, n, sizeof *args->degrees);
     args->lists = mg_carve(arena, MG_FOR_SCRATCH, n, sizeof *args->lists);
     args->higher = mg_carve(arena, MG_FOR_SCRATCH, edges, sizeof *args->higher);
@@ -46,18 +46,18 @@ static void carve(const mg_job *job, mg_arena *arena, void *argument)
                  sizeof(uint32_t));
 }
 
-static mg_status run(const mg_job *job, void *argument)
+static mg_status launch(const mg_device_run *run, void *argument)
 {
     mg_triangles_args *args = argument;
-    args->graph = mg_job_csr(job, MG_STORED);
-    args->symmetric = job->task->symmetric;
+    args->graph = mg_run_csr(run, MG_STORED);
+    args->symmetric = run->call->symmetric;
 
     mg_outcome outcome;
     mg_launch_spec spec = {.variant = "triangles",
                            .argument_bytes = sizeof *args,
                            .shared_bytes = args->block_slots * sizeof(uint32_t)};
-    MG_CHECK(mg_job_drive(&outcome, job, spec, &args->drive));
-    job->task->number = outcome.result[0];
+    MG_CHECK(mg_run_steps(&outcome, run, spec, &args->loop));
+    run->call->number = outcome.result[0];
     return outcome.result[1] ? MG_UNSUPPORTED_FORM : MG_OK;
 }
 
@@ -65,14 +65,14 @@ static mg_status run(const mg_job *job, void *argument)
 enum { EDGES, UP, DOWN, LEFT, RIGHT, DEGREES, MATRICES };
 
 /* edges = tril(A | A', -1); degrees = the diagonal matrix of the degrees in A | A' */
-static GrB_Info list_edges(GrB_Matrix *m, const mg_task *task)
+static GrB_Info list_edges(GrB_Matrix *m, const mg_call *call)
 {
     GrB_Info info;
-    GrB_Index n = task->vertices;
+    GrB_Index n = call->vertices;
     GrB_Vector degrees = NULL;
-    INFO_TRY(REAL(GrB_Matrix_assign_BOOL, m[EDGES], task->A, NULL, true, mg_all(), n, mg_all(), n,
+    INFO_TRY(REAL(GrB_Matrix_assign_BOOL, m[EDGES], call->A, NULL, true, mg_all(), n, mg_all(), n,
                   BUILT_IN(GrB_DESC_S)));
-    if (!task->symmetric)
+    if (!call->symmetric)
         INFO_TRY(REAL(GrB_Matrix_eWiseAdd_BinaryOp, m[EDGES], NULL, NULL, BUILT_IN(GrB_LOR),
                       m[EDGES], m[EDGES], BUILT_IN(GrB_DESC_T1)));
     INFO_TRY(REAL(GrB_Vector_new, &degrees, mg_type_handle(MG_UINT32), n));
@@ -107,19 +107,19 @@ done:
     return info;
 }
 
-static GrB_Info run_on_cpu(mg_task *task)
+static GrB_Info run_on_cpu(mg_call *call)
 {
     GrB_Info info;
     GrB_Matrix m[MATRICES] = {NULL};
     for (int i = 0; i < DEGREES; i++)
         INFO_TRY(REAL(GrB_Matrix_new, &m[i], mg_type_handle(i < LEFT ? MG_BOOL : MG_UINT32),
-                      task->vertices, task->vertices));
-    INFO_TRY(list_edges(m, task));
+                      call->vertices, call->vertices));
+    INFO_TRY(list_edges(m, call));
     INFO_TRY(orient_edges(m));
     /* left<up> = up plus.pair up' */
     INFO_TRY(REAL(GrB_mxm, m[LEFT], m[UP], NULL, BUILT_IN(GxB_PLUS_PAIR_UINT32), m[UP], m[UP],
                   BUILT_IN(GrB_DESC_ST1)));
-    INFO_TRY(REAL(GrB_Matrix_reduce_UINT64, &task->number, NULL, BUILT_IN(GrB_PLUS_MONOID_UINT64),
+    INFO_TRY(REAL(GrB_Matrix_reduce_UINT64, &call->number, NULL, BUILT_IN(GrB_PLUS_MONOID_UINT64),
                   m[LEFT], NULL));
 done:
     for (int i = 0; i < MATRICES; i++)
@@ -127,13 +127,13 @@ done:
     return info;
 }
 
-static GrB_Info verify(const mg_task *task, mg_task *copy)
+static GrB_Info verify(const mg_call *call, mg_call *copy)
 {
     GrB_Info info = run_on_cpu(copy);
-    if (info != GrB_SUCCESS || copy->number == task->number)
+    if (info != GrB_SUCCESS || copy->number == call->number)
         return info;
     mg_warn("mismatch in %s: the device has %" PRIu64 " triangles, the CPU %" PRIu64,
-            mg_function_name(task->function), task->number, copy->number);
+            mg_function_name(call->function), call->number, copy->number);
     return GrB_NO_VALUE;
 }
 
@@ -143,7 +143,7 @@ const mg_algorithm mg_triangles = {.command = "triangles",
                                    .admit = admit,
                                    .choose_layouts = mg_stored_pattern,
                                    .carve = carve,
-                                   .run = run,
+                                   .launch = launch,
                                    .run_on_cpu = run_on_cpu,
                                    .verify = verify};
 
@@ -151,11 +151,11 @@ GrB_Info MGrB_triangle_count(uint64_t *count, GrB_Matrix A, int flags)
 {
     if (!count)
         return mg_fail(GrB_NULL_POINTER, "there is no place for the count");
-    mg_task task = {.algorithm = &mg_triangles,
+    mg_call call = {.algorithm = &mg_triangles,
                     .function = MG_F_MGrB_triangle_count,
                     .A = A,
                     .symmetric = flags & MGrB_SYMMETRIC};
-    GrB_Info info = mg_task_run(&task);
-    *count = info == GrB_SUCCESS ? task.number : 0;
+    GrB_Info info = mg_call_run(&call);
+    *count = info == GrB_SUCCESS ? call.number : 0;
     return info;
 }

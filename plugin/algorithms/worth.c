@@ -8,24 +8,24 @@ static const double ASSUMED_SPEEDUP = 8;
 /* Nanoseconds for a unit of work, on the CPU and on the device; 0 until seen. */
 static _Atomic double rates[MGrB_ANALYSIS_CHAIN][2];
 
-static double work_of(const mg_task *task, uint64_t entries)
+static double work_of(const mg_call *call, uint64_t entries)
 {
-    return (double)(entries + task->vertices) *
-           (double)(task->source_count ? task->source_count : 1);
+    return (double)(entries + call->vertices) *
+           (double)(call->source_count ? call->source_count : 1);
 }
 
-void mg_task_observe(const mg_task *task, uint64_t entries, bool on_device, uint64_t nanoseconds)
+void mg_call_observe(const mg_call *call, uint64_t entries, bool on_device, uint64_t nanoseconds)
 {
-    _Atomic double *rate = &rates[task->algorithm->analysis][on_device];
-    double seen = (double)nanoseconds / work_of(task, entries), before = *rate;
+    _Atomic double *rate = &rates[call->algorithm->analysis][on_device];
+    double seen = (double)nanoseconds / work_of(call, entries), before = *rate;
     *rate = before > 0 ? (before + seen) / 2 : seen;
 }
 
-mg_status mg_task_worth(const mg_task *task, mg_mirror *mirror)
+mg_status mg_call_worth(const mg_call *call, mg_mirror *mirror)
 {
-    _Atomic double *rate = rates[task->algorithm->analysis];
-    double work = work_of(task, mirror->view.entries);
-    double cpu_ns = work * (rate[0] > 0 ? rate[0] : task->algorithm->cpu_ns / mg_host_threads());
+    _Atomic double *rate = rates[call->algorithm->analysis];
+    double work = work_of(call, mirror->view.entries);
+    double cpu_ns = work * (rate[0] > 0 ? rate[0] : call->algorithm->cpu_ns / mg_host_threads());
     double gain_ns = cpu_ns - (rate[1] > 0 ? work * rate[1] : cpu_ns / ASSUMED_SPEEDUP);
     if (gain_ns <= 0) {
         rate[1] = rate[1] * 0.99; /* so that one slow call does not decide for ever */
@@ -36,7 +36,7 @@ mg_status mg_task_worth(const mg_task *task, mg_mirror *mirror)
      * for the layouts that are built there. */
     mirror->account.forgone_by_algorithms_ns += gain_ns;
     MG_CHECK(mg_device_request(cpu_ns));
-    uint64_t missing = mg_mirror_missing_bytes(mirror, mg_uploaded_layouts(task));
+    uint64_t missing = mg_mirror_missing_bytes(mirror, mg_uploaded_layouts(call));
     if (mirror->account.forgone_by_algorithms_ns < 2 * mg_transfer_ns(missing))
         return MG_CPU_CHEAPER;
     mirror->account.forgone_by_algorithms_ns = 0;
@@ -67,12 +67,12 @@ static bool dies_out(const mg_view *view, uint64_t source)
     return true;
 }
 
-bool mg_reach_is_tiny(const mg_task *task, const mg_view *view)
+bool mg_reach_is_tiny(const mg_call *call, const mg_view *view)
 {
-    if (view->format > MG_SPARSE || (view->by_column && !task->symmetric))
+    if (view->format > MG_SPARSE || (view->by_column && !call->symmetric))
         return false;
-    for (size_t i = 0; i < task->source_count; i++)
-        if (!dies_out(view, task->sources[i]))
+    for (size_t i = 0; i < call->source_count; i++)
+        if (!dies_out(view, call->sources[i]))
             return false;
     return true;
 }

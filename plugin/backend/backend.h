@@ -31,7 +31,7 @@ typedef struct {
     uint32_t multiprocessors;
     uint32_t max_workgroup;  /* threads in a block */
     uint32_t max_threads;    /* resident threads in a multiprocessor */
-    uint32_t max_workers;    /* blocks in a grid */
+    uint32_t max_blocks;     /* blocks in a grid */
     uint32_t max_shared;     /* dynamic shared bytes in a block, the reserved ones included */
     uint64_t memory;         /* bytes in all */
     uint64_t narrow_entries; /* a matrix with more entries than this takes 64-bit offsets */
@@ -43,8 +43,8 @@ typedef struct {
 typedef struct mg_kernel mg_kernel;
 
 typedef struct {
-    uint32_t workers;      /* blocks */
-    uint32_t width;        /* threads in each, a multiple of 32 */
+    uint32_t blocks;       /* blocks */
+    uint32_t block_size;   /* threads in each, a multiple of 32 */
     uint32_t shared_bytes; /* at least MG_SHARED_RESERVED */
     bool cooperative;
 } mg_geometry;
@@ -88,7 +88,7 @@ typedef struct {
     mg_device_status (*find_kernel)(const mg_kernel **kernel, uint32_t *argument_bytes,
                                     const char *name);
     /* How many blocks of this shape one multiprocessor holds at once. May be 0. */
-    mg_device_status (*occupancy)(uint32_t *workers, const mg_kernel *kernel, uint32_t width,
+    mg_device_status (*occupancy)(uint32_t *blocks, const mg_kernel *kernel, uint32_t block_size,
                                   uint32_t shared_bytes);
     /* The argument is copied before this returns. */
     mg_device_status (*launch)(const mg_kernel *kernel, const mg_geometry *geometry,

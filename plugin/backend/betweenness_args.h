@@ -2,10 +2,10 @@
 #ifndef MG_BETWEENNESS_ARGS_H
 #define MG_BETWEENNESS_ARGS_H
 
-#include "backend/drive.h"
 #include "backend/layouts.h"
+#include "backend/step_loop.h"
 
-/* Of one vertex, for the current source. Side by side, since they are read together. */
+/* Of one vertex, for the current source. Side by orientation, since they are read together. */
 typedef struct {
     double paths;      /* the shortest ones that end here */
     double dependency; /* Brandes', over `paths` */
@@ -17,7 +17,7 @@ typedef struct {
 } mg_level_span;
 
 typedef struct {
-    mg_drive drive;
+    mg_step_loop loop;
     mg_csr out, in;       /* it pushes along one and pulls along the other; either may be absent */
     mg_chunk *queue;      /* with `out`: every level in turn */
     mg_level_span *spans; /* with `out`: one for each vertex */

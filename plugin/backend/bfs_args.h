@@ -2,11 +2,11 @@
 #ifndef MG_BFS_ARGS_H
 #define MG_BFS_ARGS_H
 
-#include "backend/drive.h"
 #include "backend/layouts.h"
+#include "backend/step_loop.h"
 
 typedef struct {
-    mg_drive drive;
+    mg_step_loop loop;
     mg_csr out, in;       /* it pushes along one and pulls along the other; either may be absent */
     mg_chunk *queues[2];  /* with `out` */
     uint32_t *visited[2]; /* a bit for each vertex; the second only with `in` */

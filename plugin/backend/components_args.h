@@ -2,12 +2,12 @@
 #ifndef MG_COMPONENTS_ARGS_H
 #define MG_COMPONENTS_ARGS_H
 
-#include "backend/drive.h"
 #include "backend/layouts.h"
+#include "backend/step_loop.h"
 
 typedef struct {
-    mg_drive drive;
-    mg_csr graph; /* either side */
+    mg_step_loop loop;
+    mg_csr graph; /* either orientation */
     uint32_t *labels;
     uint32_t *in_giant; /* a bit for each vertex, or NULL to link every edge */
     uint32_t symmetric;

@@ -3,12 +3,12 @@
 #ifndef MG_PAGERANK_ARGS_H
 #define MG_PAGERANK_ARGS_H
 
-#include "backend/drive.h"
 #include "backend/layouts.h"
+#include "backend/step_loop.h"
 #include "backend/vectors.h"
 
 typedef struct {
-    mg_drive drive;
+    mg_step_loop loop;
     mg_csr out, in;       /* without `in`, each vertex scatters its share along `out` */
     mg_row_blocks blocks; /* of `in`; optional */
 

@@ -19,15 +19,15 @@ typedef struct {
 /* Each thread makes a number from its place in the grid. The answer is their sum, each weighted by
  * its lane, plus a count of those with the top bit set. With grid barriers, every block then reads
  * that total and adds twice as much, which keeps the factor odd and so loses no bits. */
-static inline uint64_t mg_self_check_expected(const mg_self_check_args *args, uint32_t workers,
-                                              uint32_t width)
+static inline uint64_t mg_self_check_expected(const mg_self_check_args *args, uint32_t blocks,
+                                              uint32_t block_size)
 {
     uint64_t total = 0;
-    for (uint64_t i = 0; i < (uint64_t)workers * width; i++) {
+    for (uint64_t i = 0; i < (uint64_t)blocks * block_size; i++) {
         uint64_t number = (i + args->seed + 1) * MG_SELF_CHECK_MULTIPLIER;
         total += number * (i % 32 + 1) + (number >> 63);
     }
-    return args->grid_barrier ? total * (2 * (uint64_t)workers + 1) : total;
+    return args->grid_barrier ? total * (2 * (uint64_t)blocks + 1) : total;
 }
 
 #endif

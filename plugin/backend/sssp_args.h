@@ -3,11 +3,11 @@
 #ifndef MG_SSSP_ARGS_H
 #define MG_SSSP_ARGS_H
 
-#include "backend/drive.h"
 #include "backend/layouts.h"
+#include "backend/step_loop.h"
 
 typedef struct {
-    mg_drive drive;
+    mg_step_loop loop;
     mg_csr graph;        /* with values */
     void *distances;     /* in the type of the weights */
     uint32_t *pending;   /* a bit for each vertex. NULL: the rows of `graph` list in-edges */

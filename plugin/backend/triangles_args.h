@@ -3,15 +3,15 @@
 #ifndef MG_TRIANGLES_ARGS_H
 #define MG_TRIANGLES_ARGS_H
 
-#include "backend/drive.h"
 #include "backend/layouts.h"
+#include "backend/step_loop.h"
 
 /* A hash table has this many slots for each vertex in it, so that most misses take one probe. */
 enum { MG_SLOTS_PER_VERTEX = 8 };
 
 typedef struct {
-    mg_drive drive;
-    mg_csr graph;      /* either side */
+    mg_step_loop loop;
+    mg_csr graph;      /* either orientation */
     uint32_t *degrees; /* for each vertex, or NULL to go by the lengths of the rows */
     uint64_t *lists;   /* for each vertex: its first place in `higher` << 32 | its length */
     uint32_t *higher;  /* the neighbours that rank above each vertex, in no order */

@@ -1,14 +1,14 @@
 /* vectors.h: how a vector lies in device memory.
  *
- * Its storage has a byte and a value for each place, so any entry is reached at once. While it is
- * thin it also keeps a list of its places, so that a step can cost its entries and not its length.
- * The list has no repeats, but may name places whose entry has since been deleted. */
+ * Its storage has a byte and a value for each index, so any entry is reached at once. While it is
+ * sparse it also keeps a list of its indices, so that a step can cost its entries and not its
+ * length. The list has no repeats, but may name indices whose entry has since been deleted. */
 #ifndef MG_VECTORS_H
 #define MG_VECTORS_H
 
 #include "backend/values.h"
 
-/* Bits of a place's byte. MG_IN_LIST means nothing while the vector has no list. */
+/* Bits of an index's byte. MG_IN_LIST means nothing while the vector has no list. */
 enum { MG_PRESENT = 1, MG_IN_LIST = 2 };
 
 /* What is known of one version of a vector. Each step writes a new one. */
@@ -20,7 +20,7 @@ typedef struct {
 } mg_header;
 
 typedef struct {
-    uint8_t *bytes;
+    uint8_t *present;
     uint32_t *lists; /* two lists, then room for a list and its values on their way over the bus */
     void *values;
     uint32_t capacity; /* of each list */
@@ -65,19 +65,19 @@ MG_EVERYWHERE uint32_t *mg_list(const mg_storage *storage, uint32_t which)
     return storage->lists + (uint64_t)(which - 1) * storage->capacity;
 }
 
-/* A thin vector crosses the bus as a parcel: `length` words, then as many places. */
-MG_EVERYWHERE uint64_t *mg_parcel(const mg_storage *storage)
+/* A sparse vector crosses the bus as packed entries: `length` words, then as many indices. */
+MG_EVERYWHERE uint64_t *mg_packed_entries(const mg_storage *storage)
 {
     return (uint64_t *)mg_list(storage, 3);
 }
 
-#define MG_NO_PLACE UINT32_MAX
+#define MG_NO_INDEX UINT32_MAX
 
-/* The argument of the kernel "parcel". It packs the entries on list `list`, with MG_NO_PLACE for
+/* The argument of the kernel "pack". It packs the entries on list `list`, with MG_NO_INDEX for
  * deleted ones; or, if that is 0, unpacks into cleared storage and makes list 1. */
 typedef struct {
     void *storage;
     uint32_t size, type, length, list;
-} mg_parcel_args;
+} mg_pack_args;
 
 #endif

@@ -99,7 +99,7 @@ static bool open_device(void)
                                      .multiprocessors = info->multiprocessors,
                                      .max_workgroup = info->max_workgroup,
                                      .max_threads = info->max_threads,
-                                     .max_workers = info->max_workers,
+                                     .max_workers = info->max_blocks,
                                      .max_shared = info->max_shared,
                                      .memory = info->memory,
                                      .cooperative = info->cooperative};

@@ -106,14 +106,14 @@ double mg_launch_mean_ns(const mg_launch_spec *spec)
     return look_up(&kernel, spec) == MG_OK ? kernel.mean_ns : 0;
 }
 
-uint64_t mg_sort_room_bytes(uint64_t count)
+uint64_t mg_sort_workspace_bytes(uint64_t count)
 {
     return 2 * mg_aligned(count * sizeof(uint64_t)) + mg_aligned(mg_sort_scratch_bytes(count));
 }
 
-mg_status mg_sort(uint64_t **sorted, void *room, uint64_t count, int first_bit, int end_bit)
+mg_status mg_sort(uint64_t **sorted, void *workspace, uint64_t count, int first_bit, int end_bit)
 {
-    uint64_t *keys = room, stride = mg_aligned(count * sizeof *keys) / sizeof *keys;
+    uint64_t *keys = workspace, stride = mg_aligned(count * sizeof *keys) / sizeof *keys;
     *sorted = keys;
     if (count < 2)
         return MG_OK;

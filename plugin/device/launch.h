@@ -25,9 +25,10 @@ mg_status mg_launch_and_read(const mg_launch_spec *spec, void *target, const voi
 /* The mean device time of launches like this one, or 0 if there have been none. */
 double mg_launch_mean_ns(const mg_launch_spec *spec);
 
-/* Sorts by bits [first_bit, end_bit). `room` has mg_sort_room_bytes, and starts with the keys. */
-mg_status mg_sort(uint64_t **sorted, void *room, uint64_t count, int first_bit, int end_bit);
-uint64_t mg_sort_room_bytes(uint64_t count);
+/* Sorts by bits [first_bit, end_bit). `workspace` has mg_sort_workspace_bytes, and starts with the
+ * keys. */
+mg_status mg_sort(uint64_t **sorted, void *workspace, uint64_t count, int first_bit, int end_bit);
+uint64_t mg_sort_workspace_bytes(uint64_t count);
 
 /* Fills in what the options and the device say: all of a request but what the call itself knows. */
 void mg_plan_complete(MGrB_PlanRequest *request, const MGrB_Device *device, uint64_t budget);

@@ -10,7 +10,7 @@ enum {
     HEADROOM = 32 /* one part in this many of the device is left for others, and for rounding */
 };
 
-static mg_holding holdings = {.older = &holdings, .newer = &holdings};
+static mg_lru_entry lru_list = {.older = &lru_list, .newer = &lru_list};
 static uint64_t epoch = 1;
 
 static mg_buffer spares[SPARES]; /* the oldest is first */
@@ -20,23 +20,23 @@ static uint64_t used;    /* spares included */
 static uint64_t ceiling; /* what we held plus what was free, when last asked */
 static bool asked;
 
-void mg_holding_drop(mg_holding *holding)
+void mg_lru_drop(mg_lru_entry *lru)
 {
-    if (!holding->older)
+    if (!lru->older)
         return;
-    holding->older->newer = holding->newer;
-    holding->newer->older = holding->older;
-    holding->older = holding->newer = NULL;
+    lru->older->newer = lru->newer;
+    lru->newer->older = lru->older;
+    lru->older = lru->newer = NULL;
 }
 
-void mg_holding_pin(mg_holding *holding)
+void mg_lru_pin(mg_lru_entry *lru)
 {
-    mg_holding_drop(holding);
-    holding->epoch = epoch;
-    holding->older = holdings.older;
-    holding->newer = &holdings;
-    holdings.older->newer = holding;
-    holdings.older = holding;
+    mg_lru_drop(lru);
+    lru->epoch = epoch;
+    lru->older = lru_list.older;
+    lru->newer = &lru_list;
+    lru_list.older->newer = lru;
+    lru_list.older = lru;
 }
 
 void mg_memory_unpin_all(void)
@@ -107,7 +107,7 @@ static bool free_some(void)
 {
     if (release_oldest_spare())
         return true;
-    for (mg_holding *h = holdings.newer; h != &holdings && h->epoch != epoch; h = h->newer)
+    for (mg_lru_entry *h = lru_list.newer; h != &lru_list && h->epoch != epoch; h = h->newer)
         if (h->evict(h) == MG_OK) {
             mg_count(MG_N_EVICTIONS, 1);
             return true;

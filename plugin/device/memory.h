@@ -13,19 +13,19 @@ typedef struct {
 } mg_buffer;
 
 /* Something on the device that can be given up, least recently used first. */
-typedef struct mg_holding {
-    struct mg_holding *older, *newer;
+typedef struct mg_lru_entry {
+    struct mg_lru_entry *older, *newer;
     uint64_t epoch;
-    /* Frees the memory and drops the holding, or fails and leaves both. */
-    mg_status (*evict)(struct mg_holding *holding);
-} mg_holding;
+    /* Frees the memory and drops the entry, or fails and leaves both. */
+    mg_status (*evict)(struct mg_lru_entry *lru);
+} mg_lru_entry;
 
 #define MG_CONTAINER(pointer, type, member) ((type *)((char *)(pointer)-offsetof(type, member)))
 
-/* Lists the holding as the newest, and pins it until mg_memory_unpin_all. */
-void mg_holding_pin(mg_holding *holding);
+/* Lists the entry as the newest, and pins it until mg_memory_unpin_all. */
+void mg_lru_pin(mg_lru_entry *lru);
 /* Accepts one that is not listed. */
-void mg_holding_drop(mg_holding *holding);
+void mg_lru_drop(mg_lru_entry *lru);
 void mg_memory_unpin_all(void);
 
 /* What a plan may use today: what the options allow, and what other programs leave. */

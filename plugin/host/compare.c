@@ -16,9 +16,9 @@ bool mg_cursor_advance(mg_cursor *cursor)
         cursor->index = UINT64_MAX;
         return false;
     }
-    uint64_t place = cursor->next++;
-    cursor->index = view->format == MG_SPARSE ? mg_integer(view->indices, place) : place;
-    cursor->word = mg_view_value(view, place);
+    uint64_t position = cursor->next++;
+    cursor->index = view->format == MG_SPARSE ? mg_integer(view->indices, position) : position;
+    cursor->word = mg_view_value(view, position);
     return true;
 }
 

@@ -102,11 +102,11 @@ mg_status mg_view_take(mg_view *view, void *object)
     return is_consistent(view, tail.type_size, nrows, ncols) ? MG_OK : MG_UNKNOWN_LIBRARY;
 }
 
-uint64_t mg_view_value(const mg_view *view, uint64_t place)
+uint64_t mg_view_value(const mg_view *view, uint64_t position)
 {
     uint64_t word = 0;
     size_t bytes = mg_type_bytes(view->type);
-    memcpy(&word, (const char *)view->values + (view->iso ? 0 : place * bytes), bytes);
+    memcpy(&word, (const char *)view->values + (view->iso ? 0 : position * bytes), bytes);
     return word;
 }
 

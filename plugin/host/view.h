@@ -21,7 +21,7 @@ static inline uint64_t mg_integer(mg_integers array, uint64_t i)
     return array.wide ? ((const uint64_t *)array.at)[i] : ((const uint32_t *)array.at)[i];
 }
 
-/* The first place in [first, end) of an ascending array that holds at least `value`. */
+/* The first position in [first, end) of an ascending array that holds at least `value`. */
 uint64_t mg_lower_bound(mg_integers array, uint64_t first, uint64_t end, uint64_t value);
 
 /* The pointers hold until the object's next update or change of settings. */
@@ -47,10 +47,10 @@ static inline bool mg_view_is_vector(const mg_view *view)
     return view->by_column && view->rows == 1 && view->format != MG_HYPERSPARSE;
 }
 
-/* The value at a place in `values`, as a word. Not for MG_OTHER_TYPE. */
-uint64_t mg_view_value(const mg_view *view, uint64_t place);
+/* The value at a position in `values`, as a word. Not for MG_OTHER_TYPE. */
+uint64_t mg_view_value(const mg_view *view, uint64_t position);
 
-/* The places [*first, *end) of a row of a sparse or hypersparse view. */
+/* The positions [*first, *end) of a row of a sparse or hypersparse view. */
 void mg_view_row(uint64_t *first, uint64_t *end, const mg_view *view, uint64_t row);
 
 #endif

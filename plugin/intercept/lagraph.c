@@ -3,7 +3,7 @@
  */
 #include <math.h>
 
-#include "algorithms/task.h"
+#include "algorithms/call.h"
 #include "intercept/lagraph_graph.h"
 #include "ops/coherence.h"
 
@@ -22,32 +22,32 @@ int LAGr_TriangleCount(uint64_t *count, mg_lagraph *G, int *method, int *presort
 
 /* One call of an entry point. */
 typedef struct {
-    mg_task task;
+    mg_call call;
     GrB_Vector *outputs[2];
     mg_status reason; /* MG_OK after upstream's checks: the device may try */
     uint64_t began;
-} call;
+} entry_call;
 
 /* Runs the call on the device and stores its vectors, or returns false. The caller must then return
  * through `forwarded`. */
-static bool served(call *c, char *msg)
+static bool served(entry_call *c, char *msg)
 {
-    if (c->reason != MG_OK || !mg_task_try_device(&c->task, &c->reason)) {
-        c->began = mg_task_cpu_begin();
+    if (c->reason != MG_OK || !mg_call_try_device(&c->call, &c->reason)) {
+        c->began = mg_call_cpu_begin();
         return false;
     }
     for (int i = 0; i < 2; i++)
         if (c->outputs[i])
-            *c->outputs[i] = c->task.results[i];
+            *c->outputs[i] = c->call.results[i];
     if (msg)
         *msg = '\0';
     return true;
 }
 
 /* Passes on what the real function returned. */
-static int forwarded(const call *c, int info)
+static int forwarded(const entry_call *c, int info)
 {
-    mg_task_cpu_end(&c->task, c->reason, c->began);
+    mg_call_cpu_end(&c->call, c->reason, c->began);
     return info;
 }
 
@@ -59,44 +59,44 @@ static mg_status require(bool upstream_accepts)
 int LAGr_BreadthFirstSearch(GrB_Vector *level, GrB_Vector *parent, mg_lagraph *G, GrB_Index source,
                             char *msg)
 {
-    call c = {.task = {.algorithm = &mg_bfs,
-                       .function = MG_F_LAGr_BreadthFirstSearch,
-                       .sources = &source,
-                       .source_count = 1,
-                       .skip = {!level, !parent}},
-              .outputs = {level, parent}};
-    c.reason = require((level || parent) && mg_lagraph_accept(&c.task, G));
+    entry_call c = {.call = {.algorithm = &mg_bfs,
+                             .function = MG_F_LAGr_BreadthFirstSearch,
+                             .sources = &source,
+                             .source_count = 1,
+                             .skip = {!level, !parent}},
+                    .outputs = {level, parent}};
+    c.reason = require((level || parent) && mg_lagraph_accept(&c.call, G));
     if (!served(&c, msg))
         return forwarded(&c, REAL(LAGr_BreadthFirstSearch, level, parent, G, source, msg));
     return GrB_SUCCESS;
 }
 
-static mg_status check_pagerank(mg_task *task, mg_lagraph *G)
+static mg_status check_pagerank(mg_call *call, mg_lagraph *G)
 {
-    MG_CHECK(require(mg_lagraph_accept(task, G) && G->out_degree && (task->symmetric || G->AT)));
-    task->reversed = !task->symmetric;
-    task->A = task->reversed ? G->AT : G->A;
-    task->pagerank.degrees = G->out_degree;
+    MG_CHECK(require(mg_lagraph_accept(call, G) && G->out_degree && (call->symmetric || G->AT)));
+    call->reversed = !call->symmetric;
+    call->A = call->reversed ? G->AT : G->A;
+    call->pagerank.degrees = G->out_degree;
     /* Upstream's arithmetic is a different function outside this range. */
-    float damping = task->pagerank.damping;
+    float damping = call->pagerank.damping;
     return damping >= 0 && damping <= 1 && !signbit(damping) ? MG_OK : MG_UNSUPPORTED_FORM;
 }
 
 static int pagerank(mg_function function, GrB_Vector *rank, int *iterations, mg_lagraph *G,
                     float damping, float tolerance, int max_iterations, char *msg)
 {
-    call c = {.task = {.algorithm = &mg_pagerank,
-                       .function = function,
-                       .pagerank = {.damping = damping,
-                                    .tolerance = tolerance,
-                                    .max_iterations = max_iterations,
-                                    .gap = function == MG_F_LAGr_PageRankGAP}},
-              .outputs = {rank}};
-    c.reason = rank && iterations ? check_pagerank(&c.task, G) : MG_WOULD_FAIL;
+    entry_call c = {.call = {.algorithm = &mg_pagerank,
+                             .function = function,
+                             .pagerank = {.damping = damping,
+                                          .tolerance = tolerance,
+                                          .max_iterations = max_iterations,
+                                          .gap = function == MG_F_LAGr_PageRankGAP}},
+                    .outputs = {rank}};
+    c.reason = rank && iterations ? check_pagerank(&c.call, G) : MG_WOULD_FAIL;
     if (!served(&c, msg))
         return forwarded(&c, ((__typeof__(LAGr_PageRank) *)mg_real(function))(
                                  rank, iterations, G, damping, tolerance, max_iterations, msg));
-    *iterations = (int)c.task.number;
+    *iterations = (int)c.call.number;
     return GrB_SUCCESS;
 }
 
@@ -139,15 +139,15 @@ static GrB_Info read_as(double *value, GrB_Scalar scalar, mg_type type)
 
 /* Only the sign of the caller's bucket width matters, once it is cast to the type of the weights.
  */
-static mg_status check_sssp(mg_task *task, mg_lagraph *G, GrB_Scalar delta)
+static mg_status check_sssp(mg_call *call, mg_lagraph *G, GrB_Scalar delta)
 {
     GrB_Type type;
     double width;
-    MG_CHECK(require(mg_lagraph_accept(task, G) &&
+    MG_CHECK(require(mg_lagraph_accept(call, G) &&
                      REAL(GxB_Matrix_type, &type, G->A) == GrB_SUCCESS &&
                      mg_type_is_weight(mg_type_of(type))));
-    task->symmetric = false;
-    MG_CHECK(require(mg_before_read(delta, task->function) == GrB_SUCCESS &&
+    call->symmetric = false;
+    MG_CHECK(require(mg_before_read(delta, call->function) == GrB_SUCCESS &&
                      read_as(&width, delta, mg_type_of(type)) == GrB_SUCCESS));
     return width > 0 ? MG_OK : MG_UNSUPPORTED_FORM;
 }
@@ -155,30 +155,31 @@ static mg_status check_sssp(mg_task *task, mg_lagraph *G, GrB_Scalar delta)
 int LAGr_SingleSourceShortestPath(GrB_Vector *distance, mg_lagraph *G, GrB_Index source,
                                   GrB_Scalar delta, char *msg)
 {
-    call c = {.task = {.algorithm = &mg_sssp,
-                       .function = MG_F_LAGr_SingleSourceShortestPath,
-                       .sources = &source,
-                       .source_count = 1,
-                       .as_bitmap = true},
-              .outputs = {distance}};
-    c.reason = distance && delta ? check_sssp(&c.task, G, delta) : MG_WOULD_FAIL;
+    entry_call c = {.call = {.algorithm = &mg_sssp,
+                             .function = MG_F_LAGr_SingleSourceShortestPath,
+                             .sources = &source,
+                             .source_count = 1,
+                             .as_bitmap = true},
+                    .outputs = {distance}};
+    c.reason = distance && delta ? check_sssp(&c.call, G, delta) : MG_WOULD_FAIL;
     if (!served(&c, msg))
         return forwarded(&c, REAL(LAGr_SingleSourceShortestPath, distance, G, source, delta, msg));
     return GrB_SUCCESS;
 }
 
-static mg_status check_components(mg_task *task, mg_lagraph *G)
+static mg_status check_components(mg_call *call, mg_lagraph *G)
 {
-    MG_CHECK(require(mg_lagraph_accept(task, G) && task->symmetric));
-    MG_CHECK(mg_task_gate(task));
-    return mg_lagraph_label_sign(&task->signed_labels);
+    MG_CHECK(require(mg_lagraph_accept(call, G) && call->symmetric));
+    MG_CHECK(mg_call_gate(call));
+    return mg_lagraph_label_sign(&call->signed_labels);
 }
 
 int LAGr_ConnectedComponents(GrB_Vector *component, mg_lagraph *G, char *msg)
 {
-    call c = {.task = {.algorithm = &mg_components, .function = MG_F_LAGr_ConnectedComponents},
-              .outputs = {component}};
-    c.reason = component ? check_components(&c.task, G) : MG_WOULD_FAIL;
+    entry_call c = {
+        .call = {.algorithm = &mg_components, .function = MG_F_LAGr_ConnectedComponents},
+        .outputs = {component}};
+    c.reason = component ? check_components(&c.call, G) : MG_WOULD_FAIL;
     if (!served(&c, msg))
         return forwarded(&c, REAL(LAGr_ConnectedComponents, component, G, msg));
     return GrB_SUCCESS;
@@ -187,13 +188,13 @@ int LAGr_ConnectedComponents(GrB_Vector *component, mg_lagraph *G, char *msg)
 int LAGr_Betweenness(GrB_Vector *centrality, mg_lagraph *G, const GrB_Index *sources,
                      int32_t source_count, char *msg)
 {
-    call c = {.task = {.algorithm = &mg_betweenness,
-                       .function = MG_F_LAGr_Betweenness,
-                       .sources = sources,
-                       .source_count = (size_t)source_count},
-              .outputs = {centrality}};
+    entry_call c = {.call = {.algorithm = &mg_betweenness,
+                             .function = MG_F_LAGr_Betweenness,
+                             .sources = sources,
+                             .source_count = (size_t)source_count},
+                    .outputs = {centrality}};
     c.reason = require(centrality && sources && source_count >= 0 &&
-                       mg_lagraph_accept(&c.task, G) && (c.task.symmetric || G->AT));
+                       mg_lagraph_accept(&c.call, G) && (c.call.symmetric || G->AT));
     if (c.reason == MG_OK && source_count == 0)
         c.reason = MG_UNSUPPORTED_FORM; /* upstream then gives something other than zeros */
     if (!served(&c, msg))
@@ -201,21 +202,21 @@ int LAGr_Betweenness(GrB_Vector *centrality, mg_lagraph *G, const GrB_Index *sou
     return GrB_SUCCESS;
 }
 
-static mg_status check_triangles(mg_task *task, mg_lagraph *G, int *method, int *presort)
+static mg_status check_triangles(mg_call *call, mg_lagraph *G, int *method, int *presort)
 {
-    MG_CHECK(require(mg_lagraph_accept(task, G) && task->symmetric && G->nself_edges == 0));
-    MG_CHECK(mg_task_gate(task));
+    MG_CHECK(require(mg_lagraph_accept(call, G) && call->symmetric && G->nself_edges == 0));
+    MG_CHECK(mg_call_gate(call));
     return mg_lagraph_triangle_choices(method, presort, G);
 }
 
 int LAGr_TriangleCount(uint64_t *count, mg_lagraph *G, int *method, int *presort, char *msg)
 {
-    call c = {.task = {.algorithm = &mg_triangles, .function = MG_F_LAGr_TriangleCount}};
+    entry_call c = {.call = {.algorithm = &mg_triangles, .function = MG_F_LAGr_TriangleCount}};
     int chosen_method = method ? *method : 0, chosen_presort = presort ? *presort : 0;
-    c.reason = count ? check_triangles(&c.task, G, &chosen_method, &chosen_presort) : MG_WOULD_FAIL;
+    c.reason = count ? check_triangles(&c.call, G, &chosen_method, &chosen_presort) : MG_WOULD_FAIL;
     if (!served(&c, msg))
         return forwarded(&c, REAL(LAGr_TriangleCount, count, G, method, presort, msg));
-    *count = c.task.number;
+    *count = c.call.number;
     if (method)
         *method = chosen_method;
     if (presort)

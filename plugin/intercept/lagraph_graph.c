@@ -7,21 +7,21 @@ enum { UNDIRECTED = 0, DIRECTED = 1, KNOWN_TRUE = 1 };
 enum { AUTO_METHOD, BURKHARDT, COHEN, SANDIA_LL, SANDIA_UU, SANDIA_LUT, SANDIA_ULT };
 enum { DESCENDING = -1, AUTO_SORT, ASCENDING, NO_SORT };
 
-bool mg_lagraph_accept(mg_task *task, mg_lagraph *G)
+bool mg_lagraph_accept(mg_call *call, mg_lagraph *G)
 {
     typedef int checker(mg_lagraph *, char *);
     checker *check = (checker *)mg_lagraph_function("LAGraph_CheckGraph");
     mg_thread.forwarding++;
     bool accepted = check && G && check(G, NULL) == GrB_SUCCESS &&
                     (G->kind == UNDIRECTED || G->kind == DIRECTED) &&
-                    REAL(GrB_Matrix_nrows, &task->vertices, G->A) == GrB_SUCCESS;
+                    REAL(GrB_Matrix_nrows, &call->vertices, G->A) == GrB_SUCCESS;
     mg_thread.forwarding--;
     if (accepted) {
-        task->A = G->A;
-        task->symmetric = G->kind == UNDIRECTED || G->is_symmetric_structure == KNOWN_TRUE;
+        call->A = G->A;
+        call->symmetric = G->kind == UNDIRECTED || G->is_symmetric_structure == KNOWN_TRUE;
     }
-    for (size_t i = 0; accepted && i < task->source_count; i++)
-        accepted = task->sources[i] < task->vertices;
+    for (size_t i = 0; accepted && i < call->source_count; i++)
+        accepted = call->sources[i] < call->vertices;
     return accepted;
 }
 

@@ -3,7 +3,7 @@
 #ifndef MG_LAGRAPH_GRAPH_H
 #define MG_LAGRAPH_GRAPH_H
 
-#include "algorithms/task.h"
+#include "algorithms/call.h"
 
 /* The start of LAGraph_Graph_struct, the same from LAGraph 1.0 to 1.2. */
 typedef struct {
@@ -15,8 +15,8 @@ typedef struct {
     int64_t nself_edges;
 } mg_lagraph;
 
-/* Fills in the task's graph, if LAGraph accepts it and the task's sources. */
-bool mg_lagraph_accept(mg_task *task, mg_lagraph *G);
+/* Fills in the call's graph, if LAGraph accepts it and the call's sources. */
+bool mg_lagraph_accept(mg_call *call, mg_lagraph *G);
 
 /* Whether LAGr_ConnectedComponents gives INT32 labels, as it does on GraphBLAS 10, or UINT32. */
 mg_status mg_lagraph_label_sign(bool *is_signed);

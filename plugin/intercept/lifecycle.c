@@ -28,7 +28,7 @@ static void before_fork(void)
         return;
     mg_lock();
     mg_device_settle();
-    mg_bring_all_home();
+    mg_sync_all_to_host();
 }
 
 static void after_fork(void)
@@ -51,7 +51,7 @@ static void before_device_ends(void)
     if (mg_thread.locked)
         return; /* exit from a signal handler */
     mg_lock();
-    mg_bring_all_home();
+    mg_sync_all_to_host();
     mg_device_retire(MG_NO_DEVICE);
     mg_unlock();
 }

@@ -13,11 +13,11 @@ static mg_status bind_input(mg_input *input)
 {
     if (!input->handle) {
         uint32_t count = input->is_constant;
-        input->outlook = (mg_outlook){count, count, .iso = true};
+        input->bounds = (mg_nvals_bounds){count, count, .iso = true};
         return MG_OK;
     }
     MG_CHECK(mg_vector_get(&input->vector, input->handle));
-    input->outlook = input->vector->outlook;
+    input->bounds = input->vector->bounds;
     return require(!input->is_scalar || input->vector->size == 1);
 }
 
@@ -52,7 +52,7 @@ static mg_status bind_matrix(mg_op *op)
         return MG_READ_ONLY;
     if (op->matrix.used && view.type == MG_OTHER_TYPE)
         return MG_UNSUPPORTED_TYPE;
-    op->matrix.pull = mg_side_of(&view, op->matrix.first == op->matrix.transposed);
+    op->matrix.pull = mg_orientation_of(&view, op->matrix.first == op->matrix.transposed);
     return mg_mirror_get(&op->matrix.mirror, op->matrix.handle, &view);
 }
 
@@ -74,8 +74,8 @@ static mg_status check_sizes(const mg_op *op)
     }
     if (op->kind == MG_REDUCTION)
         return require(size == 1 && has_size(b, a->vector->size));
-    if (op->region != MG_BY_PLACES)
-        return require(has_size(a, size) && has_size(b, size) && op->place < size);
+    if (op->region != MG_BY_INDICES)
+        return require(has_size(a, size) && has_size(b, size) && op->index < size);
     if (a->vector == mg_op_output(op))
         return MG_UNSUPPORTED_FORM; /* it would move entries within one vector */
     uint64_t length = op->arguments[op->list_argument + 1].word;
@@ -88,30 +88,30 @@ mg_status mg_op_bind(mg_op *op)
         MG_CHECK(bind_matrix(op));
     for (int role = 0; role < MG_OPERANDS; role++) {
         MG_CHECK(bind_input(&op->inputs[role]));
-        MG_CHECK(require(!op->inputs[role].needs_entry || op->inputs[role].outlook.most));
+        MG_CHECK(require(!op->inputs[role].needs_entry || op->inputs[role].bounds.most));
     }
     MG_CHECK(check_sizes(op));
-    mg_op_foresee(op);
+    mg_op_infer_bounds(op);
     return MG_OK;
 }
 
 bool mg_op_awaits_scalar(const mg_op *op)
 {
     for (int role = 0; role < MG_OPERANDS; role++)
-        if (op->inputs[role].needs_entry && !op->inputs[role].outlook.least)
+        if (op->inputs[role].needs_entry && !op->inputs[role].bounds.least)
             return true;
     return false;
 }
 
-/* For an extract, places(k) = list[k]. For an assign, places(list[k]) = k, and the last repeat of
+/* For an extract, indices(k) = list[k]. For an assign, indices(list[k]) = k, and the last repeat of
  * an index wins, as it does in GraphBLAS. */
-static GrB_Info build_places(GrB_Vector *places, const mg_op *op, const GrB_Index *counting,
-                             uint64_t length)
+static GrB_Info build_indices(GrB_Vector *indices, const mg_op *op, const GrB_Index *counting,
+                              uint64_t length)
 {
     GrB_Info info;
     const GrB_Index *list = op->list_copy;
-    INFO_TRY(REAL(GrB_Vector_new, places, mg_type_handle(MG_UINT32), mg_op_output(op)->size));
-    INFO_TRY(REAL(GrB_Vector_build_UINT64, *places, op->extracts ? counting : list,
+    INFO_TRY(REAL(GrB_Vector_new, indices, mg_type_handle(MG_UINT32), mg_op_output(op)->size));
+    INFO_TRY(REAL(GrB_Vector_build_UINT64, *indices, op->extracts ? counting : list,
                   op->extracts ? list : counting, length, BUILT_IN(GrB_MAX_UINT64)));
 done:
     return info;
@@ -120,7 +120,7 @@ done:
 mg_status mg_op_take_list(mg_op *op)
 {
     mg_status status;
-    mg_input *places = &op->inputs[MG_PLACES];
+    mg_input *indices = &op->inputs[MG_INDICES];
     const GrB_Index *list = op->arguments[op->list_argument].pointer;
     uint64_t length = op->arguments[op->list_argument + 1].word;
     uint64_t limit = (op->extracts ? op->inputs[MG_A].vector : mg_op_output(op))->size;
@@ -133,10 +133,10 @@ mg_status mg_op_take_list(mg_op *op)
         op->list_copy[k] = list[k];
         counting[k] = k;
     }
-    MG_TRY(mg_status_of(build_places(&made, op, counting, length)));
-    places->handle = made;
-    MG_TRY(bind_input(places));
-    places->vector->abandoned = true;
+    MG_TRY(mg_status_of(build_indices(&made, op, counting, length)));
+    indices->handle = made;
+    MG_TRY(bind_input(indices));
+    indices->vector->abandoned = true;
     op->arguments[op->list_argument].pointer = op->list_copy;
 done:
     free(counting);
@@ -144,7 +144,7 @@ done:
         REAL(GrB_Vector_free, &made);
         free(op->list_copy);
         op->list_copy = NULL;
-        *places = (mg_input){0};
+        *indices = (mg_input){0};
     }
     return status;
 }

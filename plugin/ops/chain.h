@@ -7,14 +7,14 @@
 enum {
     MG_MAX_OPS = 32,
     MG_MAX_VECTORS = MG_MAX_OPS * MG_OPERANDS,
-    MG_SLOTS_PER_OP = 4,
-    MG_MAX_SLOTS = MG_MAX_OPS * MG_SLOTS_PER_OP,
-    MG_MAX_HEADERS = MG_MAX_VECTORS + MG_MAX_SLOTS + 1
+    MG_INSTRUCTIONS_PER_OP = 4,
+    MG_MAX_INSTRUCTIONS = MG_MAX_OPS * MG_INSTRUCTIONS_PER_OP,
+    MG_MAX_HEADERS = MG_MAX_VECTORS + MG_MAX_INSTRUCTIONS + 1
 };
 
 typedef struct {
     mg_op ops[MG_MAX_OPS];
-    mg_vector *vectors[MG_MAX_VECTORS]; /* by their `place` */
+    mg_vector *vectors[MG_MAX_VECTORS]; /* by their `position` */
     uint32_t op_count, vector_count;
 } mg_chain;
 
@@ -22,23 +22,23 @@ typedef struct {
 typedef struct {
     uint32_t accumulators; /* the longest product's result */
     uint64_t work_bytes;   /* for the largest frontier queue, or input in floating point */
-    uint64_t ring_bytes;
-} mg_chain_room;
+    uint64_t program_bytes;
+} mg_chain_workspace;
 
-/* Grows `room` to serve the chain's call number `index` too. */
-void mg_room_add(mg_chain_room *room, const mg_op *op, uint32_t index);
-uint64_t mg_room_bytes(const mg_chain_room *room);
+/* Grows `workspace` to serve the chain's call number `op_number` too. */
+void mg_workspace_add(mg_chain_workspace *workspace, const mg_op *op, uint32_t op_number);
+uint64_t mg_workspace_bytes(const mg_chain_workspace *workspace);
 
 /* The accumulators stay on the device between chains. */
 typedef struct {
     mg_buffer buffer;
-    mg_holding holding;
+    mg_lru_entry lru;
     uint32_t size;
     uint32_t dirty; /* how many the last product used */
     mg_header header;
 } mg_accumulators;
 
-/* Pins accumulators for at least `size` places. */
+/* Pins accumulators for at least `size` indices. */
 mg_status mg_accumulators_get(mg_accumulators **got, uint32_t size);
 void mg_accumulators_release(void);
 
@@ -50,7 +50,7 @@ typedef struct {
     uint32_t roots[MG_MAX_VECTORS];    /* the vector whose storage each one uses */
     uint64_t bytes[MG_MAX_VECTORS];    /* that each one needs */
     mg_buffer storage[MG_MAX_VECTORS]; /* of each root */
-    mg_chain_room room;
+    mg_chain_workspace workspace;
     mg_accumulators *accumulators;
     void *work;
     char variant[32]; /* the kernel cache's name for chains like this one */
@@ -66,14 +66,15 @@ bool mg_op_is_sum(const mg_op *op);
 mg_layout_kind mg_op_blocks_kind(const mg_op *op);
 
 typedef struct {
-    mg_slot slots[MG_MAX_SLOTS];
+    mg_instruction instructions[MG_MAX_INSTRUCTIONS];
     mg_header headers[MG_MAX_HEADERS];
-    uint32_t slot_count, header_count, barriers, shared_bytes;
-    uint32_t last_slots[MG_MAX_OPS]; /* of each call: its MAP, after the MULTIPLY if it has one */
-} mg_ring;
+    uint32_t instruction_count, header_count, barriers, shared_bytes;
+    uint32_t
+        last_instructions[MG_MAX_OPS]; /* of each call: its MAP, after the MULTIPLY if it has one */
+} mg_program;
 
-/* Turns the calls into slots, and marks the barriers that they need. */
-void mg_chain_lower(mg_ring *ring, const mg_chain *chain, const mg_chain_plan *plan);
+/* Turns the calls into instructions, and marks the barriers that they need. */
+void mg_chain_lower(mg_program *program, const mg_chain *chain, const mg_chain_plan *plan);
 
 /* Runs the chain on the device. *ran calls have taken effect, and after a failure no other has
  * changed anything. */

@@ -10,7 +10,7 @@ bool mg_op_is_sum(const mg_op *op)
     uint8_t code = op->op.code;
     return op->monoid.code == MG_PLUS && mg_type_is_float(op->monoid.output) &&
            (code == MG_TIMES || code == MG_FIRST || code == MG_SECOND || code == MG_PAIR) &&
-           op->inputs[MG_A].outlook.thick;
+           op->inputs[MG_A].bounds.dense;
 }
 
 mg_layout_kind mg_op_blocks_kind(const mg_op *op)
@@ -19,24 +19,25 @@ mg_layout_kind mg_op_blocks_kind(const mg_op *op)
                           op->matrix.used && !op->matrix.mirror->view.iso);
 }
 
-/* A side is built only when the input may call for it, but is used whenever it is there. */
+/* An orientation is built only when the input may call for it, but is used whenever it is there. */
 static mg_layouts choose_layouts(const mg_op *op, MGrB_Topology topology, bool with_blocks)
 {
     if (op->kind != MG_PRODUCT)
         return 0;
     const mg_mirror *mirror = op->matrix.mirror;
     const mg_input *a = &op->inputs[MG_A];
-    mg_side pull_side = op->matrix.pull;
-    mg_layouts pull = mg_op_layouts(op, pull_side);
-    mg_layouts push = mg_op_layouts(op, pull_side == MG_STORED ? MG_TRANSPOSED : MG_STORED);
+    mg_orientation pull_orientation = op->matrix.pull;
+    mg_layouts pull = mg_op_layouts(op, pull_orientation);
+    mg_layouts push = mg_op_layouts(op, pull_orientation == MG_STORED ? MG_TRANSPOSED : MG_STORED);
     if (topology == MGrB_TOPOLOGY_SPARSE)
         return mg_op_layouts(op, MG_STORED);
-    if (with_blocks && mg_op_is_sum(op) && mg_wants_blocks(mirror, pull_side, &mg_device.info))
-        return pull | mg_layout(pull_side, mg_op_blocks_kind(op));
+    if (with_blocks && mg_op_is_sum(op) &&
+        mg_wants_blocks(mirror, pull_orientation, &mg_device.info))
+        return pull | mg_layout(pull_orientation, mg_op_blocks_kind(op));
     bool fused = topology == MGrB_TOPOLOGY_FUSED;
-    bool surely_thin = !a->outlook.thick && a->outlook.most <= a->vector->size / 32;
-    return (!fused || !surely_thin || mg_mirror_holds(mirror, pull) ? pull : 0) |
-           (!a->outlook.thick && (fused || mg_mirror_holds(mirror, push)) ? push : 0);
+    bool surely_sparse = !a->bounds.dense && a->bounds.most <= a->vector->size / 32;
+    return (!fused || !surely_sparse || mg_mirror_holds(mirror, pull) ? pull : 0) |
+           (!a->bounds.dense && (fused || mg_mirror_holds(mirror, push)) ? push : 0);
 }
 
 /* A vector that the chain makes can take the storage of one that the program has freed. */
@@ -57,12 +58,13 @@ static mg_status share_storage(uint64_t *total, mg_chain_plan *plan, const mg_ch
     }
     for (uint32_t k = 0; k < chain->op_count; k++) {
         const mg_vector *w = mg_op_output(&chain->ops[k]);
-        if (!plan->bytes[w->place] && w->size > 1)
-            buffers[w->place].bytes = plan->bytes[w->place] = mg_storage_bytes(w->size, w->type);
+        if (!plan->bytes[w->position] && w->size > 1)
+            buffers[w->position].bytes = plan->bytes[w->position] =
+                mg_storage_bytes(w->size, w->type);
         for (int role = 0; role < MG_OPERANDS; role++) {
             const mg_vector *v = chain->ops[k].inputs[role].vector;
-            if (v && plan->bytes[v->place])
-                uses[use_count++] = (MGrB_BufferUse){k, v->place};
+            if (v && plan->bytes[v->position])
+                uses[use_count++] = (MGrB_BufferUse){k, v->position};
         }
     }
     /* If this fails it gives the empty plan, which is safe. */
@@ -125,45 +127,45 @@ static void describe(MGrB_PlanRequest *request, mg_chain_plan *plan, const mg_ch
         plan->threads = threads > plan->threads ? threads : plan->threads;
         if (!mirror)
             continue;
-        double density = (double)op->inputs[MG_A].outlook.most / longest->size;
+        double density = (double)op->inputs[MG_A].bounds.most / longest->size;
         if (density > request->telemetry.frontier_density)
             request->telemetry.frontier_density = density;
         request->layout_hash = request->layout_hash * 31 + mirror->layout_hash;
     }
-    snprintf(plan->variant, sizeof plan->variant, "ring/%08x", signature);
+    snprintf(plan->variant, sizeof plan->variant, "program/%08x", signature);
     plan->tuning_bytes = repeats ? traffic : 0;
 
     const mg_op *first = &chain->ops[0];
-    bool one_slot = chain->op_count == 1 && first->kind == MG_POINTWISE && first->sweeps;
+    bool one_instruction = chain->op_count == 1 && first->kind == MG_POINTWISE && first->sweeps;
     double seen_ns = mg_launch_mean_ns(&(mg_launch_spec){
         .variant = plan->variant, .work = plan->threads, .tuning_bytes = plan->tuning_bytes});
     /* An H100 moves about three thousand bytes a nanosecond. */
     request->telemetry.dispatch_ns =
         (seen_ns > 0 ? seen_ns : (double)traffic / 3000) / chain->op_count;
     request->telemetry.readback_bytes = sizeof(mg_header);
-    request->fusion_pressure = !one_slot;
+    request->fusion_pressure = !one_instruction;
 }
 
 mg_status mg_chain_plan_make(mg_chain_plan *plan, const mg_chain *chain)
 {
     uint64_t vector_bytes;
     MG_CHECK(share_storage(&vector_bytes, plan, chain));
-    plan->room = (mg_chain_room){0};
+    plan->workspace = (mg_chain_workspace){0};
     for (uint32_t k = 0; k < chain->op_count; k++)
-        mg_room_add(&plan->room, &chain->ops[k], k);
+        mg_workspace_add(&plan->workspace, &chain->ops[k], k);
 
     MGrB_PlanRequest request = {.analysis = MGrB_ANALYSIS_CHAIN};
     describe(&request, plan, chain);
     bool with_blocks[MGrB_TOPOLOGIES];
-    uint64_t room_bytes = mg_room_bytes(&plan->room);
+    uint64_t workspace_bytes = mg_workspace_bytes(&plan->workspace);
     for (int t = 0; t < MGrB_TOPOLOGIES; t++) {
         uint64_t matrix_bytes = lay_out(plan, chain, (MGrB_Topology)t, true);
-        with_blocks[t] = matrix_bytes + vector_bytes + room_bytes <= mg_memory_budget();
+        with_blocks[t] = matrix_bytes + vector_bytes + workspace_bytes <= mg_memory_budget();
         if (!with_blocks[t])
             matrix_bytes = lay_out(plan, chain, (MGrB_Topology)t, false);
         request.footprints[t] =
-            (MGrB_Footprint){.frontier = plan->room.work_bytes,
-                             .scratch = matrix_bytes + room_bytes - plan->room.work_bytes,
+            (MGrB_Footprint){.frontier = plan->workspace.work_bytes,
+                             .scratch = matrix_bytes + workspace_bytes - plan->workspace.work_bytes,
                              .output = vector_bytes};
     }
     MGrB_Execution execution;

@@ -7,7 +7,7 @@
 #include "runtime/counters.h"
 
 static mg_chain_plan plan;
-static mg_ring ring;
+static mg_program program;
 /* The vector that owns each root's storage, or NULL while the chain does. */
 static mg_vector *holders[MG_MAX_VECTORS];
 
@@ -23,95 +23,97 @@ static mg_status build_layouts(const mg_chain *chain)
     return MG_OK;
 }
 
-static mg_status allocate(mg_buffer *ring_memory, mg_buffer *work, const mg_chain *chain)
+static mg_status allocate(mg_buffer *program_memory, mg_buffer *work, const mg_chain *chain)
 {
     MG_CHECK(build_layouts(chain));
     plan.accumulators = NULL;
-    if (plan.room.accumulators) {
-        MG_CHECK(mg_accumulators_get(&plan.accumulators, plan.room.accumulators));
-        MG_CHECK(mg_memory_allocate(work, plan.room.work_bytes));
+    if (plan.workspace.accumulators) {
+        MG_CHECK(mg_accumulators_get(&plan.accumulators, plan.workspace.accumulators));
+        MG_CHECK(mg_memory_allocate(work, plan.workspace.work_bytes));
     }
     plan.work = work->at;
     for (uint32_t i = 0; i < chain->vector_count; i++)
         if (plan.roots[i] == i && plan.bytes[i] && !plan.storage[i].at)
             MG_CHECK(mg_memory_allocate(&plan.storage[i], plan.bytes[i]));
-    return mg_memory_allocate(ring_memory, plan.room.ring_bytes);
+    return mg_memory_allocate(program_memory, plan.workspace.program_bytes);
 }
 
-static void commit(const mg_op *op, const mg_slot *map)
+static void commit(const mg_op *op, const mg_instruction *map)
 {
     mg_vector *w = mg_op_output(op);
-    uint32_t root = plan.roots[w->place];
+    uint32_t root = plan.roots[w->position];
     mg_vector *donor = holders[root];
     if (donor && donor != w) { /* the program has freed it, and no later call uses it */
         donor->storage = (mg_buffer){0};
         donor->device_current = false;
-        mg_holding_drop(&donor->holding);
+        mg_lru_drop(&donor->lru);
     }
     holders[root] = w;
     mg_vector_set_storage(w, plan.storage[root]);
-    w->header = ring.headers[map->header];
+    w->header = program.headers[map->header];
     w->iso = op->result.iso;
     w->host_current = false;
     w->device_current = true;
     if (op->kind != MG_PRODUCT)
         return;
-    const mg_slot *multiply = map - 1;
-    plan.accumulators->header = ring.headers[multiply->header];
+    const mg_instruction *multiply = map - 1;
+    plan.accumulators->header = program.headers[multiply->header];
     plan.accumulators->dirty = w->size;
     if (multiply->product.is_sum)
         mg_count(multiply->product.blocks.blocks ? MG_N_SPMV_ROW_BLOCKS : MG_N_SPMV_CSR, 1);
 }
 
-/* One copy takes the slots and, after them, the headers. */
-static mg_status send_ring(mg_ring_args *args, void *memory)
+/* One copy takes the instructions and, after them, the headers. */
+static mg_status send_program(mg_program_args *args, void *memory)
 {
-    static char parcel[sizeof ring.slots + sizeof ring.headers];
-    size_t slot_bytes = ring.slot_count * sizeof(mg_slot);
-    size_t header_bytes = ring.header_count * sizeof(mg_header);
-    memcpy(parcel, ring.slots, slot_bytes);
-    memcpy(parcel + slot_bytes, ring.headers, header_bytes);
-    *args = (mg_ring_args){.slots = memory, .headers = (mg_header *)((char *)memory + slot_bytes)};
-    return mg_upload(memory, parcel, slot_bytes + header_bytes);
+    static char image[sizeof program.instructions + sizeof program.headers];
+    size_t instruction_bytes = program.instruction_count * sizeof(mg_instruction);
+    size_t header_bytes = program.header_count * sizeof(mg_header);
+    memcpy(image, program.instructions, instruction_bytes);
+    memcpy(image + instruction_bytes, program.headers, header_bytes);
+    *args = (mg_program_args){.instructions = memory,
+                              .headers = (mg_header *)((char *)memory + instruction_bytes)};
+    return mg_upload(memory, image, instruction_bytes + header_bytes);
 }
 
-static mg_launch_spec spec_of_slot(const mg_slot *slot)
+static mg_launch_spec spec_of_instruction(const mg_instruction *instruction)
 {
-    const mg_product *product = &slot->product;
-    if (slot->kind != MG_SLOT_MULTIPLY)
-        return (mg_launch_spec){.variant = slot->sweeps ? "ring/sweep" : "ring/step",
-                                .work = (uint64_t)slot->size + product->dirty,
-                                .tuning_bytes = slot->sweeps ? (uint64_t)slot->size * 24 : 0};
+    const mg_product *product = &instruction->product;
+    if (instruction->kind != MG_DO_MULTIPLY)
+        return (mg_launch_spec){.variant = instruction->sweeps ? "program/sweep" : "program/step",
+                                .work = (uint64_t)instruction->size + product->dirty,
+                                .tuning_bytes =
+                                    instruction->sweeps ? (uint64_t)instruction->size * 24 : 0};
     uint64_t entries = product->pull.offsets ? product->pull.entries : product->push.entries;
     bool tunable = product->is_sum && !product->blocks.blocks;
-    return (mg_launch_spec){.variant = tunable ? "ring/sum" : "ring/product",
-                            .work = (uint64_t)slot->size + product->pull.rows + entries / 4,
+    return (mg_launch_spec){.variant = tunable ? "program/sum" : "program/product",
+                            .work = (uint64_t)instruction->size + product->pull.rows + entries / 4,
                             .shared_bytes = mg_blocks_shared_bytes(&product->blocks),
                             .tuning_bytes = tunable ? (entries + 1) * 8 : 0};
 }
 
-static mg_status launch(uint32_t *ran, const mg_chain *chain, mg_ring_args args)
+static mg_status launch(uint32_t *ran, const mg_chain *chain, mg_program_args args)
 {
     bool fused = plan.topology == MGrB_TOPOLOGY_FUSED;
-    for (; args.first < ring.slot_count; args.first = args.end) {
-        args.end = fused ? ring.slot_count : args.first + 1;
+    for (; args.first < program.instruction_count; args.first = args.end) {
+        args.end = fused ? program.instruction_count : args.first + 1;
         mg_launch_spec spec = fused ? (mg_launch_spec){.variant = plan.variant,
                                                        .work = plan.threads,
-                                                       .shared_bytes = ring.shared_bytes,
+                                                       .shared_bytes = program.shared_bytes,
                                                        .persistent = true,
                                                        .tuning_bytes = plan.tuning_bytes}
-                                    : spec_of_slot(&ring.slots[args.first]);
+                                    : spec_of_instruction(&program.instructions[args.first]);
         spec.argument = &args;
         spec.argument_bytes = sizeof args;
-        /* Slots' headers are numbered in order. */
-        uint32_t first = ring.slots[args.first].header, count = args.end - args.first;
-        MG_CHECK(mg_launch_and_read(&spec, ring.headers + first, args.headers + first,
+        /* Instructions' headers are numbered in order. */
+        uint32_t first = program.instructions[args.first].header, count = args.end - args.first;
+        MG_CHECK(mg_launch_and_read(&spec, program.headers + first, args.headers + first,
                                     count * sizeof(mg_header)));
-        mg_count(MG_N_SLOTS, count);
-        for (; *ran < chain->op_count && ring.last_slots[*ran] < args.end; ++*ran)
-            commit(&chain->ops[*ran], &ring.slots[ring.last_slots[*ran]]);
+        mg_count(MG_N_INSTRUCTIONS, count);
+        for (; *ran < chain->op_count && program.last_instructions[*ran] < args.end; ++*ran)
+            commit(&chain->ops[*ran], &program.instructions[program.last_instructions[*ran]]);
     }
-    mg_count(MG_N_BARRIERS, fused ? ring.barriers : 0);
+    mg_count(MG_N_BARRIERS, fused ? program.barriers : 0);
     mg_count(MG_N_BYTES_SAVED, plan.buffers.bytes_saved);
     mg_count(MG_N_BUFFERS_REUSED, plan.buffers.buffers_reused);
     return MG_OK;
@@ -120,8 +122,8 @@ static mg_status launch(uint32_t *ran, const mg_chain *chain, mg_ring_args args)
 mg_status mg_chain_run(uint32_t *ran, const mg_chain *chain)
 {
     mg_status status;
-    mg_buffer ring_memory = {0}, work = {0};
-    mg_ring_args args;
+    mg_buffer program_memory = {0}, work = {0};
+    mg_program_args args;
     *ran = 0;
     for (uint32_t i = 0; i < chain->vector_count; i++) {
         plan.storage[i] = chain->vectors[i]->storage;
@@ -129,9 +131,9 @@ mg_status mg_chain_run(uint32_t *ran, const mg_chain *chain)
     }
     MG_TRY(mg_device_status_now());
     MG_TRY(mg_chain_plan_make(&plan, chain));
-    MG_TRY(allocate(&ring_memory, &work, chain));
-    mg_chain_lower(&ring, chain, &plan);
-    MG_TRY(send_ring(&args, ring_memory.at));
+    MG_TRY(allocate(&program_memory, &work, chain));
+    mg_chain_lower(&program, chain, &plan);
+    MG_TRY(send_program(&args, program_memory.at));
     MG_TRY(launch(ran, chain, args));
 done:
     if (status != MG_OK)
@@ -140,6 +142,6 @@ done:
         if (!holders[i])
             mg_memory_recycle(&plan.storage[i]);
     mg_memory_recycle(&work);
-    mg_memory_recycle(&ring_memory);
+    mg_memory_recycle(&program_memory);
     return status;
 }

@@ -22,7 +22,7 @@ static mg_record *find_settled(void *handle, bool for_update)
     return mg_record_find(handle);
 }
 
-static int bring_home(void *handle, mg_function cause, bool for_update)
+static int sync_to_host(void *handle, mg_function cause, bool for_update)
 {
     mg_status status = MG_OK;
     mg_lock();
@@ -42,8 +42,9 @@ static int bring_home(void *handle, mg_function cause, bool for_update)
 
 int mg_before_read(void *handle, mg_function cause)
 {
-    return handle && !mg_thread.locked && mg_maybe_stale(handle) ? bring_home(handle, cause, false)
-                                                                 : GrB_SUCCESS;
+    return handle && !mg_thread.locked && mg_maybe_stale(handle)
+               ? sync_to_host(handle, cause, false)
+               : GrB_SUCCESS;
 }
 
 static bool needs_attention(void *handle)
@@ -53,7 +54,7 @@ static bool needs_attention(void *handle)
 
 int mg_before_update(void *handle, mg_function cause)
 {
-    return needs_attention(handle) ? bring_home(handle, cause, true) : GrB_SUCCESS;
+    return needs_attention(handle) ? sync_to_host(handle, cause, true) : GrB_SUCCESS;
 }
 
 void mg_before_discard(void *handle)
@@ -121,13 +122,13 @@ static void download(mg_record *record)
         mg_vector_download(mg_vector_of(record));
 }
 
-void mg_bring_all_home(void)
+void mg_sync_all_to_host(void)
 {
     mg_queue_flush();
     mg_records_visit(download);
 }
 
-static void forget_if_home(mg_record *record)
+static void forget_if_on_host(mg_record *record)
 {
     if (!record->stale)
         mg_record_forget(record);
@@ -135,9 +136,9 @@ static void forget_if_home(mg_record *record)
 
 void mg_forget_all(void)
 {
-    mg_bring_all_home();
+    mg_sync_all_to_host();
     mg_queue_drop(); /* it is empty, but keeps some device memory */
-    mg_records_visit(forget_if_home);
+    mg_records_visit(forget_if_on_host);
     mg_memory_release_spares();
 }
 

@@ -31,9 +31,9 @@ mg_status mg_finish_pending(void *handle);
 /* These need the lock. */
 
 /* Runs the queue, and downloads whatever only the device has. */
-void mg_bring_all_home(void);
+void mg_sync_all_to_host(void);
 
-/* Stops tracking everything but what has been lost, after bringing it home. */
+/* Stops tracking everything but what has been lost, after bringing it to the host. */
 void mg_forget_all(void);
 
 /* Stops tracking everything, and drops the queue: GraphBLAS is about to end. */

@@ -1,8 +1,8 @@
-/* op.h: one call of a single operation, from its arguments to its place in the queue. */
+/* op.h: one call of a single operation, from its arguments to its index in the queue. */
 #ifndef MG_OP_H
 #define MG_OP_H
 
-#include "backend/ring.h"
+#include "backend/program.h"
 #include "host/operators.h"
 #include "residency/mirror.h"
 #include "residency/vector.h"
@@ -11,13 +11,13 @@ typedef enum { MG_POINTWISE, MG_REDUCTION, MG_PRODUCT } mg_op_kind;
 
 typedef struct {
     void *handle;     /* NULL for a constant, or an operand that the call lacks */
-    bool is_scalar;   /* it stands at every place */
+    bool is_scalar;   /* it stands at every index */
     bool needs_entry; /* the call fails if it is empty */
     bool is_constant;
     mg_type type; /* of a constant */
     uint64_t word;
-    mg_vector *vector;  /* once bound */
-    mg_outlook outlook; /* as the calls before this one leave it */
+    mg_vector *vector;      /* once bound */
+    mg_nvals_bounds bounds; /* as the calls before this one leave it */
 } mg_input;
 
 typedef struct {
@@ -26,14 +26,14 @@ typedef struct {
     const mg_signature *signature;
     mg_argument arguments[MG_MAX_OP_ARGUMENTS];
     mg_function function; /* that it is counted as */
-    int list_argument;    /* the place of an index list, or 0 */
+    int list_argument;    /* the position of an index list, or 0 */
     GrB_Index *list_copy;
 
     mg_op_kind kind;
     mg_make make;
     mg_region region;
-    bool extracts; /* the list names places of a, not of w */
-    uint64_t place;
+    bool extracts; /* the list names indices of a, not of w */
+    uint64_t index;
     mg_input inputs[MG_OPERANDS]; /* MG_OLD is w */
     mg_operator op, accum, monoid;
     mg_descriptor flags;
@@ -43,11 +43,11 @@ typedef struct {
         bool first, transposed; /* it is the multiplier's x; the descriptor transposes it */
         bool used, vector_used; /* the multiplier looks at its values, and at the vector's */
         mg_mirror *mirror;
-        mg_side pull; /* the side whose rows are places of w */
+        mg_orientation pull; /* the orientation whose rows are indices of w */
     } matrix;
 
-    mg_outlook result;
-    bool sweeps; /* see mg_slot */
+    mg_nvals_bounds result;
+    bool sweeps; /* see mg_instruction */
 } mg_op;
 
 static inline mg_vector *mg_op_output(const mg_op *op)
@@ -63,14 +63,14 @@ static inline bool mg_op_is_masked(const mg_op *op)
 /* Whether anything of w's old contents can reach the result. */
 static inline bool mg_op_keeps_old(const mg_op *op)
 {
-    return op->accum.code || (op->region != MG_EVERY_PLACE && !op->extracts) ||
+    return op->accum.code || (op->region != MG_EVERY_INDEX && !op->extracts) ||
            (mg_op_is_masked(op) && !op->flags.replace);
 }
 
-/* The layouts of one side that its multiplier needs. */
-static inline mg_layouts mg_op_layouts(const mg_op *op, mg_side side)
+/* The layouts of one orientation that its multiplier needs. */
+static inline mg_layouts mg_op_layouts(const mg_op *op, mg_orientation orientation)
 {
-    return mg_layout(side, op->matrix.used ? MG_VALUES : MG_PATTERN);
+    return mg_layout(orientation, op->matrix.used ? MG_VALUES : MG_PATTERN);
 }
 
 /* Reads the arguments, and recognises the operators. Needs no lock. */
@@ -81,16 +81,16 @@ mg_status mg_monoid_for_device(mg_operator *monoid);
 
 /* The rest need the lock, and that no object of the call has pending work. */
 
-/* Finds the records, makes the checks that GraphBLAS would, and works out the outlooks. */
+/* Finds the records, makes the checks that GraphBLAS would, and works out the bounds. */
 mg_status mg_op_bind(mg_op *op);
 
 /* Whether it needs a scalar that queued calls may leave empty. They must run first. */
 bool mg_op_awaits_scalar(const mg_op *op);
 
-/* Copies the index list, and makes the MG_PLACES operand from it. */
+/* Copies the index list, and makes the MG_INDICES operand from it. */
 mg_status mg_op_take_list(mg_op *op);
 
-/* Sets op->result and op->sweeps from the inputs' outlooks. */
-void mg_op_foresee(mg_op *op);
+/* Sets op->result and op->sweeps from the inputs' bounds. */
+void mg_op_infer_bounds(mg_op *op);
 
 #endif

@@ -11,7 +11,7 @@
  *   S semiring    A matrix     a, b vectors
  *   x, y          scalars in place of a and b, which must have an entry; s one that need not
  *   f, g          the fills of a and b
- *   L, n          an index list and its length      p a place */
+ *   L, n          an index list and its length      p an index */
 static const struct {
     const char *arguments;
     mg_op_kind kind;
@@ -168,20 +168,20 @@ static mg_status read_argument(mg_op *op, char letter, int i)
         return read_scalar(op, letter == 'f' ? MG_FILL_A : MG_FILL_B, i, true);
     case 'L':
         if (pointer != mg_all()) {
-            op->region = MG_BY_PLACES;
+            op->region = MG_BY_INDICES;
             op->list_argument = i;
         }
         return pointer ? MG_OK : MG_WOULD_FAIL;
     case 'n':
-        /* GraphBLAS takes GrB_ALL with a count of 1 for the first place alone, if it assigns a
+        /* GraphBLAS takes GrB_ALL with a count of 1 for the first index alone, if it assigns a
          * scalar. Counts beyond the limit are ranges. */
         if (op->list_argument ? op->arguments[i].word == 0 || op->arguments[i].word > INT32_MAX
                               : op->arguments[i].word == 1 && op->inputs[MG_A].is_scalar)
             return MG_UNSUPPORTED_FORM;
         return MG_OK;
     case 'p':
-        op->region = MG_ONE_PLACE;
-        op->place = op->arguments[i].word;
+        op->region = MG_ONE_INDEX;
+        op->index = op->arguments[i].word;
         return MG_OK;
     default:
         return read_operator(op, letter, pointer);

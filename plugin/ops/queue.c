@@ -13,7 +13,7 @@ static mg_chain chain;
 
 /* What the queued calls need under the sparse plan, before any storage is shared. */
 typedef struct {
-    mg_chain_room room;
+    mg_chain_workspace workspace;
     uint64_t object_bytes;
 } reservation;
 
@@ -39,7 +39,7 @@ static bool has_layouts(const mg_op *op)
 static reservation reserve(const mg_op *op)
 {
     reservation grown = reserved;
-    mg_room_add(&grown.room, op, chain.op_count);
+    mg_workspace_add(&grown.workspace, op, chain.op_count);
     for (int role = 0; role < MG_OPERANDS; role++) {
         const mg_vector *v = op->inputs[role].vector;
         if (!v || v->size == 1 || appears_earlier(op, role))
@@ -49,7 +49,7 @@ static reservation reserve(const mg_op *op)
         else if (!v->record.queued)
             grown.object_bytes += mg_vector_bytes(v);
     }
-    if (op->list_argument && !op->inputs[MG_PLACES].vector)
+    if (op->list_argument && !op->inputs[MG_INDICES].vector)
         grown.object_bytes += mg_storage_bytes(mg_op_output(op)->size, MG_UINT32);
     if (op->matrix.mirror && !has_layouts(op))
         grown.object_bytes +=
@@ -60,7 +60,7 @@ static reservation reserve(const mg_op *op)
 
 static bool fits(const reservation *wanted)
 {
-    return wanted->object_bytes + mg_room_bytes(&wanted->room) <= mg_memory_budget();
+    return wanted->object_bytes + mg_workspace_bytes(&wanted->workspace) <= mg_memory_budget();
 }
 
 bool mg_queue_is_too_full(const mg_op *op)
@@ -119,8 +119,8 @@ mg_status mg_queue_add(mg_op *op)
 {
     mg_status status = admit(op);
     if (status != MG_OK) {
-        if (op->inputs[MG_PLACES].vector)
-            free_abandoned(op->inputs[MG_PLACES].vector);
+        if (op->inputs[MG_INDICES].vector)
+            free_abandoned(op->inputs[MG_INDICES].vector);
         free(op->list_copy);
         mg_queue_flush(); /* which unpins what this call pinned */
         mg_memory_unpin_all();
@@ -128,18 +128,18 @@ mg_status mg_queue_add(mg_op *op)
     }
     for (int role = 0; role < MG_OPERANDS; role++) {
         mg_vector *v = op->inputs[role].vector;
-        if (v && op->region != MG_ONE_PLACE)
+        if (v && op->region != MG_ONE_INDEX)
             v->elements_set = 0;
         if (v && !v->record.queued) {
             v->record.queued = true;
-            v->place = chain.vector_count;
+            v->position = chain.vector_count;
             chain.vectors[chain.vector_count++] = v;
         }
     }
     if (op->matrix.mirror)
         op->matrix.mirror->record.queued = true;
-    mg_op_output(op)->outlook = op->result;
-    mg_op_output(op)->elements_set += op->region == MG_ONE_PLACE;
+    mg_op_output(op)->bounds = op->result;
+    mg_op_output(op)->elements_set += op->region == MG_ONE_INDEX;
     mg_record_set_stale(&mg_op_output(op)->record, true);
     chain.ops[chain.op_count++] = *op;
     return MG_OK;
@@ -150,7 +150,7 @@ static void replay(const mg_op *op, mg_status reason)
 {
     uint64_t began = mg_now_ns();
     bool possible = true;
-    for (int role = 0; role < MG_PLACES && possible; role++)
+    for (int role = 0; role < MG_INDICES && possible; role++)
         possible = !is_needed(op, role) || mg_vector_download(op->inputs[role].vector) == MG_OK;
     mg_vector *w = mg_op_output(op);
     w->host_current = possible && op->signature->forward(op->arguments) == GrB_SUCCESS;
@@ -169,7 +169,7 @@ static void empty_queue(void)
     for (uint32_t i = 0; i < chain.vector_count; i++) {
         mg_vector *v = chain.vectors[i];
         v->record.queued = false;
-        mg_vector_look_again(v);
+        mg_vector_reset_bounds(v);
         if (v->abandoned)
             free_abandoned(v);
         else if (v->host_current && !v->device_current)
@@ -198,7 +198,7 @@ void mg_queue_flush(void)
     double nanoseconds = (double)(mg_now_ns() - began), weights[MG_MAX_OPS], total = 0;
     for (uint32_t k = 0; k < ran; k++) {
         const mg_op *op = &chain.ops[k];
-        weights[k] = 1.0 + op->result.most + op->inputs[MG_A].outlook.most +
+        weights[k] = 1.0 + op->result.most + op->inputs[MG_A].bounds.most +
                      (op->matrix.mirror ? (double)op->matrix.mirror->view.entries : 0);
         total += weights[k];
     }

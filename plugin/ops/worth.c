@@ -16,7 +16,7 @@ enum { BACK_OFF = 20, VECTORS_IN_A_LOOP = 8 };
 
 static atomic_bool on_device;
 static double balance;      /* the CPU's expected time, less that of kernels and vector moves */
-static double allowance;    /* for getting the vectors there in the first place */
+static double allowance;    /* for getting the vectors there in the first index */
 static double traffic_seen; /* of mg_vector_traffic_ns */
 static void *latest_matrix;
 static bool balance_open; /* from a move to the device until a retreat, across declined products */
@@ -24,7 +24,7 @@ static bool balance_open; /* from a move to the device until a retreat, across d
 /* The product that this thread is about to forward. */
 static _Thread_local struct {
     void *matrix;
-    bool thick;
+    bool dense;
 } declined;
 
 mg_status mg_op_gate(const mg_signature *signature, const mg_argument *arguments)
@@ -89,18 +89,18 @@ static mg_status product_worth(const mg_op *op)
     mg_mirror *mirror = op->matrix.mirror;
     mg_account *account = &mirror->account;
     const mg_input *a = &op->inputs[MG_A];
-    bool thick = a->outlook.thick;
-    double edges = (double)mirror->view.entries * a->outlook.most / a->vector->size;
-    double cpu_ns = account->cpu_ns[thick] > 0 ? account->cpu_ns[thick]
+    bool dense = a->bounds.dense;
+    double edges = (double)mirror->view.entries * a->bounds.most / a->vector->size;
+    double cpu_ns = account->cpu_ns[dense] > 0 ? account->cpu_ns[dense]
                                                : edges * CPU_PER_EDGE / mg_host_threads();
     double spared = cpu_ns - LAUNCH_PER_PRODUCT;
-    double gain = spared - (thick ? edges * DEVICE_PER_EDGE : 0);
+    double gain = spared - (dense ? edges * DEVICE_PER_EDGE : 0);
     uint64_t missing = mg_mirror_missing_bytes(mirror, mg_op_layouts(op, MG_STORED));
     if (follows_its_vectors(op) && !missing)
         return earn(spared);
 
-    /* With the matrix in place, even a thin step goes there: the next may have a hub in it, and the
-     * vectors are cheapest to move now. The balance catches a program that stays thin. */
+    /* With the matrix in place, even a sparse step goes there: the next may have a hub in it, and
+     * the vectors are cheapest to move now. The balance catches a program that stays sparse. */
     mg_status status = MG_CPU_CHEAPER;
     if (gain > 0 || !missing) {
         account->forgone_ns += gain > 0 ? gain : 0;
@@ -112,7 +112,7 @@ static mg_status product_worth(const mg_op *op)
     if (status != MG_OK) {
         on_device = false;
         declined.matrix = op->matrix.handle;
-        declined.thick = thick;
+        declined.dense = dense;
         return status;
     }
     if (!balance_open)
@@ -134,9 +134,9 @@ mg_status mg_op_worth(const mg_op *op)
                    : product_worth(op);
     if (!follows_its_vectors(op))
         return MG_HOST_DATA;
-    double entries = op->inputs[MG_A].is_scalar ? op->result.most : op->inputs[MG_A].outlook.most;
+    double entries = op->inputs[MG_A].is_scalar ? op->result.most : op->inputs[MG_A].bounds.most;
     if (!op->sweeps)
-        entries = 0; /* the bound may be far above what a thin vector has */
+        entries = 0; /* the bound may be far above what a sparse vector has */
     return earn(entries * CPU_PER_ENTRY / mg_host_threads());
 }
 
@@ -147,7 +147,7 @@ void mg_ops_observe(uint64_t nanoseconds)
     mg_lock();
     mg_account *account = account_of(declined.matrix);
     if (account) {
-        double *mean = &account->cpu_ns[declined.thick];
+        double *mean = &account->cpu_ns[declined.dense];
         *mean = *mean > 0 ? *mean + ((double)nanoseconds - *mean) / 8 : (double)nanoseconds;
     }
     mg_unlock();

@@ -1,4 +1,5 @@
-/* Fills each layout of a matrix: the stored side from the host, and the rest on the device. */
+/* Fills each layout of a matrix: the stored orientation from the host, and the rest on the device.
+ */
 #include "device/launch.h"
 #include "residency/matrix_upload.h"
 #include "residency/shapes.h"
@@ -17,23 +18,23 @@ static mg_status sort_entries(mg_build_args *args, mg_build_step make, int first
                               mg_build_step consume)
 {
     mg_status status;
-    mg_buffer room = {0};
-    MG_TRY(mg_memory_allocate(&room, mg_sort_room_bytes(args->source.entries)));
-    args->keys = room.at;
+    mg_buffer workspace = {0};
+    MG_TRY(mg_memory_allocate(&workspace, mg_sort_workspace_bytes(args->source.entries)));
+    args->keys = workspace.at;
     MG_TRY(launch(args, make));
-    MG_TRY(mg_sort(&args->keys, room.at, args->source.entries, first_bit, end_bit));
+    MG_TRY(mg_sort(&args->keys, workspace.at, args->source.entries, first_bit, end_bit));
     MG_TRY(launch(args, consume));
 done:
-    mg_memory_release(&room);
+    mg_memory_release(&workspace);
     return status;
 }
 
-static mg_status fill_pattern(mg_mirror *mirror, mg_side side)
+static mg_status fill_pattern(mg_mirror *mirror, mg_orientation orientation)
 {
-    mg_layouts pattern = mg_layout(side, MG_PATTERN);
+    mg_layouts pattern = mg_layout(orientation, MG_PATTERN);
     mg_build_args args = {.source = mg_mirror_csr(mirror, pattern, MG_STORED),
-                          .target = mg_mirror_csr(mirror, pattern, side)};
-    if (side == MG_STORED) {
+                          .target = mg_mirror_csr(mirror, pattern, orientation)};
+    if (orientation == MG_STORED) {
         MG_CHECK(mg_view_take(&mirror->view, mirror->record.handle));
         MG_CHECK(mg_upload_pattern(&mirror->layout_hash, &args.target, &mirror->view));
         mg_count(MG_N_MATRIX_UPLOADS, 1);
@@ -47,27 +48,28 @@ static mg_status fill_pattern(mg_mirror *mirror, mg_side side)
     return args.source.entries > MG_HUB_EDGES ? launch(&args, MG_BUILD_HUBS) : MG_OK;
 }
 
-static mg_status fill_values(mg_mirror *mirror, mg_side side, mg_layout_kind kind)
+static mg_status fill_values(mg_mirror *mirror, mg_orientation orientation, mg_layout_kind kind)
 {
-    mg_layouts layout = mg_layout(side, kind);
+    mg_layouts layout = mg_layout(orientation, kind);
     mg_build_args args = {.source = mg_mirror_csr(mirror, layout, MG_STORED),
-                          .target = mg_mirror_csr(mirror, layout, side)};
-    void *values = mirror->layouts[side][kind].buffer.at;
+                          .target = mg_mirror_csr(mirror, layout, orientation)};
+    void *values = mirror->layouts[orientation][kind].buffer.at;
     args.target.values = values;
     if (kind == MG_ONES)
         return launch(&args, MG_BUILD_ONES);
-    if (side == MG_TRANSPOSED)
+    if (orientation == MG_TRANSPOSED)
         return launch(&args, MG_BUILD_TRANSPOSE_VALUES);
     MG_CHECK(mg_view_take(&mirror->view, mirror->record.handle));
     return mg_upload_values(values, &mirror->view);
 }
 
-static mg_status fill_blocks(mg_mirror *mirror, mg_side side, mg_layout_kind kind)
+static mg_status fill_blocks(mg_mirror *mirror, mg_orientation orientation, mg_layout_kind kind)
 {
-    mg_build_args args = {.source = mg_mirror_csr(mirror, mg_layout(side, kind), side),
-                          .blocks = mg_mirror_blocks(mirror, side, kind)};
+    mg_build_args args = {.source =
+                              mg_mirror_csr(mirror, mg_layout(orientation, kind), orientation),
+                          .blocks = mg_mirror_blocks(mirror, orientation, kind)};
     mg_block_counts counts =
-        mg_count_blocks(&mirror->view, side, (mg_type)args.blocks.type, &mg_device.info);
+        mg_count_blocks(&mirror->view, orientation, (mg_type)args.blocks.type, &mg_device.info);
     int column_bits = mg_bits_for(args.source.columns);
     args.wanted_blocks = (uint32_t)counts.wanted;
     args.column_bits = (uint32_t)column_bits;
@@ -76,10 +78,10 @@ static mg_status fill_blocks(mg_mirror *mirror, mg_side side, mg_layout_kind kin
                         MG_BUILD_BLOCKS);
 }
 
-mg_status mg_layout_fill(mg_mirror *mirror, mg_side side, mg_layout_kind kind)
+mg_status mg_layout_fill(mg_mirror *mirror, mg_orientation orientation, mg_layout_kind kind)
 {
     if (kind == MG_PATTERN)
-        return fill_pattern(mirror, side);
-    return kind < MG_BLOCKS_FP32 ? fill_values(mirror, side, kind)
-                                 : fill_blocks(mirror, side, kind);
+        return fill_pattern(mirror, orientation);
+    return kind < MG_BLOCKS_FP32 ? fill_values(mirror, orientation, kind)
+                                 : fill_blocks(mirror, orientation, kind);
 }

@@ -70,16 +70,16 @@ static void produce_offsets(void *context, void *out, uint64_t first, uint64_t c
     free(offsets);
 }
 
-/* The place of a bitmap's entry number `entry`, or of the gap just before it. */
-static uint64_t bitmap_place(const source *from, uint64_t entry)
+/* The position of a bitmap's entry number `entry`, or of the gap just before it. */
+static uint64_t bitmap_position(const source *from, uint64_t entry)
 {
     const mg_view *view = from->view;
     mg_integers offsets = {from->bitmap_offsets, true};
     uint64_t row = mg_lower_bound(offsets, 0, view->rows, entry + 1) - 1;
-    uint64_t place = row * view->columns;
-    for (uint64_t passed = from->bitmap_offsets[row]; passed < entry; place++)
-        passed += view->present[place] != 0;
-    return place;
+    uint64_t position = row * view->columns;
+    for (uint64_t passed = from->bitmap_offsets[row]; passed < entry; position++)
+        passed += view->present[position] != 0;
+    return position;
 }
 
 static void produce_indices(void *context, void *out, uint64_t first, uint64_t count)
@@ -88,9 +88,9 @@ static void produce_indices(void *context, void *out, uint64_t first, uint64_t c
     const mg_view *view = from->view;
     uint32_t *restrict indices = out;
     if (view->format == MG_BITMAP) {
-        for (uint64_t place = bitmap_place(from, first), i = 0; i < count; place++)
-            if (view->present[place])
-                indices[i++] = (uint32_t)(place % view->columns);
+        for (uint64_t position = bitmap_position(from, first), i = 0; i < count; position++)
+            if (view->present[position])
+                indices[i++] = (uint32_t)(position % view->columns);
     } else if (view->format == MG_FULL) {
         for (uint64_t i = 0; i < count; i++)
             indices[i] = (uint32_t)((first + i) % view->columns);
@@ -114,9 +114,9 @@ static void produce_values(void *context, void *out, uint64_t first, uint64_t co
         memcpy(out, values + first * bytes, count * bytes);
         return;
     }
-    for (uint64_t place = bitmap_place(from, first), i = 0; i < count; place++)
-        if (view->present[place])
-            memcpy((char *)out + i++ * bytes, values + place * bytes, bytes);
+    for (uint64_t position = bitmap_position(from, first), i = 0; i < count; position++)
+        if (view->present[position])
+            memcpy((char *)out + i++ * bytes, values + position * bytes, bytes);
 }
 
 static mg_status close_source(uint64_t *layout_hash, source *from, mg_status status)

@@ -10,9 +10,9 @@
     for (int(bit) = 0; (layouts) >> (bit); (bit)++)                                                \
         if ((layouts) >> (bit)&1)
 
-static mg_side side_of(int bit)
+static mg_orientation orientation_of(int bit)
 {
-    return (mg_side)(bit / MG_LAYOUT_KINDS);
+    return (mg_orientation)(bit / MG_LAYOUT_KINDS);
 }
 
 static mg_layout_kind kind_of(int bit)
@@ -22,35 +22,35 @@ static mg_layout_kind kind_of(int bit)
 
 static void *memory_of(const mg_mirror *mirror, int bit)
 {
-    return mirror->layouts[side_of(bit)][kind_of(bit)].buffer.at;
+    return mirror->layouts[orientation_of(bit)][kind_of(bit)].buffer.at;
 }
 
 static mg_layouts with_sources(const mg_mirror *mirror, mg_layouts layouts)
 {
     mg_layouts all = layouts;
     FOR_LAYOUTS (bit, layouts) {
-        all |= mg_layout(MG_STORED, MG_PATTERN) | mg_layout(side_of(bit), MG_PATTERN);
+        all |= mg_layout(MG_STORED, MG_PATTERN) | mg_layout(orientation_of(bit), MG_PATTERN);
         if (kind_of(bit) == MG_VALUES || kind_of(bit) >= MG_WEIGHTED_BLOCKS_FP32)
-            all |= mg_layout(MG_STORED, MG_VALUES) | mg_layout(side_of(bit), MG_VALUES);
+            all |= mg_layout(MG_STORED, MG_VALUES) | mg_layout(orientation_of(bit), MG_VALUES);
     }
     if (mirror->view.iso)
         all &= ~(mg_layout(MG_STORED, MG_VALUES) | mg_layout(MG_TRANSPOSED, MG_VALUES));
     return all;
 }
 
-static mg_status evict(mg_holding *holding)
+static mg_status evict(mg_lru_entry *lru)
 {
-    mg_memory_release(&MG_CONTAINER(holding, mg_resident, holding)->buffer);
-    mg_holding_drop(holding);
+    mg_memory_release(&MG_CONTAINER(lru, mg_resident, lru)->buffer);
+    mg_lru_drop(lru);
     return MG_OK;
 }
 
 static void destroy(mg_record *record)
 {
     mg_mirror *mirror = MG_CONTAINER(record, mg_mirror, record);
-    for (int side = 0; side < MG_SIDES; side++)
+    for (int orientation = 0; orientation < MG_ORIENTATIONS; orientation++)
         for (int kind = 0; kind < MG_LAYOUT_KINDS; kind++)
-            evict(&mirror->layouts[side][kind].holding);
+            evict(&mirror->layouts[orientation][kind].lru);
     free(mirror);
 }
 
@@ -111,13 +111,14 @@ mg_mirror_size mg_mirror_measure(const mg_mirror *mirror, mg_layouts layouts,
     layouts = with_sources(mirror, layouts);
     FOR_LAYOUTS (bit, layouts) {
         mg_layout_kind kind = kind_of(bit);
-        size.bytes += mg_layout_bytes(view, side_of(bit), kind, device);
+        size.bytes += mg_layout_bytes(view, orientation_of(bit), kind, device);
         size.per_entry += kind == MG_VALUES ? mg_type_bytes(view->type) : sizeof(uint32_t);
         if (kind == MG_PATTERN && view->rows == view->columns)
             size.per_row += view->entries > device->narrow_entries ? 8 : 4;
-        bool sorted = kind >= MG_BLOCKS_FP32 || (kind == MG_PATTERN && side_of(bit) != MG_STORED);
+        bool sorted =
+            kind >= MG_BLOCKS_FP32 || (kind == MG_PATTERN && orientation_of(bit) != MG_STORED);
         if (sorted && !memory_of(mirror, bit))
-            size.build_bytes = mg_sort_room_bytes(view->entries);
+            size.build_bytes = mg_sort_workspace_bytes(view->entries);
     }
     return size;
 }
@@ -127,42 +128,43 @@ mg_status mg_mirror_build(mg_mirror *mirror, mg_layouts layouts)
     layouts = with_sources(mirror, layouts);
     FOR_LAYOUTS (bit, layouts) /* first, so that building one does not evict another */
         if (memory_of(mirror, bit))
-            mg_holding_pin(&mirror->layouts[side_of(bit)][kind_of(bit)].holding);
+            mg_lru_pin(&mirror->layouts[orientation_of(bit)][kind_of(bit)].lru);
     FOR_LAYOUTS (bit, layouts) {
-        mg_resident *layout = &mirror->layouts[side_of(bit)][kind_of(bit)];
+        mg_resident *layout = &mirror->layouts[orientation_of(bit)][kind_of(bit)];
         if (layout->buffer.at)
             continue;
         MG_CHECK(
-            mg_memory_allocate(&layout->buffer, mg_layout_bytes(&mirror->view, side_of(bit),
+            mg_memory_allocate(&layout->buffer, mg_layout_bytes(&mirror->view, orientation_of(bit),
                                                                 kind_of(bit), &mg_device.info)));
         mg_range_begin(bit <= MG_VALUES ? "megagrb upload matrix" : "megagrb build layout");
-        mg_status status = mg_layout_fill(mirror, side_of(bit), kind_of(bit));
+        mg_status status = mg_layout_fill(mirror, orientation_of(bit), kind_of(bit));
         mg_range_end();
         if (status != MG_OK) {
             mg_memory_release(&layout->buffer);
             return status;
         }
-        layout->holding.evict = evict;
-        mg_holding_pin(&layout->holding);
+        layout->lru.evict = evict;
+        mg_lru_pin(&layout->lru);
     }
     return MG_OK;
 }
 
-mg_csr mg_mirror_csr(const mg_mirror *mirror, mg_layouts layouts, mg_side side)
+mg_csr mg_mirror_csr(const mg_mirror *mirror, mg_layouts layouts, mg_orientation orientation)
 {
     layouts = with_sources(mirror, layouts);
-    if (!(layouts & mg_layout(side, MG_PATTERN)))
+    if (!(layouts & mg_layout(orientation, MG_PATTERN)))
         return (mg_csr){0};
-    mg_arena arena = {.base = mirror->layouts[side][MG_PATTERN].buffer.at};
-    mg_csr csr = mg_carve_pattern(&arena, &mirror->view, side, &mg_device.info);
+    mg_arena arena = {.base = mirror->layouts[orientation][MG_PATTERN].buffer.at};
+    mg_csr csr = mg_carve_pattern(&arena, &mirror->view, orientation, &mg_device.info);
     csr.iso_value = mirror->iso_value;
-    if (layouts & mg_layout(side, MG_VALUES))
-        csr.values = mirror->layouts[side][MG_VALUES].buffer.at;
+    if (layouts & mg_layout(orientation, MG_VALUES))
+        csr.values = mirror->layouts[orientation][MG_VALUES].buffer.at;
     return csr;
 }
 
-mg_row_blocks mg_mirror_blocks(const mg_mirror *mirror, mg_side side, mg_layout_kind kind)
+mg_row_blocks mg_mirror_blocks(const mg_mirror *mirror, mg_orientation orientation,
+                               mg_layout_kind kind)
 {
-    mg_arena arena = {.base = mirror->layouts[side][kind].buffer.at};
-    return mg_carve_blocks(&arena, &mirror->view, side, kind, &mg_device.info);
+    mg_arena arena = {.base = mirror->layouts[orientation][kind].buffer.at};
+    return mg_carve_blocks(&arena, &mirror->view, orientation, kind, &mg_device.info);
 }

@@ -9,7 +9,7 @@
 #include "residency/registry.h"
 
 /* Which way a layout runs: along the rows that the host stores, or across them. */
-typedef enum { MG_STORED, MG_TRANSPOSED, MG_SIDES } mg_side;
+typedef enum { MG_STORED, MG_TRANSPOSED, MG_ORIENTATIONS } mg_orientation;
 
 typedef enum {
     MG_PATTERN,
@@ -25,9 +25,9 @@ typedef enum {
 /* A set of layouts. Each function adds those that the given ones are built from. */
 typedef uint32_t mg_layouts;
 
-static inline mg_layouts mg_layout(mg_side side, mg_layout_kind kind)
+static inline mg_layouts mg_layout(mg_orientation orientation, mg_layout_kind kind)
 {
-    return UINT32_C(1) << (side * MG_LAYOUT_KINDS + kind);
+    return UINT32_C(1) << (orientation * MG_LAYOUT_KINDS + kind);
 }
 
 static inline mg_layout_kind mg_blocks_kind(mg_type type, bool weighted)
@@ -35,20 +35,21 @@ static inline mg_layout_kind mg_blocks_kind(mg_type type, bool weighted)
     return (mg_layout_kind)(MG_BLOCKS_FP32 + (type == MG_FP64) + 2 * weighted);
 }
 
-/* The side whose rows list the entries of each row of the matrix, or of each column. */
-static inline mg_side mg_side_of(const mg_view *view, bool columns)
+/* The orientation whose rows list the entries of each row of the matrix, or of each column. */
+static inline mg_orientation mg_orientation_of(const mg_view *view, bool columns)
 {
     return view->by_column == columns ? MG_STORED : MG_TRANSPOSED;
 }
 
 typedef struct {
     mg_buffer buffer;
-    mg_holding holding;
+    mg_lru_entry lru;
 } mg_resident;
 
 /* What this matrix has cost and saved, for deciding whether the device is worth it. */
 typedef struct {
-    double cpu_ns[2]; /* a product on the CPU with a thin input, and with a thick one; 0: unseen */
+    double
+        cpu_ns[2]; /* a product on the CPU with a sparse input, and with a dense one; 0: unseen */
     /* What the device would have saved, had the matrix been there: for single operations, where a
      * retreat makes it negative, and for whole algorithms. */
     double forgone_ns, forgone_by_algorithms_ns;
@@ -67,7 +68,7 @@ typedef struct {
     mg_view view; /* only the shape, and the iso value below, outlive the call that took it */
     uint64_t iso_value;
     uint64_t layout_hash; /* once the pattern has been uploaded */
-    mg_resident layouts[MG_SIDES][MG_LAYOUT_KINDS];
+    mg_resident layouts[MG_ORIENTATIONS][MG_LAYOUT_KINDS];
     mg_account account;
     mg_weight_survey weights;
 } mg_mirror;
@@ -98,14 +99,18 @@ mg_mirror_size mg_mirror_measure(const mg_mirror *mirror, mg_layouts layouts,
 /* Pins the layouts, uploading or building those that are missing. */
 mg_status mg_mirror_build(mg_mirror *mirror, mg_layouts layouts);
 
-/* For kernels: the parts of `layouts` on this side, all built. Empty if there is no pattern. */
-mg_csr mg_mirror_csr(const mg_mirror *mirror, mg_layouts layouts, mg_side side);
-mg_row_blocks mg_mirror_blocks(const mg_mirror *mirror, mg_side side, mg_layout_kind kind);
+/* For kernels: the parts of `layouts` on this orientation, all built. Empty if there is no pattern.
+ */
+mg_csr mg_mirror_csr(const mg_mirror *mirror, mg_layouts layouts, mg_orientation orientation);
+mg_row_blocks mg_mirror_blocks(const mg_mirror *mirror, mg_orientation orientation,
+                               mg_layout_kind kind);
 
-/* Whether row blocks are expected to beat CSR for sums over this side's rows. */
-bool mg_blocks_pay(const mg_mirror *mirror, mg_side side, const mg_device_info *device);
+/* Whether row blocks are expected to beat CSR for sums over this orientation's rows. */
+bool mg_blocks_pay(const mg_mirror *mirror, mg_orientation orientation,
+                   const mg_device_info *device);
 /* Whether they can be built at all. */
-bool mg_blocks_possible(const mg_mirror *mirror, mg_side side, const mg_device_info *device);
+bool mg_blocks_possible(const mg_mirror *mirror, mg_orientation orientation,
+                        const mg_device_info *device);
 
 /* The shared memory that a kernel needs to sum over these blocks. */
 static inline uint32_t mg_blocks_shared_bytes(const mg_row_blocks *blocks)

@@ -9,12 +9,12 @@ enum {
     BLOCKS_MIN_ENTRIES = 8 << 20
 };
 
-mg_csr mg_carve_pattern(mg_arena *arena, const mg_view *view, mg_side side,
+mg_csr mg_carve_pattern(mg_arena *arena, const mg_view *view, mg_orientation orientation,
                         const mg_device_info *device)
 {
     mg_csr csr = {.entries = view->entries,
-                  .rows = (uint32_t)mg_rows_of(view, side),
-                  .columns = (uint32_t)mg_columns_of(view, side),
+                  .rows = (uint32_t)mg_rows_of(view, orientation),
+                  .columns = (uint32_t)mg_columns_of(view, orientation),
                   .wide = view->entries > device->narrow_entries,
                   .type = view->type};
     csr.offsets = mg_carve(arena, MG_FOR_SCRATCH, (uint64_t)csr.rows + 1, csr.wide ? 8 : 4);
@@ -24,12 +24,12 @@ mg_csr mg_carve_pattern(mg_arena *arena, const mg_view *view, mg_side side,
     return csr;
 }
 
-mg_block_counts mg_count_blocks(const mg_view *view, mg_side side, mg_type type,
+mg_block_counts mg_count_blocks(const mg_view *view, mg_orientation orientation, mg_type type,
                                 const mg_device_info *device)
 {
     uint32_t bytes = mg_type_bytes(type), room = device->max_shared - MG_SHARED_RESERVED - bytes;
     uint64_t slots = (room < MAX_ACCUMULATOR_BYTES ? room : MAX_ACCUMULATOR_BYTES) / bytes;
-    uint64_t needed = mg_rows_of(view, side) + view->entries / MG_SLOT_EDGES;
+    uint64_t needed = mg_rows_of(view, orientation) + view->entries / MG_SLOT_EDGES;
     /* Blocks are planned 15/16 full, so that uneven rows seldom force an extra cut. */
     uint64_t waves = needed / (slots * 15 / 16) / device->multiprocessors + 1;
     uint64_t wanted = waves * device->multiprocessors;
@@ -37,14 +37,14 @@ mg_block_counts mg_count_blocks(const mg_view *view, mg_side side, mg_type type,
     return (mg_block_counts){(uint32_t)slots, wanted, wanted + needed / (slots / 2) + 2};
 }
 
-mg_row_blocks mg_carve_blocks(mg_arena *arena, const mg_view *view, mg_side side,
+mg_row_blocks mg_carve_blocks(mg_arena *arena, const mg_view *view, mg_orientation orientation,
                               mg_layout_kind kind, const mg_device_info *device)
 {
     mg_type type = kind == MG_BLOCKS_FP64 || kind == MG_WEIGHTED_BLOCKS_FP64 ? MG_FP64 : MG_FP32;
-    mg_block_counts counts = mg_count_blocks(view, side, type, device);
+    mg_block_counts counts = mg_count_blocks(view, orientation, type, device);
     uint64_t groups = view->entries / MG_GROUP + counts.most;
     /* A block's columns ascend, so only one group in each 65,536 of them can be wide. */
-    uint64_t wide = counts.most * ((mg_columns_of(view, side) - 1) >> 16);
+    uint64_t wide = counts.most * ((mg_columns_of(view, orientation) - 1) >> 16);
     wide = wide < groups ? wide : groups;
 
     mg_row_blocks blocks = {.slots = counts.slots, .type = type};
@@ -58,33 +58,35 @@ mg_row_blocks mg_carve_blocks(mg_arena *arena, const mg_view *view, mg_side side
     return blocks;
 }
 
-uint64_t mg_layout_bytes(const mg_view *view, mg_side side, mg_layout_kind kind,
+uint64_t mg_layout_bytes(const mg_view *view, mg_orientation orientation, mg_layout_kind kind,
                          const mg_device_info *device)
 {
     mg_arena arena = {0};
     if (kind == MG_PATTERN)
-        mg_carve_pattern(&arena, view, side, device);
+        mg_carve_pattern(&arena, view, orientation, device);
     else if (kind == MG_VALUES || kind == MG_ONES)
         mg_carve(&arena, MG_FOR_SCRATCH, view->entries + 1,
                  mg_type_bytes(kind == MG_ONES ? MG_FP32 : view->type));
     else
-        mg_carve_blocks(&arena, view, side, kind, device);
+        mg_carve_blocks(&arena, view, orientation, kind, device);
     return arena.bytes;
 }
 
-bool mg_blocks_possible(const mg_mirror *mirror, mg_side side, const mg_device_info *device)
+bool mg_blocks_possible(const mg_mirror *mirror, mg_orientation orientation,
+                        const mg_device_info *device)
 {
     /* A sort key has 48 bits for the block and the column. */
     return device->max_shared >= 2 * MG_SHARED_RESERVED &&
-           mg_bits_for(mg_count_blocks(&mirror->view, side, MG_FP64, device).most) +
-                   mg_bits_for(mg_columns_of(&mirror->view, side)) <=
+           mg_bits_for(mg_count_blocks(&mirror->view, orientation, MG_FP64, device).most) +
+                   mg_bits_for(mg_columns_of(&mirror->view, orientation)) <=
                48;
 }
 
-bool mg_blocks_pay(const mg_mirror *mirror, mg_side side, const mg_device_info *device)
+bool mg_blocks_pay(const mg_mirror *mirror, mg_orientation orientation,
+                   const mg_device_info *device)
 {
     const mg_view *view = &mirror->view;
     return view->entries >= BLOCKS_MIN_ENTRIES &&
-           view->entries >= BLOCKS_MIN_DEGREE * mg_rows_of(view, side) &&
-           mg_blocks_possible(mirror, side, device);
+           view->entries >= BLOCKS_MIN_DEGREE * mg_rows_of(view, orientation) &&
+           mg_blocks_possible(mirror, orientation, device);
 }

@@ -9,11 +9,13 @@
 /* What the benchmark or a test has asked for; MG_SPMV_AUTO leaves the choice to the planner. */
 extern mg_spmv_method mg_forced_spmv;
 
-/* Whether to use row blocks for this side, if they fit. */
-bool mg_wants_blocks(const mg_mirror *mirror, mg_side side, const mg_device_info *device);
+/* Whether to use row blocks for this orientation, if they fit. */
+bool mg_wants_blocks(const mg_mirror *mirror, mg_orientation orientation,
+                     const mg_device_info *device);
 
 /* Whether to use cuSPARSE, if it fits and row blocks do not. */
-bool mg_wants_library(const mg_mirror *mirror, mg_side side, const mg_device_info *device);
+bool mg_wants_library(const mg_mirror *mirror, mg_orientation orientation,
+                      const mg_device_info *device);
 
 /* Prepares y = A x by cuSPARSE. `scratch` has mg_library_spmv_scratch_bytes. The caller frees the
  * result with the backend's spmv_release. */

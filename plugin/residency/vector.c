@@ -8,7 +8,7 @@
 #include "runtime/counters.h"
 #include "runtime/threads.h"
 
-enum { PARCEL_ENTRY_BYTES = sizeof(uint64_t) + sizeof(uint32_t) };
+enum { PACKED_ENTRY_BYTES = sizeof(uint64_t) + sizeof(uint32_t) };
 
 static double traffic_ns;
 
@@ -20,15 +20,15 @@ double mg_vector_traffic_ns(void)
 static void drop_storage(mg_vector *vector)
 {
     mg_memory_recycle(&vector->storage);
-    mg_holding_drop(&vector->holding);
+    mg_lru_drop(&vector->lru);
 }
 
-static mg_status spill(mg_holding *holding)
+static mg_status spill(mg_lru_entry *lru)
 {
-    mg_vector *vector = MG_CONTAINER(holding, mg_vector, holding);
+    mg_vector *vector = MG_CONTAINER(lru, mg_vector, lru);
     MG_CHECK(mg_vector_download(vector));
     mg_memory_release(&vector->storage);
-    mg_holding_drop(holding);
+    mg_lru_drop(lru);
     vector->device_current = false;
     return MG_OK;
 }
@@ -46,14 +46,14 @@ void mg_vector_set_storage(mg_vector *vector, mg_buffer storage)
         drop_storage(vector);
     vector->storage = storage;
     if (storage.at)
-        mg_holding_pin(&vector->holding);
+        mg_lru_pin(&vector->lru);
 }
 
-void mg_vector_look_again(mg_vector *vector)
+void mg_vector_reset_bounds(mg_vector *vector)
 {
     uint32_t count = vector->header.count;
-    vector->outlook =
-        (mg_outlook){count, count, count > mg_list_capacity(vector->size), vector->iso};
+    vector->bounds =
+        (mg_nvals_bounds){count, count, count > mg_list_capacity(vector->size), vector->iso};
 }
 
 mg_status mg_vector_get(mg_vector **vector, void *handle)
@@ -81,14 +81,14 @@ mg_status mg_vector_get(mg_vector **vector, void *handle)
     bool uniform = view.entries == view.columns && (view.iso || view.columns == 1);
     *made = (mg_vector){
         .record = {.handle = handle, .kind = MG_VECTOR_RECORD, .destroy = destroy},
-        .holding.evict = spill,
+        .lru.evict = spill,
         .type = view.type,
         .size = (uint32_t)view.columns,
         .host_current = true,
         .device_current = uniform || view.entries == 0,
         .header = {.word = uniform ? mg_view_value(&view, 0) : 0, .count = (uint32_t)view.entries},
         .iso = view.iso};
-    mg_vector_look_again(made);
+    mg_vector_reset_bounds(made);
     mg_record_add(&made->record);
     *vector = made;
     return MG_OK;
@@ -100,14 +100,14 @@ uint64_t mg_vector_bytes(const mg_vector *vector)
                                   : mg_storage_bytes(vector->size, vector->type);
 }
 
-static mg_status launch_parcel(const mg_vector *vector, uint32_t length, uint32_t list)
+static mg_status launch_pack(const mg_vector *vector, uint32_t length, uint32_t list)
 {
-    mg_parcel_args args = {vector->storage.at, vector->size, vector->type, length, list};
+    mg_pack_args args = {vector->storage.at, vector->size, vector->type, length, list};
     return mg_launch(&(mg_launch_spec){
-        .variant = "parcel", .argument = &args, .argument_bytes = sizeof args, .work = length});
+        .variant = "pack", .argument = &args, .argument_bytes = sizeof args, .work = length});
 }
 
-/* The entries of a sparse view that lie in [first, first + count) start at this place. */
+/* The entries of a sparse view that lie in [first, first + count) start at this position. */
 static uint64_t first_entry(const mg_view *view, uint64_t first)
 {
     return mg_lower_bound(view->indices, 0, view->entries, first);
@@ -150,7 +150,7 @@ static void produce_words(void *context, void *out, uint64_t first, uint64_t cou
         ((uint64_t *)out)[k] = mg_view_value(context, first + k);
 }
 
-static void produce_places(void *context, void *out, uint64_t first, uint64_t count)
+static void produce_indices(void *context, void *out, uint64_t first, uint64_t count)
 {
     const mg_view *view = context;
     for (uint64_t k = 0; k < count; k++)
@@ -165,17 +165,17 @@ static mg_status send(mg_vector *vector)
     uint32_t count = (uint32_t)view.entries;
     vector->header = (mg_header){.count = count};
     if (view.format != MG_SPARSE || count > storage.capacity) {
-        MG_CHECK(mg_upload_from(storage.bytes, vector->size, 1, produce_bytes, &view));
+        MG_CHECK(mg_upload_from(storage.present, vector->size, 1, produce_bytes, &view));
         return mg_upload_from(storage.values, vector->size, mg_type_bytes(vector->type),
                               produce_values, &view);
     }
-    uint64_t *parcel = mg_parcel(&storage);
+    uint64_t *packed = mg_packed_entries(&storage);
     vector->header.list = 1;
     vector->header.kept = count;
-    MG_CHECK(MG_BACKEND(zero(storage.bytes, vector->size)));
-    MG_CHECK(mg_upload_from(parcel, count, sizeof(uint64_t), produce_words, &view));
-    MG_CHECK(mg_upload_from(parcel + count, count, sizeof(uint32_t), produce_places, &view));
-    return launch_parcel(vector, count, 0);
+    MG_CHECK(MG_BACKEND(zero(storage.present, vector->size)));
+    MG_CHECK(mg_upload_from(packed, count, sizeof(uint64_t), produce_words, &view));
+    MG_CHECK(mg_upload_from(packed + count, count, sizeof(uint32_t), produce_indices, &view));
+    return launch_pack(vector, count, 0);
 }
 
 mg_status mg_vector_upload(mg_vector *vector)
@@ -229,25 +229,25 @@ static mg_status allocate_sparse(mg_contents *contents, const mg_vector *vector)
 }
 
 /* Gives MG_REFUSED if the vector has to come whole after all. */
-static mg_status fetch_parcel(mg_contents *contents, const mg_vector *vector)
+static mg_status fetch_packed(mg_contents *contents, const mg_vector *vector)
 {
     mg_status status;
     mg_storage storage = mg_storage_at(vector->storage.at, vector->size);
     uint32_t length = vector->header.kept + vector->header.added;
     size_t bytes = mg_type_bytes(vector->type), count = 0;
-    uint64_t *words = malloc((size_t)length * PARCEL_ENTRY_BYTES);
+    uint64_t *words = malloc((size_t)length * PACKED_ENTRY_BYTES);
     if (!words)
         return MG_REFUSED;
-    MG_TRY(launch_parcel(vector, length, vector->header.list));
-    MG_TRY(mg_download(words, mg_parcel(&storage), (size_t)length * PARCEL_ENTRY_BYTES));
+    MG_TRY(launch_pack(vector, length, vector->header.list));
+    MG_TRY(mg_download(words, mg_packed_entries(&storage), (size_t)length * PACKED_ENTRY_BYTES));
     MG_TRY(allocate_sparse(contents, vector));
 
-    /* Each place is sorted with its position in the parcel below it. */
-    const uint32_t *places = (const uint32_t *)(words + length);
+    /* Each index is sorted with its position in the packed entries below it. */
+    const uint32_t *packed_indices = (const uint32_t *)(words + length);
     uint64_t *indices = contents->pattern.at;
     for (uint32_t k = 0; k < length && count < contents->count; k++)
-        if (places[k] != MG_NO_PLACE)
-            indices[count++] = (uint64_t)places[k] << 32 | k;
+        if (packed_indices[k] != MG_NO_INDEX)
+            indices[count++] = (uint64_t)packed_indices[k] << 32 | k;
     qsort(indices, count, sizeof *indices, ascending);
     for (size_t i = 0; i < count; i++) {
         memcpy((char *)contents->values.at + i * bytes, &words[(uint32_t)indices[i]], bytes);
@@ -260,8 +260,8 @@ done:
     return status;
 }
 
-/* Sorting an entry costs as much as copying a few hundred places. */
-static bool suits_parcel(const mg_vector *vector)
+/* Sorting an entry costs as much as copying a few hundred indices. */
+static bool suits_packing(const mg_vector *vector)
 {
     const mg_header *header = &vector->header;
     return mg_is_listed(header, vector->size) && header->count < vector->size &&
@@ -281,13 +281,13 @@ static mg_status fetch(mg_contents *contents, const mg_vector *vector)
         memcpy(contents->values.at, &header->word, bytes);
         return MG_OK;
     }
-    if (suits_parcel(vector)) {
-        mg_status status = fetch_parcel(contents, vector);
+    if (suits_packing(vector)) {
+        mg_status status = fetch_packed(contents, vector);
         if (status != MG_REFUSED)
             return status;
     }
     mg_storage storage = mg_storage_at(vector->storage.at, vector->size);
-    MG_CHECK(mg_contents_download(contents, storage.values, storage.bytes, vector->type,
+    MG_CHECK(mg_contents_download(contents, storage.values, storage.present, vector->type,
                                   vector->size, header->count));
     const char *first = contents->iso && contents->pattern.at
                             ? memchr(contents->pattern.at, 1, vector->size)

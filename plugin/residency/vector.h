@@ -10,13 +10,13 @@
 /* What can be said of a vector before the queued calls have run. */
 typedef struct {
     uint32_t least, most; /* entries */
-    bool thick;           /* expected to have too many for a list; only speed depends on it */
+    bool dense;           /* expected to have too many for a list; only speed depends on it */
     bool iso;             /* all entries are equal, and GraphBLAS would store one */
-} mg_outlook;
+} mg_nvals_bounds;
 
 typedef struct {
     mg_record record;
-    mg_holding holding;
+    mg_lru_entry lru;
     mg_type type;
     uint32_t size;
 
@@ -28,9 +28,9 @@ typedef struct {
     bool iso;
 
     /* And as the queued calls will leave it. */
-    mg_outlook outlook;
+    mg_nvals_bounds bounds;
     uint32_t elements_set; /* one at a time, since any other operation used it */
-    uint32_t place;        /* among the queue's vectors, while record.queued */
+    uint32_t position;     /* among the queue's vectors, while record.queued */
     bool abandoned;        /* the program has freed it, but a replay of the queue would need it */
 } mg_vector;
 
@@ -61,13 +61,13 @@ mg_status mg_vector_download(mg_vector *vector);
 /* Replaces the device copy's storage, which may be empty, and pins it. */
 void mg_vector_set_storage(mg_vector *vector, mg_buffer storage);
 
-/* Resets the outlook to what the header says. */
-void mg_vector_look_again(mg_vector *vector);
+/* Resets the bounds to what the header says. */
+void mg_vector_reset_bounds(mg_vector *vector);
 
 /* The time spent moving vectors so far. */
 double mg_vector_traffic_ns(void);
 
-/* Downloads arrays of `size` places, of which `count` have an odd byte in `bytes`. */
+/* Downloads arrays of `size` indices, of which `count` have an odd byte in `bytes`. */
 mg_status mg_contents_download(mg_contents *contents, const void *values, const void *bytes,
                                mg_type type, uint64_t size, uint64_t count);
 

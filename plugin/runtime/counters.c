@@ -14,7 +14,7 @@
 #include "tool/tool.h"
 
 static mg_counters own;
-/* Every count goes to this process's counters, and to the tally if there is one. */
+/* Every count goes to this process's counters, and to the counter file if there is one. */
 static mg_counters *targets[3] = {&own};
 static bool owes_report;
 
@@ -86,23 +86,23 @@ void mg_count_device(const char *description)
         snprintf((*target)->device, sizeof own.device, "%s", description);
 }
 
-static mg_counters *map_tally(const char *path)
+static mg_counters *map_counter_file(const char *path)
 {
     int file = open(path, O_RDWR | O_CLOEXEC);
     if (file < 0)
         return NULL;
     struct stat facts;
-    void *tally = MAP_FAILED;
+    void *counter_file = MAP_FAILED;
     if (fstat(file, &facts) == 0 && facts.st_size == (off_t)sizeof own)
-        tally = mmap(NULL, sizeof own, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+        counter_file = mmap(NULL, sizeof own, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
     close(file);
-    return tally == MAP_FAILED ? NULL : tally;
+    return counter_file == MAP_FAILED ? NULL : counter_file;
 }
 
 void mg_counters_begin(void)
 {
-    const char *path = secure_getenv(MG_TALLY_VARIABLE);
-    targets[1] = path ? map_tally(path) : NULL;
+    const char *path = secure_getenv(MG_COUNTER_FILE_VARIABLE);
+    targets[1] = path ? map_counter_file(path) : NULL;
     owes_report = !path;
     mg_count(MG_N_PROCESSES, 1);
 }
@@ -118,7 +118,7 @@ __attribute__((destructor)) static void report_at_exit(void)
         mg_warn("cannot write the report to %s: %s", mg_options.report, strerror(errno));
 }
 
-GrB_Info mg_tool_tally_create(const char *path)
+GrB_Info mg_tool_counter_file_create(const char *path)
 {
     /* Real blocks, since a store to a hole on a full disk would kill the program. */
     int file = open(path, O_RDWR | O_CLOEXEC);
@@ -128,17 +128,17 @@ GrB_Info mg_tool_tally_create(const char *path)
     return error ? mg_fail(GrB_INVALID_VALUE, "%s: %s", path, strerror(error)) : GrB_SUCCESS;
 }
 
-GrB_Info mg_tool_tally_report(uint64_t *processes, const char *path, const char *destination)
+GrB_Info mg_tool_counter_file_report(uint64_t *processes, const char *path, const char *destination)
 {
-    mg_counters *tally = map_tally(path);
-    if (!tally)
-        return mg_fail(GrB_INVALID_VALUE, "%s is not a tally", path);
+    mg_counters *counter_file = map_counter_file(path);
+    if (!counter_file)
+        return mg_fail(GrB_INVALID_VALUE, "%s is not a counter file", path);
     GrB_Info info = GrB_SUCCESS;
-    *processes = tally->totals[MG_N_PROCESSES];
-    if (destination && !mg_report_write(tally, destination))
+    *processes = counter_file->totals[MG_N_PROCESSES];
+    if (destination && !mg_report_write(counter_file, destination))
         info = mg_fail(GrB_INVALID_VALUE, "cannot write the report to %s: %s", destination,
                        strerror(errno));
-    munmap(tally, sizeof own);
+    munmap(counter_file, sizeof own);
     return info;
 }
 
@@ -160,9 +160,9 @@ static void add_counters(mg_counters *to, const mg_counters *from)
         memcpy(to->device, from->device, sizeof to->device);
 }
 
-void mg_tool_tally_add(const char *to, const char *from)
+void mg_tool_counter_file_add(const char *to, const char *from)
 {
-    mg_counters *sum = map_tally(to), *part = map_tally(from);
+    mg_counters *sum = map_counter_file(to), *part = map_counter_file(from);
     if (sum && part)
         add_counters(sum, part);
     if (sum)

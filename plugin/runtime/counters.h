@@ -15,7 +15,7 @@
     X(DOWNGRADES, "downgrades")                                                                    \
     X(LAUNCHES, "launches")                                                                        \
     X(KERNEL_NS, "kernel_ns")                                                                      \
-    X(SLOTS, "ring.slots")                                                                         \
+    X(INSTRUCTIONS, "ring.slots")                                                                  \
     X(BARRIERS, "ring.barriers")                                                                   \
     X(SPMV_CSR, "spmv.csr")                                                                        \
     X(SPMV_ROW_BLOCKS, "spmv.row_blocks")                                                          \
@@ -80,9 +80,10 @@ void mg_count_call(mg_function function, mg_status outcome, uint64_t nanoseconds
 void mg_count_download(mg_function cause);
 void mg_count_device(const char *description);
 
-/* The process has begun to use GraphBLAS: joins the tally, if there is one. Called once. */
+/* The process has begun to use GraphBLAS: joins the counter file, if there is one. Called once. */
 void mg_counters_begin(void);
-/* In a forked child. It goes on adding to a tally, but does not overwrite the parent's report. */
+/* In a forked child. It goes on adding to a counter file, but does not overwrite the parent's
+ * report. */
 void mg_counters_forked(void);
 
 #endif

@@ -154,7 +154,7 @@ static void read_variable(const char *entry)
             mg_warn("ignoring %s: expected %s", entry, known->expected);
         return;
     }
-    if (!is_named(entry, length, MG_TALLY_VARIABLE))
+    if (!is_named(entry, length, MG_COUNTER_FILE_VARIABLE))
         mg_warn("ignoring %.*s: the variables are MEGAGRB_MODE, _TOPOLOGY, _MEMORY, _BACKEND, "
                 "_VERIFY and _REPORT",
                 (int)length, entry);

@@ -132,7 +132,7 @@ static void table_totals(FILE *out, const mg_counters *counters)
     if (N(DOWNGRADES))
         fprintf(out, " (%llu because no other plan fitted in device memory)", N(DOWNGRADES));
     fprintf(out, "\nlaunches        %llu, %.2f ms in kernels; %llu slots with %llu barriers\n",
-            N(LAUNCHES), (double)N(KERNEL_NS) / 1e6, N(SLOTS), N(BARRIERS));
+            N(LAUNCHES), (double)N(KERNEL_NS) / 1e6, N(INSTRUCTIONS), N(BARRIERS));
     fprintf(out, "sums over rows  %llu by row blocks, %llu by CSR, %llu by cuSPARSE\n",
             N(SPMV_ROW_BLOCKS), N(SPMV_CSR), N(SPMV_CUSPARSE));
     fprintf(out, "to the device   %s: %llu matrices, %llu vectors\n", SIZE(BYTES_TO_DEVICE),

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "algorithms/job.h"
+#include "algorithms/device_run.h"
 #include "residency/matrix_upload.h"
 #include "runtime/messages.h"
 #include "runtime/options.h"
@@ -20,27 +20,27 @@ static const mg_algorithm *find_algorithm(const char *command)
     return *candidate;
 }
 
-static void print_topologies(FILE *out, mg_job job, const MGrB_PlanRequest *request)
+static void print_topologies(FILE *out, mg_device_run run, const MGrB_PlanRequest *request)
 {
-    const mg_algorithm *algorithm = job.task->algorithm;
+    const mg_algorithm *algorithm = run.call->algorithm;
     for (int topology = 0; topology < MGrB_TOPOLOGIES; topology++) {
         uint64_t bytes = UINT64_MAX;
         MGrB_Footprint_bytes(&bytes, &request->footprints[topology], request->shape);
-        job.topology = (MGrB_Topology)topology;
-        job.layouts = algorithm->choose_layouts(&job);
-        fprintf(out, "%-12s %" PRIu64 " bytes (%s)%s%s, %s\n", MGrB_Topology_name(job.topology),
+        run.topology = (MGrB_Topology)topology;
+        run.layouts = algorithm->choose_layouts(&run);
+        fprintf(out, "%-12s %" PRIu64 " bytes (%s)%s%s, %s\n", MGrB_Topology_name(run.topology),
                 bytes, mg_size_in_words(bytes).text, algorithm->method ? " " : "",
-                algorithm->method ? algorithm->method(&job) : "",
-                bytes <= job.budget ? "fits" : "does not fit");
+                algorithm->method ? algorithm->method(&run) : "",
+                bytes <= run.budget ? "fits" : "does not fit");
     }
 }
 
-static GrB_Info print_plan(FILE *out, const mg_job *job, const MGrB_Device *device)
+static GrB_Info print_plan(FILE *out, const mg_device_run *run, const MGrB_Device *device)
 {
     MGrB_PlanCache *cache;
     MGrB_Execution plan = {0};
-    MGrB_PlanRequest request = mg_job_request(job);
-    mg_plan_complete(&request, device, job->budget);
+    MGrB_PlanRequest request = mg_run_request(run);
+    mg_plan_complete(&request, device, run->budget);
     if (MGrB_PlanCache_new(&cache, 1) != MGrB_PLAN_OK)
         return mg_fail(GrB_OUT_OF_MEMORY, "out of memory");
     MGrB_PlanStatus status = MGrB_PlanCache_plan(&plan, cache, &request);
@@ -48,7 +48,7 @@ static GrB_Info print_plan(FILE *out, const mg_job *job, const MGrB_Device *devi
 
     const MGrB_PlanKey *key = &plan.key;
     fprintf(out, "device       %s, with a budget of %" PRIu64 " bytes (%s)\n", device->name,
-            job->budget, mg_size_in_words(job->budget).text);
+            run->budget, mg_size_in_words(run->budget).text);
     fprintf(out, "layout hash  %016" PRIx64 "\n", key->layout_hash);
     fprintf(out,
             "plan key     %016" PRIx64 ": %s, device %016" PRIx64 ", density %u, memory %u bp, "
@@ -56,7 +56,7 @@ static GrB_Info print_plan(FILE *out, const mg_job *job, const MGrB_Device *devi
             MGrB_PlanKey_hash(key), MGrB_Analysis_name(key->analysis), key->device_signature,
             key->density_bucket, key->memory_bp, key->readback_bucket, key->overhead_bp,
             key->fusion_bucket);
-    print_topologies(out, *job, &request);
+    print_topologies(out, *run, &request);
     if (status == MGrB_PLAN_OK)
         fprintf(out, "choice       %s: %s\n", MGrB_Topology_name(plan.topology),
                 MGrB_PlanReason_message(plan.reason));
@@ -64,13 +64,13 @@ static GrB_Info print_plan(FILE *out, const mg_job *job, const MGrB_Device *devi
         fprintf(out,
                 "choice       CPU: %s; %" PRIu64 " bytes are needed and %" PRIu64 " available\n",
                 mg_status_words(MG_NO_FIT), plan.bytes, plan.available);
-    if (mg_options.mode == MG_AUTO && job->entries < MG_SIZE_GATE)
+    if (mg_options.mode == MG_AUTO && run->entries < MG_SIZE_GATE)
         fprintf(out, "note         in auto mode it stays on the CPU: %s\n",
                 mg_status_words(MG_SMALL));
     return GrB_SUCCESS;
 }
 
-static GrB_Info explain(FILE *out, mg_task *task, mg_mirror *mirror, const MGrB_Device *named)
+static GrB_Info explain(FILE *out, mg_call *call, mg_mirror *mirror, const MGrB_Device *named)
 {
     if (!named && mg_device_require() != MG_OK)
         return mg_fail(GrB_INVALID_VALUE, "%s", mg_device.description);
@@ -81,9 +81,9 @@ static GrB_Info explain(FILE *out, mg_task *task, mg_mirror *mirror, const MGrB_
                                                    .max_shared = named->max_shared,
                                                    .narrow_entries = INT32_MAX}
                                 : mg_device.info;
-    mg_job job = mg_job_make(task, mirror, &info,
-                             named ? mg_options_budget(named->memory) : mg_memory_budget());
-    return print_plan(out, &job, named ? named : &mg_device.limits);
+    mg_device_run run = mg_run_make(call, mirror, &info,
+                                    named ? mg_options_budget(named->memory) : mg_memory_budget());
+    return print_plan(out, &run, named ? named : &mg_device.limits);
 }
 
 GrB_Info mg_tool_explain(FILE *out, GrB_Matrix A, const char *algorithm, int flags,
@@ -91,28 +91,28 @@ GrB_Info mg_tool_explain(FILE *out, GrB_Matrix A, const char *algorithm, int fla
 {
     static const GrB_Index source = 0;
     const MGrB_Device *named = device ? MGrB_Device_find(device) : NULL;
-    mg_task task = {
+    mg_call call = {
         .algorithm = find_algorithm(algorithm), .A = A, .symmetric = flags & MGrB_SYMMETRIC};
-    if (!task.algorithm)
+    if (!call.algorithm)
         return mg_fail(GrB_INVALID_VALUE, "there is no algorithm '%s'", algorithm);
     if (device && !named)
         return mg_fail(GrB_INVALID_VALUE, "there is no device '%s'", device);
 
     mg_mirror mirror = {0}; /* of its own, so that nothing counts as built already */
     mg_status status = mg_view_take(&mirror.view, A);
-    task.vertices = mirror.view.rows;
-    task.sources = &source;
-    task.source_count = task.algorithm->has_sources;
-    task.symmetric = task.symmetric && !task.algorithm->weighted;
+    call.vertices = mirror.view.rows;
+    call.sources = &source;
+    call.source_count = call.algorithm->has_sources;
+    call.symmetric = call.symmetric && !call.algorithm->weighted;
     if (status == MG_OK)
         status = mg_matrix_check(&mirror.view);
-    if (status == MG_OK && task.algorithm->admit)
-        status = task.algorithm->admit(&task, &mirror);
+    if (status == MG_OK && call.algorithm->admit)
+        status = call.algorithm->admit(&call, &mirror);
     if (status != MG_OK || mirror.view.rows != mirror.view.columns)
         return mg_fail(GrB_INVALID_VALUE, "no plan: %s",
                        status == MG_OK ? "the matrix is not square" : mg_status_words(status));
     mg_lock();
-    GrB_Info info = explain(out, &task, &mirror, named);
+    GrB_Info info = explain(out, &call, &mirror, named);
     mg_unlock();
     return info;
 }

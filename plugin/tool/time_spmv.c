@@ -51,12 +51,12 @@ static mg_status time_all(float *y, double *milliseconds, int repeats, mg_mirror
 {
     const mg_view *view = &mirror->view;
     const mg_device_info *device = &mg_device.info;
-    mg_side side = mg_side_of(view, false);
+    mg_orientation orientation = mg_orientation_of(view, false);
     if (method == MG_SPMV_AUTO)
-        method = mg_blocks_pay(mirror, side, device) ? MG_SPMV_ROW_BLOCKS : MG_SPMV_CSR;
+        method = mg_blocks_pay(mirror, orientation, device) ? MG_SPMV_ROW_BLOCKS : MG_SPMV_CSR;
     if ((weighted && (view->iso || view->type != MG_FP32)) ||
         (method == MG_SPMV_CUSPARSE && view->entries > device->narrow_entries) ||
-        (method == MG_SPMV_ROW_BLOCKS && !mg_blocks_possible(mirror, side, device)))
+        (method == MG_SPMV_ROW_BLOCKS && !mg_blocks_possible(mirror, orientation, device)))
         return MG_UNSUPPORTED_FORM;
     mg_layout_kind kind = method == MG_SPMV_ROW_BLOCKS ? mg_blocks_kind(MG_FP32, weighted)
                           : weighted                   ? MG_VALUES
@@ -67,16 +67,17 @@ static mg_status time_all(float *y, double *milliseconds, int repeats, mg_mirror
     mg_arena arena = {0};
     product p = {0};
     carve(&p, &arena, view);
-    MG_TRY(mg_mirror_build(mirror, mg_layout(side, kind)));
+    MG_TRY(mg_mirror_build(mirror, mg_layout(orientation, kind)));
     MG_TRY(mg_memory_allocate(&workspace, arena.bytes));
     carve(&p, &(mg_arena){.base = workspace.at}, view);
     MG_TRY(mg_upload((void *)p.args.x, x, view->rows * sizeof *x));
-    p.args.matrix = mg_mirror_csr(mirror, mg_layout(side, kind), side);
+    p.args.matrix = mg_mirror_csr(mirror, mg_layout(orientation, kind), orientation);
     if (method == MG_SPMV_ROW_BLOCKS)
-        p.args.blocks = mg_mirror_blocks(mirror, side, kind);
+        p.args.blocks = mg_mirror_blocks(mirror, orientation, kind);
     if (method == MG_SPMV_CUSPARSE)
-        MG_TRY(mg_library_prepare(&p.library, &p.args.matrix, mirror->layouts[side][kind].buffer.at,
-                                  p.args.x, p.args.y, p.scratch));
+        MG_TRY(mg_library_prepare(&p.library, &p.args.matrix,
+                                  mirror->layouts[orientation][kind].buffer.at, p.args.x, p.args.y,
+                                  p.scratch));
     for (int i = 0; i < repeats; i++)
         MG_TRY(time_once(&milliseconds[i], &p));
     MG_TRY(mg_download(y, p.args.y, view->rows * sizeof *y));

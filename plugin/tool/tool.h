@@ -44,20 +44,22 @@ void mg_tool_force_spmv(mg_spmv_method method);
 GrB_Info mg_tool_time_spmv(float *y, double *milliseconds, int repeats, GrB_Matrix A,
                            const float *x, bool weighted, mg_spmv_method method);
 
-/* A tally is a file of counters that every process of a `megagrb run` maps and adds to, so that
- * one which is killed or leaves by _exit still counts. Processes find it through this variable,
- * and then write no report of their own. */
-#define MG_TALLY_VARIABLE "MEGAGRB_TALLY"
+/* A counter file is a file of counters that every process of a `megagrb run` maps and adds to, so
+ * that one which is killed or leaves by _exit still counts. Processes find it through this
+ * variable, and then write no report of their own. */
+#define MG_COUNTER_FILE_VARIABLE "MEGAGRB_TALLY"
 
-/* Makes the empty file at `path` a tally. */
-GrB_Info mg_tool_tally_create(const char *path);
+/* Makes the empty file at `path` a counter file. */
+GrB_Info mg_tool_counter_file_create(const char *path);
 
-/* Adds one tally to another, which other processes may be using: a `run` inside a `run` counts
- * towards both reports. Does nothing unless both are tallies of this version. */
-void mg_tool_tally_add(const char *to, const char *from);
+/* Adds one counter file to another, which other processes may be using: a `launch` inside a
+ * `launch` counts towards both reports. Does nothing unless both are counter files of this version.
+ */
+void mg_tool_counter_file_add(const char *to, const char *from);
 
-/* Writes the tally to `destination`, spelt as MEGAGRB_REPORT, unless that is NULL, and gives the
- * number of processes that called GraphBLAS. */
-GrB_Info mg_tool_tally_report(uint64_t *processes, const char *path, const char *destination);
+/* Writes the counter file to `destination`, spelt as MEGAGRB_REPORT, unless that is NULL, and gives
+ * the number of processes that called GraphBLAS. */
+GrB_Info mg_tool_counter_file_report(uint64_t *processes, const char *path,
+                                     const char *destination);
 
 #endif

@@ -74,5 +74,5 @@ void assert_self_check(mg_geometry geometry, uint32_t seed)
     assert_ok(launch(MG_SELF_CHECK_KERNEL, geometry, &args));
     download(&answer, args.answer, sizeof answer);
     backend->release(args.answer);
-    assert_int_equal(answer, mg_self_check_expected(&args, geometry.workers, geometry.width));
+    assert_int_equal(answer, mg_self_check_expected(&args, geometry.blocks, geometry.block_size));
 }

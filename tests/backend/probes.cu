@@ -12,7 +12,7 @@ MG_KERNEL(probe_empty, words, out)
 /* Right, and uses the primitives that the known-answer check does not. */
 MG_KERNEL(probe_primitives, words, out)
 {
-    u32 id = mg_worker() * mg_width() + mg_thread();
+    u32 id = mg_block_index() * mg_block_size() + mg_thread();
     u32 *halves = (u32 *)&out[0];
     mg_atomic_max(&halves[0], id);
     mg_atomic_or(&halves[1], 1U << mg_lowest_bit(id + 1));
@@ -31,9 +31,9 @@ MG_KERNEL(probe_spin, words, out)
 {
     if (mg_thread() != 0)
         return;
-    while (mg_load_racy(out) != mg_worker())
+    while (mg_load_racy(out) != mg_block_index())
         continue;
-    mg_store_racy(out, mg_worker() + 1);
+    mg_store_racy(out, mg_block_index() + 1);
 }
 
 MG_KERNEL(probe_fresh_shared, words, out)
@@ -51,7 +51,7 @@ MG_KERNEL(probe_lost_update, words, out)
     u64 seen = mg_load_racy(&out[1]);
     mg_store_racy(&out[1], seen + 1);
     mg_grid_barrier();
-    *out = (u64)mg_workers() * mg_width() - out[1];
+    *out = (u64)mg_block_count() * mg_block_size() - out[1];
 }
 
 static MG_DEVICE void probe_hand_over(words out, bool writes, bool reads)
@@ -65,21 +65,23 @@ static MG_DEVICE void probe_hand_over(words out, bool writes, bool reads)
 MG_KERNEL(probe_no_warp_barrier, words, out)
 {
     mg_warp_barrier();
-    probe_hand_over(out, mg_worker() + mg_thread() == 0, mg_worker() == 0 && mg_thread() == 1);
+    probe_hand_over(out, mg_block_index() + mg_thread() == 0,
+                    mg_block_index() == 0 && mg_thread() == 1);
 }
 
 MG_KERNEL(probe_no_block_barrier, words, out)
 {
     mg_block_barrier();
-    probe_hand_over(out, mg_worker() + mg_thread() == 0, mg_worker() == 0 && mg_thread() == 32);
+    probe_hand_over(out, mg_block_index() + mg_thread() == 0,
+                    mg_block_index() == 0 && mg_thread() == 32);
 }
 
 /* The reader overtakes the writer only if its block runs a hundred barriers ahead. */
 MG_KERNEL(probe_no_grid_barrier, words, out)
 {
-    for (u32 i = 0; i < 100 * mg_worker(); i++)
+    for (u32 i = 0; i < 100 * mg_block_index(); i++)
         mg_block_barrier();
-    probe_hand_over(out, mg_worker() == 0, mg_worker() == 1);
+    probe_hand_over(out, mg_block_index() == 0, mg_block_index() == 1);
 }
 
 /* Launches that cannot finish. */
@@ -103,6 +105,6 @@ MG_KERNEL(probe_partial_block_barrier, words, out)
 
 MG_KERNEL(probe_partial_grid_barrier, words, out)
 {
-    if (mg_worker() > *out)
+    if (mg_block_index() > *out)
         mg_grid_barrier();
 }

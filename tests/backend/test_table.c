@@ -46,25 +46,26 @@ static void finds_kernels_by_name(void **state)
 {
     (void)state;
     const mg_kernel *kernel = NULL;
-    uint32_t bytes = 0, workers = 0;
+    uint32_t bytes = 0, blocks = 0;
     assert_int_equal(backend->find_kernel(&kernel, &bytes, "absent"), MG_DEVICE_REFUSED);
     assert_non_null(strstr(backend->last_error(), "absent"));
     assert_ok(backend->find_kernel(&kernel, &bytes, MG_SELF_CHECK_KERNEL));
     assert_int_equal(bytes, sizeof(mg_self_check_args));
-    assert_ok(backend->occupancy(&workers, kernel, info.max_workgroup, info.max_shared));
-    assert_int_equal(workers, 1);
-    assert_ok(backend->occupancy(&workers, kernel, 32, info.max_shared + 1));
-    assert_int_equal(workers, 0);
+    assert_ok(backend->occupancy(&blocks, kernel, info.max_workgroup, info.max_shared));
+    assert_int_equal(blocks, 1);
+    assert_ok(backend->occupancy(&blocks, kernel, 32, info.max_shared + 1));
+    assert_int_equal(blocks, 0);
 }
 
 static void passes_the_self_check_in_every_shape(void **state)
 {
     (void)state;
-    for (uint32_t width = 32; width <= info.max_workgroup; width *= 2) {
-        for (uint32_t workers = 1; workers < 50; workers += 7)
-            assert_self_check((mg_geometry){workers, width, MG_SHARED_RESERVED, false}, workers);
+    for (uint32_t block_size = 32; block_size <= info.max_workgroup; block_size *= 2) {
+        for (uint32_t blocks = 1; blocks < 50; blocks += 7)
+            assert_self_check((mg_geometry){blocks, block_size, MG_SHARED_RESERVED, false}, blocks);
         assert_self_check(
-            (mg_geometry){info.multiprocessors, width, info.max_shared, info.cooperative}, width);
+            (mg_geometry){info.multiprocessors, block_size, info.max_shared, info.cooperative},
+            block_size);
     }
 }
 

@@ -16,7 +16,7 @@ static int64_t sum_of(GrB_Vector v)
 }
 
 /* Warp collectives in ten steps of a search along a path, once it is under way. */
-static uint64_t work_of_thin_steps(GrB_Index n)
+static uint64_t work_of_sparse_steps(GrB_Index n)
 {
     const mgsim_statistics *statistics = mgtest_need_sim()->statistics;
     GrB_Matrix A;
@@ -47,11 +47,11 @@ static uint64_t work_of_thin_steps(GrB_Index n)
     return work;
 }
 
-static void a_thin_step_costs_its_frontier(void **state)
+static void a_sparse_step_costs_its_frontier(void **state)
 {
     (void)state;
-    uint64_t small = work_of_thin_steps(2000);
-    assert_in_range(work_of_thin_steps(64000), 1, 2 * small);
+    uint64_t small = work_of_sparse_steps(2000);
+    assert_in_range(work_of_sparse_steps(64000), 1, 2 * small);
 }
 
 static void a_pointwise_chain_needs_few_barriers(void **state)
@@ -241,7 +241,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         MGTEST_CASE(work_is_marked_for_a_profiler),
-        MGTEST_CASE(a_thin_step_costs_its_frontier),
+        MGTEST_CASE(a_sparse_step_costs_its_frontier),
         MGTEST_CASE(a_pointwise_chain_needs_few_barriers),
         MGTEST_CASE(the_kernel_cache_settles),
         MGTEST_CASE(freed_temporaries_lower_the_peak),

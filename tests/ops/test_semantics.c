@@ -74,7 +74,7 @@ static void zeros_remain_entries(void)
     GIVES(w, "0:0 1:0", GrB_mxv(w, NULL, NULL, GrB_PLUS_TIMES_SEMIRING_INT32, A, u, NULL));
 }
 
-/* u is too thick for a list, so these are floating-point sums. A is iso in the second. */
+/* u is too dense for a list, so these are floating-point sums. A is iso in the second. */
 static void a_product_that_underflows_remains_an_entry(void)
 {
     const GrB_Semiring semirings[] = {GrB_PLUS_TIMES_SEMIRING_FP32, GrB_PLUS_TIMES_SEMIRING_FP64};

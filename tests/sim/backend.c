@@ -39,7 +39,7 @@ static mg_device_status open_device(mg_device_info *info)
                                       .multiprocessors = (uint32_t)mgsim_set.multiprocessors,
                                       .max_workgroup = (uint32_t)mgsim_set.max_workgroup,
                                       .max_threads = (uint32_t)mgsim_set.max_workgroup,
-                                      .max_workers = INT32_MAX,
+                                      .max_blocks = INT32_MAX,
                                       .max_shared = (uint32_t)mgsim_set.max_shared,
                                       .memory = mgsim_set.memory,
                                       .narrow_entries = mgsim_set.narrow_entries,
@@ -149,31 +149,31 @@ static mg_device_status find_kernel(const mg_kernel **kernel, uint32_t *argument
 }
 
 /* A multiprocessor has the threads and the shared memory of one largest block. */
-static uint32_t blocks_that_fit(uint32_t width, uint32_t shared_bytes)
+static uint32_t blocks_that_fit(uint32_t block_size, uint32_t shared_bytes)
 {
-    uint32_t by_threads = width ? device.max_threads / width : 0;
+    uint32_t by_threads = block_size ? device.max_threads / block_size : 0;
     uint32_t by_shared = shared_bytes ? device.max_shared / shared_bytes : by_threads;
     return by_threads < by_shared ? by_threads : by_shared;
 }
 
-static mg_device_status occupancy(uint32_t *workers, const mg_kernel *kernel, uint32_t width,
+static mg_device_status occupancy(uint32_t *blocks, const mg_kernel *kernel, uint32_t block_size,
                                   uint32_t shared_bytes)
 {
     (void)kernel;
-    *workers = blocks_that_fit(width, shared_bytes);
+    *blocks = blocks_that_fit(block_size, shared_bytes);
     return health();
 }
 
 static const char *geometry_problem(const mg_geometry *geometry)
 {
-    uint64_t fit = blocks_that_fit(geometry->width, geometry->shared_bytes);
-    if (geometry->workers == 0 || geometry->workers > device.max_workers)
+    uint64_t fit = blocks_that_fit(geometry->block_size, geometry->shared_bytes);
+    if (geometry->blocks == 0 || geometry->blocks > device.max_blocks)
         return "the number of blocks is out of range";
-    if (geometry->width % 32 != 0 || geometry->shared_bytes < MG_SHARED_RESERVED || fit == 0)
+    if (geometry->block_size % 32 != 0 || geometry->shared_bytes < MG_SHARED_RESERVED || fit == 0)
         return "the block's shape is not legal";
     if (geometry->cooperative && !device.cooperative)
         return "the device has no cooperative launch";
-    if (geometry->cooperative && geometry->workers > fit * device.multiprocessors)
+    if (geometry->cooperative && geometry->blocks > fit * device.multiprocessors)
         return "the cooperative grid is not co-resident";
     return NULL;
 }
@@ -190,7 +190,8 @@ static mg_device_status launch(const mg_kernel *kernel, const mg_geometry *geome
     const char *problem = geometry_problem(geometry);
     if (problem)
         return mgsim_violation("kernel %s (%u blocks of %u, %u shared bytes): %s", kernel->name,
-                               geometry->workers, geometry->width, geometry->shared_bytes, problem);
+                               geometry->blocks, geometry->block_size, geometry->shared_bytes,
+                               problem);
     if (!mgsim_lost && !mgsim_grid_reserve(geometry))
         return mgsim_fail(MG_DEVICE_NO_MEMORY, "the simulator's host has no memory for the grid");
 

@@ -24,9 +24,9 @@ static struct launch {
     const void *argument;
     mg_geometry geometry;
     uint32_t residents, block_warps;
-    uint32_t ready;                 /* warps in pool.ready: all that can run, but the running one */
-    uint32_t started, finished;     /* blocks */
-    uint32_t first_worker, reverse; /* their order */
+    uint32_t ready;                /* warps in pool.ready: all that can run, but the running one */
+    uint32_t started, finished;    /* blocks */
+    uint32_t first_block, reverse; /* their order */
     uint64_t at_grid_barrier;
     uint64_t random;
     uint32_t yield_gap;
@@ -106,13 +106,13 @@ static void release_block(mgsim_block *block)
 static void start_block(mgsim_block *block)
 {
     const mg_geometry *geometry = &run.geometry;
-    uint32_t worker = (run.first_worker + run.started++) % geometry->workers;
+    uint32_t index = (run.first_block + run.started++) % geometry->blocks;
     if (run.reverse)
-        worker = geometry->workers - 1 - worker;
-    for (uint32_t i = 0; i < geometry->width; i++)
+        index = geometry->blocks - 1 - index;
+    for (uint32_t i = 0; i < geometry->block_size; i++)
         block->warps[i / MGSIM_LANES]->threads[i % MGSIM_LANES].place =
-            (mgsim_place){i, geometry->width, worker, geometry->workers, block->shared};
-    block->live = geometry->width;
+            (mgsim_place){i, geometry->block_size, index, geometry->blocks, block->shared};
+    block->live = geometry->block_size;
     block->at_barrier = 0;
     mgsim_block_poison(block, geometry->shared_bytes);
     release_block(block);
@@ -123,7 +123,7 @@ static void finish_thread(mgsim_thread *self)
     mgsim_block *block = self->warp->block;
     if (--block->live == 0) {
         run.finished++;
-        if (run.started < run.geometry.workers) {
+        if (run.started < run.geometry.blocks) {
             start_block(block);
             enter_ready_warp(&self->fiber, run.newest_first);
             return;
@@ -188,7 +188,7 @@ void mgsim_meet_block(void)
 {
     mgsim_thread *self = running();
     mgsim_block *block = self->warp->block;
-    if (++block->at_barrier < run.geometry.width) {
+    if (++block->at_barrier < run.geometry.block_size) {
         suspend(self);
         return;
     }
@@ -202,7 +202,7 @@ void mgsim_meet_grid(void)
     mgsim_thread *self = running();
     if (!run.geometry.cooperative)
         abandon("a grid barrier in a launch that is not cooperative");
-    if (++run.at_grid_barrier < (uint64_t)run.geometry.workers * run.geometry.width) {
+    if (++run.at_grid_barrier < (uint64_t)run.geometry.blocks * run.geometry.block_size) {
         suspend(self);
         return;
     }
@@ -216,14 +216,14 @@ void mgsim_meet_grid(void)
 
 static uint32_t residents(const mg_geometry *geometry)
 {
-    return geometry->cooperative || geometry->workers < ORDINARY_RESIDENTS ? geometry->workers
-                                                                           : ORDINARY_RESIDENTS;
+    return geometry->cooperative || geometry->blocks < ORDINARY_RESIDENTS ? geometry->blocks
+                                                                          : ORDINARY_RESIDENTS;
 }
 
 bool mgsim_grid_reserve(const mg_geometry *geometry)
 {
     uint32_t blocks = residents(geometry);
-    return mgsim_pool_reserve(&pool, blocks, blocks * (geometry->width / MGSIM_LANES),
+    return mgsim_pool_reserve(&pool, blocks, blocks * (geometry->block_size / MGSIM_LANES),
                               geometry->shared_bytes);
 }
 
@@ -240,7 +240,7 @@ static void draw_temper(void)
     run.random ^= run.random >> 29;
     run.yield_gap = gaps[random_below(sizeof gaps / sizeof *gaps)];
     run.newest_first = random_below(2);
-    run.first_worker = random_below(run.geometry.workers);
+    run.first_block = random_below(run.geometry.blocks);
     run.reverse = random_below(2);
     mgsim_until_yield = 1 + random_below(run.yield_gap);
 }
@@ -271,7 +271,7 @@ static void report_stuck(void)
         in_blocks += pool.blocks[i].at_barrier;
     mgsim_violation("kernel %s (%u blocks of %u, seed %" PRIu64 "): %s; %u threads wait in warp "
                     "collectives, %u at block barriers and %" PRIu64 " at the grid barrier",
-                    run.kernel->name, run.geometry.workers, run.geometry.width, mgsim_set.seed,
+                    run.kernel->name, run.geometry.blocks, run.geometry.block_size, mgsim_set.seed,
                     run.breach ? run.breach : "a barrier or collective cannot complete", in_warps,
                     in_blocks, run.at_grid_barrier);
 }
@@ -282,12 +282,12 @@ bool mgsim_grid_run(const mg_kernel *kernel, const mg_geometry *geometry, const 
                           .argument = argument,
                           .geometry = *geometry,
                           .residents = residents(geometry),
-                          .block_warps = geometry->width / MGSIM_LANES};
+                          .block_warps = geometry->block_size / MGSIM_LANES};
     draw_temper();
     for (uint32_t seat = 0; seat < run.residents; seat++)
         seat_block(seat);
     enter_ready_warp(&host, run.newest_first);
-    if (run.finished == geometry->workers)
+    if (run.finished == geometry->blocks)
         return true;
     report_stuck();
     return false;

@@ -16,7 +16,7 @@ bool mgsim_grid_run(const mg_kernel *kernel, const mg_geometry *geometry, const 
 /* The rest is for the running kernel. */
 
 typedef struct {
-    uint32_t thread, width, worker, workers;
+    uint32_t thread, block_size, block, blocks;
     void *shared;
 } mgsim_place;
 

@@ -28,19 +28,19 @@ inline u32 mg_thread()
     return mgsim_here->thread;
 }
 
-inline u32 mg_width()
+inline u32 mg_block_size()
 {
-    return mgsim_here->width;
+    return mgsim_here->block_size;
 }
 
-inline u32 mg_worker()
+inline u32 mg_block_index()
 {
-    return mgsim_here->worker;
+    return mgsim_here->block;
 }
 
-inline u32 mg_workers()
+inline u32 mg_block_count()
 {
-    return mgsim_here->workers;
+    return mgsim_here->blocks;
 }
 
 inline u8 *mg_shared()

@@ -16,7 +16,7 @@ static void run_steps(program *p)
                                                indexed_step,   indexed_step,   product_step,
                                                product_step,   product_step,   reduce_step};
     unsigned host_percent = chance(p, 30) ? 5 : 30;
-    uint64_t length = chance(p, 1) ? 150 : 2 + below(p, 14); /* the long ones fill the ring */
+    uint64_t length = chance(p, 1) ? 150 : 2 + below(p, 14); /* the long ones fill the queue */
     make_objects(p);
     for (uint64_t step = 0; step < length && !*p->failure; step++) {
         p->supported = true;

@@ -1,10 +1,10 @@
-/* drive.h: what the host sees of a whole algorithm on the device.
+/* step_loop.h: what the host sees of a whole algorithm on the device.
  *
  * An algorithm is a state machine whose steps are separated by barriers, and whose next step
  * follows from what the last one counted. One kernel serves every topology: fused, it runs every
  * step with grid barriers between them; otherwise it runs one step, and the host launches again. */
-#ifndef MG_DRIVE_H
-#define MG_DRIVE_H
+#ifndef MG_STEP_LOOP_H
+#define MG_STEP_LOOP_H
 
 #include <stdint.h>
 
@@ -12,7 +12,7 @@
 typedef struct {
     uint64_t count[4];
     double sum[2];
-} mg_tally;
+} mg_step_counters;
 
 typedef struct {
     uint64_t done;
@@ -24,7 +24,7 @@ enum { MG_STATE_WORDS = 12 };
 /* In device memory, and all zero before the first launch. */
 typedef struct {
     mg_outcome outcome;
-    mg_tally tallies[3];
+    mg_step_counters counters[3];
     uint64_t states[2][MG_STATE_WORDS];
 } mg_control;
 
@@ -33,6 +33,6 @@ typedef struct {
     mg_control *control;
     uint64_t step; /* launches so far */
     uint32_t fused;
-} mg_drive;
+} mg_step_loop;
 
 #endif

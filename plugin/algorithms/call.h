@@ -1,7 +1,7 @@
-/* task.h: one call of a whole algorithm, from LAGraph's entry points or from our own.
+/* call.h: one call of a whole algorithm, from LAGraph's entry points or from our own.
  * Nothing here is called with the lock. */
-#ifndef MG_TASK_H
-#define MG_TASK_H
+#ifndef MG_CALL_H
+#define MG_CALL_H
 
 #include "host/host.h"
 
@@ -39,21 +39,21 @@ typedef struct {
     /* Outputs. The vectors are the caller's on success, and NULL otherwise. */
     GrB_Vector results[2];
     uint64_t number; /* of iterations, or of triangles */
-} mg_task;
+} mg_call;
 
-/* MG_OK unless the mode, or the size of the matrix, keeps the task on the CPU whatever else holds.
+/* MG_OK unless the mode, or the size of the matrix, keeps the call on the CPU whatever else holds.
  */
-mg_status mg_task_gate(const mg_task *task);
+mg_status mg_call_gate(const mg_call *call);
 
-/* Runs the task on the device and returns true, or returns false with *reason set. */
-bool mg_task_try_device(mg_task *task, mg_status *reason);
+/* Runs the call on the device and returns true, or returns false with *reason set. */
+bool mg_call_try_device(mg_call *call, mg_status *reason);
 
 /* Brackets whatever the CPU does instead, to count it and to keep it off the device. */
-uint64_t mg_task_cpu_begin(void);
-void mg_task_cpu_end(const mg_task *task, mg_status reason, uint64_t began);
+uint64_t mg_call_cpu_begin(void);
+void mg_call_cpu_end(const mg_call *call, mg_status reason, uint64_t began);
 
-/* For the MGrB_ functions. Sets task->vertices, checks the matrix and the sources, and runs the
- * task on the device or by its CPU form. A failure sets MGrB_last_error. */
-GrB_Info mg_task_run(mg_task *task);
+/* For the MGrB_ functions. Sets call->vertices, checks the matrix and the sources, and runs the
+ * call on the device or by its CPU form. A failure sets MGrB_last_error. */
+GrB_Info mg_call_run(mg_call *call);
 
 #endif

@@ -1,6 +1,6 @@
-/* home.h: where this copy of megagrb keeps its parts, in a build tree or any installed prefix. */
-#ifndef MG_HOME_H
-#define MG_HOME_H
+/* prefix.h: where this copy of megagrb keeps its parts, in a build tree or any installed prefix. */
+#ifndef MG_PREFIX_H
+#define MG_PREFIX_H
 
 #include <limits.h>
 #include <stdbool.h>
@@ -9,9 +9,9 @@
 bool mg_library_defining(char path[PATH_MAX], const char *symbol);
 
 /* The real path of libmegagrb. Complains on failure, as does the next. */
-bool mg_home_library(char path[PATH_MAX]);
+bool mg_prefix_library(char path[PATH_MAX]);
 
 /* The path of `name` in the private folder beside libmegagrb, whether or not it exists. */
-bool mg_home_file(char path[PATH_MAX], const char *name);
+bool mg_prefix_file(char path[PATH_MAX], const char *name);
 
 #endif

@@ -1,12 +1,12 @@
 /* product.cuh: a matrix times a vector, into the accumulators.
  *
- * A thin input is pushed from a queue, at the cost of its edges; a thick one is pulled. The choice
- * is made here, from the edges that the preparation counted. The steps are those of BFS and
+ * A sparse input is pushed from a queue, at the cost of its edges; a dense one is pulled. The
+ * choice is made here, from the edges that the preparation counted. The steps are those of BFS and
  * PageRank, and the common semirings are compiled with their operators as constants. */
 #ifndef MG_PRODUCT_CUH
 #define MG_PRODUCT_CUH
 
-#include "ring/pointwise.cuh"
+#include "program/pointwise.cuh"
 #include "steps/frontier.cuh"
 #include "steps/sums.cuh"
 
@@ -26,12 +26,12 @@ template <u32 ADD, u32 MULTIPLY, u32 TYPE> struct mg_semiring {
 
     static MG_DEVICE mg_operator add()
     {
-        return fixed(mg_now().slot.monoid, ADD);
+        return fixed(mg_now().instruction.monoid, ADD);
     }
 
     static MG_DEVICE mg_operator multiply()
     {
-        return fixed(mg_now().slot.op, MULTIPLY);
+        return fixed(mg_now().instruction.op, MULTIPLY);
     }
 
     /* Whether any one term is a right result. */
@@ -40,11 +40,11 @@ template <u32 ADD, u32 MULTIPLY, u32 TYPE> struct mg_semiring {
         return add().code == MG_ANY || (multiply().code == MG_PAIR && add().code != MG_PLUS);
     }
 
-    /* The term that a's entry at `from`, and an entry of A, give to place `to`. */
+    /* The term that a's entry at `from`, and an entry of A, give to index `to`. */
     static MG_DEVICE u64 term(const mg_csr &A, u64 entry, u32 from, u32 to)
     {
-        const mg_product &product = mg_now().slot.product;
-        const mg_operand &a = mg_now().slot.operands[MG_A];
+        const mg_product &product = mg_now().instruction.product;
+        const mg_operand &a = mg_now().instruction.operands[MG_A];
         mg_operator op = multiply();
         if (op.code >= MG_POSITION_I) {
             bool is_to = (op.code == MG_POSITION_I) == product.matrix_first;
@@ -62,20 +62,20 @@ template <u32 ADD, u32 MULTIPLY, u32 TYPE> struct mg_semiring {
     }
 };
 
-/* The first edge to reach a place marks it, by an atomic on the word that holds its byte. */
+/* The first edge to reach an index marks it, by an atomic on the word that holds its byte. */
 template <class Semiring> MG_DEVICE void mg_push_product(mg_team team, u64 items)
 {
-    const mg_slot &slot = mg_now().slot;
-    const mg_csr &A = slot.product.push;
-    u32 *marks = (u32 *)slot.out.bytes;
-    u64 *sums = (u64 *)slot.out.values;
+    const mg_instruction &instruction = mg_now().instruction;
+    const mg_csr &A = instruction.product.push;
+    u32 *marks = (u32 *)instruction.out.present;
+    u64 *sums = (u64 *)instruction.out.values;
     mg_list_writer list = mg_open_list(team, 1, 0);
-    mg_push(team, A, (const mg_chunk *)slot.product.work, items, [&](const mg_edges &e) {
+    mg_push(team, A, (const mg_chunk *)instruction.product.work, items, [&](const mg_edges &e) {
         bool allowed[MG_BATCH];
         u32 seen[MG_BATCH];
         MG_UNROLL
         for (u32 j = 0; j < MG_BATCH; j++) {
-            allowed[j] = e.live[j] && mg_mask_allows(slot, e.to[j]);
+            allowed[j] = e.live[j] && mg_mask_allows(instruction, e.to[j]);
             seen[j] = allowed[j] ? mg_load_racy(marks + e.to[j] / 4) : UINT32_MAX;
         }
         MG_UNROLL
@@ -91,19 +91,19 @@ template <class Semiring> MG_DEVICE void mg_push_product(mg_team team, u64 items
     });
 }
 
-MG_DEVICE void mg_emit_key(mg_operator monoid, u32 place, u64 key, bool partial)
+MG_DEVICE void mg_emit_key(mg_operator monoid, u32 index, u64 key, bool partial)
 {
-    const mg_storage &out = mg_now().slot.out;
+    const mg_storage &out = mg_now().instruction.out;
     if (partial)
-        mg_combine_atomically(monoid, (u64 *)out.values + place, key);
+        mg_combine_atomically(monoid, (u64 *)out.values + index, key);
     else
-        ((u64 *)out.values)[place] = key;
-    mg_store_racy(out.bytes + place, (u8)MG_PRESENT);
+        ((u64 *)out.values)[index] = key;
+    mg_store_racy(out.present + index, (u8)MG_PRESENT);
 }
 
-MG_DEVICE bool mg_input_has(u32 place)
+MG_DEVICE bool mg_input_has(u32 index)
 {
-    return mg_read(mg_now().slot.operands[MG_A], place, false).present();
+    return mg_read(mg_now().instruction.operands[MG_A], index, false).present();
 }
 
 template <class Semiring> struct mg_semiring_fold {
@@ -115,13 +115,13 @@ template <class Semiring> struct mg_semiring_fold {
     }
     MG_DEVICE bool wants(u32 row) const
     {
-        return mg_mask_allows(mg_now().slot, row);
+        return mg_mask_allows(mg_now().instruction, row);
     }
     MG_DEVICE void add(Sum &sum, u32 row, u32 column, u64 entry) const
     {
         if (mg_input_has(column))
             sum.add(Semiring::add(),
-                    Semiring::term(mg_now().slot.product.pull, entry, column, row));
+                    Semiring::term(mg_now().instruction.product.pull, entry, column, row));
     }
     MG_DEVICE void merge(Sum &sum, u32 lane) const
     {
@@ -136,15 +136,15 @@ template <class Semiring> struct mg_semiring_fold {
 
 template <class Semiring> MG_DEVICE void mg_pull_first_terms(mg_team team)
 {
-    const mg_slot &slot = mg_now().slot;
-    const mg_csr &A = slot.product.pull;
+    const mg_instruction &instruction = mg_now().instruction;
+    const mg_csr &A = instruction.product.pull;
     for (u64 i = team.rank; i < mg_whole_warps(A.rows); i += team.size) {
         u32 row = (u32)i;
-        u32 column = mg_first_hit(A, row, row < A.rows && mg_mask_allows(slot, row),
-                                  [](u32 place) { return mg_input_has(place); });
+        u32 column = mg_first_hit(A, row, row < A.rows && mg_mask_allows(instruction, row),
+                                  [](u32 index) { return mg_input_has(index); });
         if (column == MG_NO_COLUMN)
             continue;
-        u64 entry = slot.product.uses_matrix ? mg_find_entry(A, row, column) : 0;
+        u64 entry = instruction.product.uses_matrix ? mg_find_entry(A, row, column) : 0;
         mg_emit_key(Semiring::add(), row,
                     mg_encode(Semiring::add(), Semiring::term(A, entry, column, row)), false);
     }
@@ -155,7 +155,7 @@ template <class Semiring> MG_DEVICE void mg_pull_first_terms(mg_team team)
 template <u32 ADD, u32 MULTIPLY, u32 TYPE> MG_DEVICE_CALL void mg_multiply_in()
 {
     typedef mg_semiring<ADD, MULTIPLY, TYPE> Semiring;
-    const mg_product &product = mg_now().slot.product;
+    const mg_product &product = mg_now().instruction.product;
     const mg_header &prepared = mg_now().headers[MG_OLD];
     mg_team team = mg_grid_team();
     if (prepared.list && (!product.pull.offsets ||
@@ -167,10 +167,10 @@ template <u32 ADD, u32 MULTIPLY, u32 TYPE> MG_DEVICE_CALL void mg_multiply_in()
         mg_fold_rows(team, product.pull, mg_semiring_fold<Semiring>{});
 }
 
-/* It ignores the mask, which the MAP slot applies. */
+/* It ignores the mask, which the MAP instruction applies. */
 template <typename T, bool WEIGHTED> MG_DEVICE_CALL void mg_multiply_sums()
 {
-    const mg_product &product = mg_now().slot.product;
+    const mg_product &product = mg_now().instruction.product;
     mg_sum_rows<T, WEIGHTED>(
         product.pull, product.blocks, (const T *)product.work, [](u32 row, T sum, bool partial) {
             mg_emit_key({MG_PLUS, MG_FP64, MG_FP64, 0, 0}, row, mg_to_word((double)sum), partial);
@@ -179,13 +179,14 @@ template <typename T, bool WEIGHTED> MG_DEVICE_CALL void mg_multiply_sums()
 
 MG_DEVICE void mg_run_multiply()
 {
-    const mg_slot &slot = mg_now().slot;
-    u32 add = slot.monoid.code, multiply = slot.op.code, type = slot.monoid.output;
-    bool weighted = slot.product.uses_matrix && slot.product.pull.values;
+    const mg_instruction &instruction = mg_now().instruction;
+    u32 add = instruction.monoid.code, multiply = instruction.op.code,
+        type = instruction.monoid.output;
+    bool weighted = instruction.product.uses_matrix && instruction.product.pull.values;
     bool min_plus = add == MG_MIN && multiply == MG_PLUS;
-    if (slot.product.is_sum && type == MG_FP32)
+    if (instruction.product.is_sum && type == MG_FP32)
         weighted ? mg_multiply_sums<float, true>() : mg_multiply_sums<float, false>();
-    else if (slot.product.is_sum)
+    else if (instruction.product.is_sum)
         weighted ? mg_multiply_sums<double, true>() : mg_multiply_sums<double, false>();
     else if (multiply == MG_PAIR && type == MG_BOOL && add != MG_MIN)
         mg_multiply_in<MG_ANY, MG_PAIR, MG_BOOL>();
@@ -206,54 +207,54 @@ MG_DEVICE void mg_run_multiply()
 MG_DEVICE void mg_clear_accumulators(mg_team team)
 {
     const mg_running &now = mg_now();
-    const mg_storage &sums = now.slot.operands[MG_OLD].storage;
+    const mg_storage &sums = now.instruction.operands[MG_OLD].storage;
     u32 length = mg_list_length(now, MG_OLD);
     if (length == MG_NO_LIST) {
-        mg_zero(team, sums.bytes, now.slot.product.dirty);
-        mg_zero(team, sums.values, (u64)now.slot.product.dirty * sizeof(u64));
+        mg_zero(team, sums.present, now.instruction.product.dirty);
+        mg_zero(team, sums.values, (u64)now.instruction.product.dirty * sizeof(u64));
         return;
     }
     for (u32 k = team.rank; k < length; k += team.size) {
-        u32 place = mg_list_of(now, MG_OLD)[k];
-        sums.bytes[place] = 0;
-        ((u64 *)sums.values)[place] = 0;
+        u32 index = mg_list_of(now, MG_OLD)[k];
+        sums.present[index] = 0;
+        ((u64 *)sums.values)[index] = 0;
     }
 }
 
-/* x as sums.cuh wants it. An iso matrix's one weight is multiplied in here, once for each place. */
+/* x as sums.cuh wants it. An iso matrix's one weight is multiplied in here, once for each index. */
 template <typename T> MG_DEVICE void mg_spread_input(mg_team team)
 {
-    const mg_slot &slot = mg_now().slot;
-    const mg_product &product = slot.product;
-    const mg_operand &a = slot.operands[MG_A];
-    u32 type = slot.monoid.output;
+    const mg_instruction &instruction = mg_now().instruction;
+    const mg_product &product = instruction.product;
+    const mg_operand &a = instruction.operands[MG_A];
+    u32 type = instruction.monoid.output;
     T weight = product.uses_matrix && !product.pull.values
                    ? mg_from_word<T>(mg_cast(product.pull.iso_value, product.pull.type, type))
                    : 1;
-    for (u32 place = team.rank; place < slot.size; place += team.size) {
-        mg_entry entry = mg_read(a, place, product.uses_vector);
+    for (u32 index = team.rank; index < instruction.size; index += team.size) {
+        mg_entry entry = mg_read(a, index, product.uses_vector);
         T value = product.uses_vector ? mg_from_word<T>(mg_cast(entry.word, a.type, type)) : 1;
-        ((T *)product.work)[place] = entry.present() ? mg_as_term(weight * value) : mg_no_term<T>();
+        ((T *)product.work)[index] = entry.present() ? mg_as_term(weight * value) : mg_no_term<T>();
     }
 }
 
 MG_DEVICE_CALL void mg_run_prepare()
 {
     const mg_running &now = mg_now();
-    const mg_product &product = now.slot.product;
+    const mg_product &product = now.instruction.product;
     mg_team team = mg_grid_team();
     mg_clear_accumulators(team);
     if (product.is_sum) {
-        now.slot.monoid.output == MG_FP32 ? mg_spread_input<float>(team)
-                                          : mg_spread_input<double>(team);
+        now.instruction.monoid.output == MG_FP32 ? mg_spread_input<float>(team)
+                                                 : mg_spread_input<double>(team);
         return;
     }
     if (!product.push.offsets || (now.domain.everywhere && product.pull.offsets))
         return;
     u64 edges = 0;
-    mg_visit_domain(team, [&](u32 place, bool live) {
-        edges += mg_enqueue(product.push, (mg_chunk *)product.work, &now.result->word, place,
-                            live && mg_input_has(place));
+    mg_visit_domain(team, [&](u32 index, bool live) {
+        edges += mg_enqueue(product.push, (mg_chunk *)product.work, &now.result->word, index,
+                            live && mg_input_has(index));
     });
     if (team.rank == 0)
         now.result->list = 1;

@@ -1,4 +1,4 @@
-#include "home.h"
+#include "prefix.h"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -17,15 +17,15 @@ bool mg_library_defining(char path[PATH_MAX], const char *symbol)
            realpath(map->l_name, path);
 }
 
-bool mg_home_library(char path[PATH_MAX])
+bool mg_prefix_library(char path[PATH_MAX])
 {
     return mg_library_defining(path, "MGrB_version") ||
            mg_complain(false, "cannot find the file that libmegagrb was loaded from");
 }
 
-bool mg_home_file(char path[PATH_MAX], const char *name)
+bool mg_prefix_file(char path[PATH_MAX], const char *name)
 {
-    if (!mg_home_library(path))
+    if (!mg_prefix_library(path))
         return false;
     char *slash = strrchr(path, '/');
     const int room = PATH_MAX - (int)(slash - path);

@@ -3,22 +3,22 @@
 #include "steps/team.cuh"
 #include "steps/words.cuh"
 
-MG_KERNEL(parcel, mg_parcel_args, args)
+MG_KERNEL(pack, mg_pack_args, args)
 {
     mg_team team = mg_grid_team();
     mg_storage storage = mg_storage_at(args.storage, args.size);
-    u64 *words = mg_parcel(&storage);
-    u32 *places = (u32 *)(words + args.length),
+    u64 *words = mg_packed_entries(&storage);
+    u32 *indices = (u32 *)(words + args.length),
         *list = mg_list(&storage, args.list ? args.list : 1);
     for (u32 k = team.rank; k < args.length; k += team.size) {
         if (args.list) {
-            bool present = storage.bytes[list[k]] & MG_PRESENT;
-            places[k] = present ? list[k] : MG_NO_PLACE;
+            bool present = storage.present[list[k]] & MG_PRESENT;
+            indices[k] = present ? list[k] : MG_NO_INDEX;
             words[k] = present ? mg_load_word(storage.values, list[k], args.type) : 0;
         } else {
-            list[k] = places[k];
-            storage.bytes[places[k]] = MG_PRESENT | MG_IN_LIST;
-            mg_store_word(storage.values, places[k], args.type, words[k]);
+            list[k] = indices[k];
+            storage.present[indices[k]] = MG_PRESENT | MG_IN_LIST;
+            mg_store_word(storage.values, indices[k], args.type, words[k]);
         }
     }
 }

@@ -1,10 +1,10 @@
-/* ring.h: queued operations as slots, for the kernel "ring".
+/* program.h: queued operations as instructions, for the kernel "program".
  *
- * Every operation ends in a MAP slot, w<mask> accum= t, which works place by place and in place, so
- * w may be any of its own inputs. A product first adds up t in the accumulators, a vector of words
- * that is zero between products. A reduction adds up t in a header. */
-#ifndef MG_RING_H
-#define MG_RING_H
+ * Every operation ends in a MAP instruction, w<mask> accum= t, which works index by index and in
+ * place, so w may be any of its own inputs. A product first adds up t in the accumulators, a vector
+ * of words that is zero between products. A reduction adds up t in a header. */
+#ifndef MG_PROGRAM_H
+#define MG_PROGRAM_H
 
 #include <stdbool.h>
 
@@ -13,8 +13,8 @@
 
 typedef enum {
     MG_NO_ENTRIES,
-    MG_ONE_VALUE,   /* `word`, at every place */
-    MG_FROM_HEADER, /* one of those two, as an earlier slot's header says: a scalar */
+    MG_ONE_VALUE,   /* `word`, at every index */
+    MG_FROM_HEADER, /* one of those two, as an earlier instruction's header says: a scalar */
     MG_SOME_STORED,
     MG_ALL_STORED /* known to be full, so its bytes need not be read */
 } mg_source;
@@ -27,13 +27,14 @@ typedef struct {
 } mg_operand;
 
 typedef enum {
-    MG_OLD, /* w before the slot */
+    MG_OLD, /* w before the instruction */
     MG_MASK,
     MG_A,
     MG_B,
     MG_FILL_A,
     MG_FILL_B,
-    MG_PLACES, /* for MG_BY_PLACES: a UINT32 vector like w, of where in `a` each entry comes from */
+    MG_INDICES, /* for MG_BY_INDICES: a UINT32 vector like w, of where in `a` each entry comes from
+                 */
     MG_OPERANDS
 } mg_role;
 
@@ -48,18 +49,18 @@ typedef enum {
 } mg_make;
 
 /* Where w is assigned. Elsewhere only the mask and `replace` change it. */
-typedef enum { MG_EVERY_PLACE, MG_ONE_PLACE, MG_BY_PLACES } mg_region;
+typedef enum { MG_EVERY_INDEX, MG_ONE_INDEX, MG_BY_INDICES } mg_region;
 
 typedef enum {
-    MG_SLOT_CLEAR,    /* empties new storage */
-    MG_SLOT_MAP,      /* w<mask> accum= t */
-    MG_SLOT_REDUCE,   /* the header's word = the sum of t */
-    MG_SLOT_PREPARE,  /* clears the accumulators, which are `old`, and queues or spreads a */
-    MG_SLOT_MULTIPLY, /* accumulators = the matrix times a; `old` has the preparation's header */
-} mg_slot_kind;
+    MG_DO_CLEAR,    /* empties new storage */
+    MG_DO_MAP,      /* w<mask> accum= t */
+    MG_DO_REDUCE,   /* the header's word = the sum of t */
+    MG_DO_PREPARE,  /* clears the accumulators, which are `old`, and queues or spreads a */
+    MG_DO_MULTIPLY, /* accumulators = the matrix times a; `old` has the preparation's header */
+} mg_instruction_kind;
 
 typedef struct {
-    mg_csr pull, push;    /* rows of the result's places, and of a's; either may be absent */
+    mg_csr pull, push;    /* rows of the result's indices, and of a's; either may be absent */
     mg_row_blocks blocks; /* of `pull`; optional */
     void *work;           /* the frontier queue, or a in floating point */
     uint32_t dirty;       /* accumulators that the last product may have left */
@@ -72,24 +73,24 @@ typedef struct {
     mg_operand operands[MG_OPERANDS];
     mg_storage out; /* none for a scalar */
     mg_product product;
-    uint32_t size; /* places to work on: of w, or of a in a reduction or a preparation */
-    uint32_t place;
+    uint32_t size; /* indices to work on: of w, or of a in a reduction or a preparation */
+    uint32_t index;
     uint16_t header; /* that it writes; zero until then */
     uint8_t kind, make, region, out_type;
     mg_operator op, accum;
     mg_operator monoid; /* MG_PLUS, MG_MIN, MG_MAX or MG_ANY */
     bool replace, complement, structural;
-    /* It visits every place, in the same thread as any other sweep of its size does, and reads no
-     * stored vector's header. So sweeps need no barriers between them. Any other slot chooses
-     * between the lists and a pass over every place, and gives w a list if it can. */
+    /* It visits every index, in the same thread as any other sweep of its size does, and reads no
+     * stored vector's header. So sweeps need no barriers between them. Any other instruction
+     * chooses between the lists and a pass over every index, and gives w a list if it can. */
     bool sweeps;
-    bool barrier; /* earlier slots must finish first */
-} mg_slot;
+    bool barrier; /* earlier instructions must finish first */
+} mg_instruction;
 
 typedef struct {
-    const mg_slot *slots;
+    const mg_instruction *instructions;
     mg_header *headers;
-    uint32_t first, end; /* slots to run; more than one needs a cooperative launch */
-} mg_ring_args;
+    uint32_t first, end; /* instructions to run; more than one needs a cooperative launch */
+} mg_program_args;
 
 #endif

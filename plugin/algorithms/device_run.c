@@ -1,0 +1,211 @@
+#include "algorithms/device_run.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "runtime/report.h"
+
+typedef union {
+    uint64_t alignment;
+    char bytes[MG_MAX_ARGUMENT_BYTES];
+} any_argument;
+
+mg_device_run mg_run_make(mg_call *call, mg_mirror *mirror, const mg_device_info *device,
+                          uint64_t budget)
+{
+    const mg_view *view = &mirror->view;
+    return (mg_device_run){
+        .call = call,
+        .mirror = mirror,
+        .device = device,
+        .budget = budget,
+        .vertices = (uint32_t)view->rows,
+        .entries = view->entries,
+        .out = call->symmetric ? MG_STORED : mg_orientation_of(view, call->reversed),
+        .in = call->symmetric ? MG_STORED : mg_orientation_of(view, !call->reversed)};
+}
+
+static mg_arena measure_workspace(const mg_device_run *run)
+{
+    mg_arena arena = {0};
+    any_argument argument = {.bytes = {0}};
+    run->call->algorithm->carve(run, &arena, &argument);
+    return arena;
+}
+
+/* Layouts are built, and their scratch is freed, before the workspace is allocated. */
+static MGrB_Footprint footprint_of(const mg_device_run *run)
+{
+    mg_mirror_size matrix = mg_mirror_measure(run->mirror, run->layouts, run->device);
+    mg_arena arena = measure_workspace(run);
+    uint64_t total = matrix.bytes + (run->degrees ? mg_vector_bytes(run->degrees) : 0) +
+                     (arena.bytes > matrix.build_bytes ? arena.bytes : matrix.build_bytes);
+    MGrB_Footprint footprint = {.per_vertex = matrix.per_row,
+                                .per_edge = matrix.per_entry,
+                                .frontier = arena.by_purpose[MG_FOR_FRONTIER],
+                                .output = arena.by_purpose[MG_FOR_OUTPUT]};
+    footprint.scratch = total - footprint.per_vertex * run->vertices -
+                        footprint.per_edge * run->entries - footprint.frontier - footprint.output;
+    return footprint;
+}
+
+bool mg_run_fits(const mg_device_run *run, mg_layouts layouts)
+{
+    mg_device_run trial = *run;
+    trial.layouts = layouts;
+    MGrB_Footprint footprint = footprint_of(&trial);
+    uint64_t bytes;
+    return MGrB_Footprint_bytes(&bytes, &footprint, (MGrB_Shape){run->vertices, run->entries}) ==
+               MGrB_PLAN_OK &&
+           bytes <= run->budget;
+}
+
+MGrB_PlanRequest mg_run_request(const mg_device_run *run)
+{
+    /* The densest frontier is taken to be about a vertex's share of the entries, over the sixteen
+     * at which traversals are seen to cover the graph in a level or two. A step that touches every
+     * entry takes an H100 about three picoseconds for each. */
+    double density = run->call->source_count ? (double)run->entries / run->vertices / 16 : 1;
+    MGrB_PlanRequest request = {.layout_hash = run->mirror->layout_hash,
+                                .analysis = run->call->algorithm->analysis,
+                                .shape = {run->vertices, run->entries},
+                                .telemetry = {.frontier_density = density,
+                                              .readback_bytes = sizeof(mg_outcome),
+                                              .dispatch_ns = (double)run->entries * 0.003},
+                                .fusion_pressure = 1};
+    mg_device_run trial = *run;
+    for (int topology = 0; topology < MGrB_TOPOLOGIES; topology++) {
+        trial.topology = (MGrB_Topology)topology;
+        trial.layouts = run->call->algorithm->choose_layouts(&trial);
+        request.footprints[topology] = footprint_of(&trial);
+    }
+    return request;
+}
+
+static mg_status plan(mg_device_run *run, char *decision, size_t size)
+{
+    /* The key needs the layout hash, which comes with the upload that every plan needs. So the
+     * sparse plan, the least of them, is proved to fit before anything is uploaded. */
+    mg_layouts stored = mg_layout(MG_STORED, MG_PATTERN);
+    if (!mg_mirror_holds(run->mirror, mg_uploaded_layouts(run->call)))
+        mg_memory_refresh();
+    run->budget = mg_memory_budget();
+    MGrB_PlanRequest request = mg_run_request(run);
+    uint64_t least = UINT64_MAX;
+    MGrB_Footprint_bytes(&least, &request.footprints[MGrB_TOPOLOGY_SPARSE], request.shape);
+    if (least > run->budget) {
+        snprintf(decision, size,
+                 "the smallest needs %" PRIu64 " bytes, and %" PRIu64 " are available", least,
+                 run->budget);
+        return MG_NO_FIT;
+    }
+    MG_CHECK(mg_mirror_build(run->mirror, stored));
+
+    MGrB_Execution execution;
+    request.layout_hash = run->mirror->layout_hash;
+    MG_CHECK(mg_plan(&execution, &request));
+    const mg_algorithm *algorithm = run->call->algorithm;
+    run->topology = execution.topology;
+    run->layouts = algorithm->choose_layouts(run);
+    snprintf(decision, size, "%s plan%s%s in %s: %s", MGrB_Topology_name(run->topology),
+             algorithm->method ? " " : "", algorithm->method ? algorithm->method(run) : "",
+             mg_size_in_words(execution.bytes).text, MGrB_PlanReason_message(execution.reason));
+    return MG_OK;
+}
+
+mg_status mg_run_execute(mg_device_run *run, char *decision, size_t size)
+{
+    mg_status status;
+    mg_buffer workspace = {0};
+    any_argument argument = {.bytes = {0}};
+    MG_TRY(plan(run, decision, size));
+    MG_TRY(mg_mirror_build(run->mirror, run->layouts));
+    if (run->degrees)
+        MG_TRY(mg_vector_upload(run->degrees));
+    MG_TRY(mg_memory_allocate(&workspace, measure_workspace(run).bytes));
+    run->call->algorithm->carve(run, &(mg_arena){.base = workspace.at}, &argument);
+    MG_TRY(run->call->algorithm->launch(run, &argument));
+done:
+    if (status != MG_OK && run->layouts)
+        *decision = '\0'; /* the plan was not what stopped it */
+    mg_memory_recycle(&workspace);
+    return status;
+}
+
+mg_layouts mg_stored_pattern(const mg_device_run *run)
+{
+    (void)run;
+    return mg_layout(MG_STORED, MG_PATTERN);
+}
+
+bool mg_run_pushes(const mg_device_run *run)
+{
+    return run->topology != MGrB_TOPOLOGY_SPARSE || run->out == MG_STORED;
+}
+
+bool mg_run_pulls(const mg_device_run *run)
+{
+    return run->topology != MGrB_TOPOLOGY_SPARSE || run->out != MG_STORED;
+}
+
+mg_layouts mg_traversal_layouts(const mg_device_run *run)
+{
+    return (mg_run_pushes(run) ? mg_layout(run->out, MG_PATTERN) : 0) |
+           (mg_run_pulls(run) ? mg_layout(run->in, MG_PATTERN) : 0);
+}
+
+mg_csr mg_run_csr(const mg_device_run *run, mg_orientation orientation)
+{
+    return mg_mirror_csr(run->mirror, run->layouts, orientation);
+}
+
+mg_status mg_run_step(mg_outcome *outcome, const mg_device_run *run, mg_launch_spec spec,
+                      mg_step_loop *loop)
+{
+    if (loop->step == 0)
+        MG_CHECK(MG_BACKEND(zero(loop->control, sizeof *loop->control)));
+    spec.argument = loop;
+    spec.persistent = run->topology == MGrB_TOPOLOGY_FUSED;
+    if (!spec.work)
+        spec.work = run->vertices + run->entries / 4;
+    loop->fused = spec.persistent;
+    MG_CHECK(mg_launch_and_read(&spec, outcome, &loop->control->outcome, sizeof *outcome));
+    loop->step++;
+    return MG_OK;
+}
+
+mg_status mg_run_steps(mg_outcome *outcome, const mg_device_run *run, mg_launch_spec spec,
+                       mg_step_loop *loop)
+{
+    do
+        MG_CHECK(mg_run_step(outcome, run, spec, loop));
+    while (!outcome->done);
+    return MG_OK;
+}
+
+/* Cheaper than having GraphBLAS convert a full vector, since the array is usually a recycled one.
+ */
+static mg_status keep_as_bitmap(GrB_Vector vector, mg_contents *contents)
+{
+    MG_CHECK(mg_host_array_allocate(&contents->pattern, contents->count));
+    memset(contents->pattern.at, 1, contents->count);
+    contents->format = MG_BITMAP;
+    MG_CHECK(mg_contents_install(vector, contents));
+    return mg_status_of(REAL(GxB_Vector_Option_set_INT32, vector, mg_host.control_key, MG_BITMAP));
+}
+
+mg_status mg_run_deliver(const mg_device_run *run, int which, mg_type type, const void *values,
+                         const void *bytes, uint64_t count)
+{
+    mg_status status;
+    mg_contents contents = {0};
+    GrB_Vector *result = &run->call->results[which];
+    mg_range_begin("megagrb hand back");
+    MG_TRY(mg_status_of(REAL(GrB_Vector_new, result, mg_type_handle(type), run->vertices)));
+    MG_TRY(mg_contents_download(&contents, values, bytes, type, run->vertices, count));
+    MG_TRY((run->call->as_bitmap ? keep_as_bitmap : mg_contents_install)(*result, &contents));
+done:
+    mg_contents_free(&contents);
+    mg_range_end();
+    return status;
+}

@@ -1,0 +1,89 @@
+/* Works out what can be known of a call's result before it runs. The bounds and `iso` must be true:
+ * a vector that is known to be full has its bytes skipped. `dense` is only a guess. */
+#include "ops/op.h"
+
+static uint32_t smaller(uint64_t a, uint64_t b)
+{
+    return (uint32_t)(a < b ? a : b);
+}
+
+static uint32_t larger(uint32_t a, uint32_t b)
+{
+    return a < b ? b : a;
+}
+
+/* A scalar stands at every index. */
+static mg_nvals_bounds spread(const mg_input *input, uint32_t size)
+{
+    mg_nvals_bounds o = input->bounds;
+    return input->is_scalar ? (mg_nvals_bounds){o.least * size, o.most * size, o.most > 0, true}
+                            : o;
+}
+
+static mg_nvals_bounds either(mg_nvals_bounds a, mg_nvals_bounds b, uint32_t size)
+{
+    return (mg_nvals_bounds){larger(a.least, b.least), smaller((uint64_t)a.most + b.most, size),
+                             a.dense || b.dense, false};
+}
+
+/* Of t, made index by index from vectors of this size. */
+static mg_nvals_bounds made(const mg_op *op, uint32_t size)
+{
+    mg_nvals_bounds a = spread(&op->inputs[MG_A], size), b = spread(&op->inputs[MG_B], size);
+    uint64_t sure = (uint64_t)a.least + b.least;
+    switch (op->make) {
+    case MG_MAKE_COPY:
+        return a;
+    case MG_MAKE_SELECTED:
+        return (mg_nvals_bounds){0, a.most, false, a.iso};
+    case MG_MAKE_BOTH:
+        return (mg_nvals_bounds){sure > size ? (uint32_t)(sure - size) : 0, smaller(a.most, b.most),
+                                 a.dense && b.dense,
+                                 !op->op.on_index && (op->op.code == MG_PAIR || (a.iso && b.iso))};
+    default:
+        return either(a, b, size);
+    }
+}
+
+static mg_nvals_bounds of_t(const mg_op *op, uint32_t size)
+{
+    const mg_input *a = &op->inputs[MG_A];
+    if (op->kind == MG_PRODUCT)
+        return (mg_nvals_bounds){0, a->bounds.most ? size : 0, a->bounds.dense,
+                                 op->op.code == MG_PAIR && op->monoid.code != MG_PLUS};
+    if (op->kind == MG_REDUCTION) {
+        mg_nvals_bounds terms = made(op, a->vector->size);
+        return (mg_nvals_bounds){terms.least > 0, terms.most > 0, terms.dense, true};
+    }
+    if (op->region == MG_BY_INDICES && !a->is_scalar)
+        return (mg_nvals_bounds){a->bounds.least == a->vector->size ? size : 0, size, op->extracts,
+                                 a->bounds.iso};
+    return made(op, size);
+}
+
+/* w<w, structural> = t replaces or deletes every entry of w. */
+static bool overwrites_own_pattern(const mg_op *op)
+{
+    return op->inputs[MG_MASK].vector == mg_op_output(op) && op->flags.structural &&
+           !op->flags.complement && !op->accum.code && op->region == MG_EVERY_INDEX;
+}
+
+void mg_op_infer_bounds(mg_op *op)
+{
+    uint32_t size = mg_op_output(op)->size;
+    mg_nvals_bounds old = op->inputs[MG_OLD].bounds, mask = op->inputs[MG_MASK].bounds;
+    mg_nvals_bounds t = of_t(op, size);
+    bool everywhere = !mg_op_is_masked(op) && (op->region == MG_EVERY_INDEX || op->extracts);
+    op->sweeps = t.dense && (everywhere || op->kind == MG_REDUCTION);
+    if (everywhere) {
+        op->result = op->accum.code ? either(old, t, size) : t;
+    } else {
+        bool loses_none = !op->flags.replace && (op->accum.code || t.least == size);
+        bool dense_mask = mask.dense && op->flags.structural && !op->flags.complement;
+        op->result =
+            (mg_nvals_bounds){loses_none ? old.least : 0, size,
+                              (old.dense && !op->flags.replace) || (t.dense && dense_mask), false};
+    }
+    op->result.iso = t.iso && (!mg_op_keeps_old(op) || old.most == 0 || overwrites_own_pattern(op));
+    op->result.dense &= size > 1;
+}
