@@ -43,10 +43,11 @@ struct alignas(16) mg_u32x4 {
 
 constexpr u32 MG_WARP = 32;
 
-#ifdef __CUDACC__
-#include "cuda/primitives.cuh"
+/* A backend other than CUDA names its own header of primitives in this compile definition. */
+#ifdef MG_PRIMITIVES_HEADER
+#include MG_PRIMITIVES_HEADER
 #else
-#include "sim/primitives.h"
+#include "cuda/primitives.cuh"
 #endif
 
 #endif

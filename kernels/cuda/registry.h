@@ -1,7 +1,7 @@
 /* registry.h: a module's kernels by name. Each adds itself as the module loads.
  * The simulated device uses this too. */
-#ifndef MG_REGISTRY_H
-#define MG_REGISTRY_H
+#ifndef MG_CUDA_REGISTRY_H
+#define MG_CUDA_REGISTRY_H
 
 #include "backend/backend.h"
 

@@ -208,18 +208,26 @@ static void counts_memory_and_work(void **state)
     assert_int_equal(counts->warp_collectives, 6 * 6); /* five shuffles and a ballot a warp */
 }
 
-static void can_be_slow_or_incomplete(void **state)
+static uint64_t milliseconds_of_a_launch(bool cooperative)
 {
-    (void)state;
     uint64_t time = 0;
-    void *prepared = NULL;
-    settings->launch_ms = 5;
     assert_ok(backend->mark(0));
-    assert_ok(launch("probe_empty", whole_device, &memory));
+    assert_ok(
+        launch("probe_empty", (mg_geometry){3, 64, MG_SHARED_RESERVED, cooperative}, &memory));
     assert_ok(backend->mark(1));
     assert_ok(finish());
     assert_ok(backend->elapsed(&time));
-    assert_true(time >= 5000000);
+    return time / 1000000;
+}
+
+static void can_be_slow_or_incomplete(void **state)
+{
+    (void)state;
+    void *prepared = NULL;
+    settings->launch_ms = 5;
+    settings->fused_ms = 2;
+    assert_int_equal(milliseconds_of_a_launch(false), 5);
+    assert_int_equal(milliseconds_of_a_launch(true), 7);
 
     settings->library_spmv = 0;
     assert_error(backend->spmv_prepare(&prepared, &(mg_library_spmv){0}, NULL, 0),

@@ -8,6 +8,7 @@ add_library(megagrb_sim MODULE
 mg_backend_module(megagrb_sim ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(megagrb_sim PROPERTIES CXX_EXTENSIONS OFF) # spells out -std for clang-tidy
 target_include_directories(megagrb_sim PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_compile_definitions(megagrb_sim PRIVATE MG_PRIMITIVES_HEADER="sim/primitives.h")
 
 # Whole suites run on it, so it is optimised in every build type. ThreadSanitizer and shadow stacks
 # cannot follow its switches between fibers.

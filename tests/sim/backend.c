@@ -200,7 +200,8 @@ static mg_device_status launch(const mg_kernel *kernel, const mg_geometry *geome
     job.geometry = *geometry;
     memcpy(job.argument, argument, kernel->argument_bytes);
     return mgsim_stream_launch(run_launch, &job,
-                               offsetof(launch_job, argument) + kernel->argument_bytes);
+                               offsetof(launch_job, argument) + kernel->argument_bytes,
+                               geometry->cooperative ? mgsim_set.fused_ms : 0);
 }
 
 static void range_begin(const char *name)

@@ -30,7 +30,10 @@ typedef struct {
     uint64_t memory_taken; /* bytes that another process holds */
     uint64_t library_spmv; /* 0: the library is missing */
     uint64_t open_failure; /* MGSIM_OPEN_... */
+
+    /* Delays, which are really waited. Those of a launch also count as its device time. */
     uint64_t open_ms, launch_ms;
+    uint64_t fused_ms; /* added to launch_ms for a cooperative launch */
 
     /* Countdowns: k fails the k-th such call from now, and 0 none. Pinned memory counts as an
      * allocation, `zero` as a copy, and a sort or a library product as a launch. */

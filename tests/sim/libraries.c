@@ -67,7 +67,7 @@ mg_device_status mgsim_sort(uint64_t **sorted, uint64_t *keys, uint64_t *spare, 
         return MG_DEVICE_REFUSED;
 
     sort_job job = {{keys, spare}, count, first_bit, end_bit, scratch};
-    mg_device_status status = mgsim_stream_launch(run_sort, &job, sizeof job);
+    mg_device_status status = mgsim_stream_launch(run_sort, &job, sizeof job, 0);
     if (status == MG_DEVICE_OK)
         *sorted = job.buffers[(end_bit - first_bit + DIGIT_BITS - 1) / DIGIT_BITS % 2];
     return status;
@@ -131,7 +131,7 @@ mg_device_status mgsim_spmv_run(void *prepared)
 {
     if (!spmv_is_on_device(prepared))
         return MG_DEVICE_REFUSED;
-    return mgsim_stream_launch(run_spmv, prepared, sizeof(spmv_job));
+    return mgsim_stream_launch(run_spmv, prepared, sizeof(spmv_job), 0);
 }
 
 void mgsim_spmv_release(void *prepared)

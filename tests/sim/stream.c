@@ -87,10 +87,11 @@ mg_device_status mgsim_stream_copy(mgsim_work *work, const void *data, size_t by
     return submit(&mgsim_set.fail_copy, work, data, bytes, 0);
 }
 
-mg_device_status mgsim_stream_launch(mgsim_work *work, const void *data, size_t bytes)
+mg_device_status mgsim_stream_launch(mgsim_work *work, const void *data, size_t bytes,
+                                     uint64_t extra_ms)
 {
     mgsim_count.launches++;
-    return submit(&mgsim_set.fail_launch, work, data, bytes, mgsim_set.launch_ms);
+    return submit(&mgsim_set.fail_launch, work, data, bytes, mgsim_set.launch_ms + extra_ms);
 }
 
 static bool pass_marker(const void *marker)

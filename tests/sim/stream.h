@@ -12,7 +12,9 @@ enum { MGSIM_MAX_WORK_BYTES = MG_MAX_ARGUMENT_BYTES + 64 };
 
 /* These count the call, inject any fault that is due, and queue a copy of `data`. */
 mg_device_status mgsim_stream_copy(mgsim_work *work, const void *data, size_t bytes);
-mg_device_status mgsim_stream_launch(mgsim_work *work, const void *data, size_t bytes);
+/* The launch takes `extra_ms` longer than the setting launch_ms says. */
+mg_device_status mgsim_stream_launch(mgsim_work *work, const void *data, size_t bytes,
+                                     uint64_t extra_ms);
 
 mg_device_status mgsim_stream_mark(int marker);
 mg_device_status mgsim_stream_wait(int marker);
