@@ -1,6 +1,7 @@
 #include "flags.h"
 
 #include <errno.h>
+#include <getopt.h>
 #include <inttypes.h>
 #include <libgen.h>
 #include <limits.h>
@@ -13,40 +14,43 @@
 #include "commands.h"
 #include "tool/tool.h"
 
-enum { COMMON_COUNT = 6 };
+enum { MAX_FLAGS = 64, FIRST_FLAG_CODE = 256 };
+enum { MODE, CPU, TOPOLOGY, MEMORY, BACKEND, VERIFY, REPORT, COMMON_COUNT };
 
 static const char *given[COMMON_COUNT];
 
 static const mg_flag common[COMMON_COUNT + 1] = {
-    {"mode", "MODE", "auto (default), always (the device whatever the size) or off", &given[0]},
-    {"topology", "NAME", "auto (default), sparse, dense or fused", &given[1]},
-    {"memory", "SIZE", "the device budget, such as 8G or 50%", &given[2]},
-    {"backend", "NAME", "cuda (default), or sim in a build tree", &given[3]},
-    {"verify", NULL, "also run each call on the CPU, and report any disagreement", &given[4]},
-    {"report", "FILE", "write a JSON report at exit; - prints a table on stderr", &given[5]},
+    {"mode", "MODE", "auto (default), always (the device whatever the size) or off", &given[MODE]},
+    {"cpu", "CODE", "what runs on the CPU: auto (default), native or library", &given[CPU]},
+    {"topology", "NAME", "auto (default), sparse, dense or fused", &given[TOPOLOGY]},
+    {"memory", "SIZE", "the device budget, such as 8G or 50%", &given[MEMORY]},
+    {"backend", "NAME", "cuda (default), or sim in a build tree", &given[BACKEND]},
+    {"verify", NULL, "also run each call on the CPU, and report any disagreement", &given[VERIFY]},
+    {"report", "FILE", "write a JSON report at exit; - prints a table on stderr", &given[REPORT]},
     {0}};
 
-static const char *const variables[COMMON_COUNT] = {"MEGAGRB_MODE",   "MEGAGRB_TOPOLOGY",
-                                                    "MEGAGRB_MEMORY", "MEGAGRB_BACKEND",
-                                                    "MEGAGRB_VERIFY", "MEGAGRB_REPORT"};
+static const char *const variables[COMMON_COUNT] = {
+    "MEGAGRB_MODE",    "MEGAGRB_CPU",    "MEGAGRB_TOPOLOGY", "MEGAGRB_MEMORY",
+    "MEGAGRB_BACKEND", "MEGAGRB_VERIFY", "MEGAGRB_REPORT"};
+
+/* All of a command's flags. getopt_long returns FIRST_FLAG_CODE + i for flags[i]. */
+typedef struct {
+    const mg_flag *flags[MAX_FLAGS];
+    struct option options[MAX_FLAGS + 2];
+    int count;
+} flag_table;
 
 static bool spells(const char *text, size_t length, const char *name)
 {
     return strncmp(text, name, length) == 0 && name[length] == '\0';
 }
 
-static const mg_flag *find(const mg_flag *list, const char *name, size_t length)
-{
-    for (; list && list->name; list++)
-        if (spells(name, length, list->name))
-            return list;
-    return NULL;
-}
-
 bool mg_common_flag_given(const char *name)
 {
-    const mg_flag *flag = find(common, name, strlen(name));
-    return flag && *flag->value;
+    for (int i = 0; i < COMMON_COUNT; i++)
+        if (strcmp(name, common[i].name) == 0)
+            return given[i] != NULL;
+    return false;
 }
 
 static void print_flags(const mg_flag *list)
@@ -60,10 +64,13 @@ static void print_flags(const mg_flag *list)
 static void print_help(const char *command, const mg_syntax *syntax)
 {
     printf("Usage: megagrb %s [FLAGS] %s\n\n%s", command, syntax->operands, syntax->description);
-    if (syntax->flags[0] || syntax->flags[1])
-        puts("\nFlags:");
-    print_flags(syntax->flags[0]);
-    print_flags(syntax->flags[1]);
+    bool titled = false;
+    for (int i = 0; i < MG_FLAG_LISTS; i++) {
+        if (syntax->flags[i])
+            fputs(titled ? "\n" : "\nFlags:\n", stdout);
+        titled |= syntax->flags[i] != NULL;
+        print_flags(syntax->flags[i]);
+    }
     puts("\nFlags of every command (--mode is also the variable MEGAGRB_MODE, and so on):");
     print_flags(common);
 }
@@ -74,26 +81,31 @@ static int misuse(const char *command, const char *problem, const char *argument
                        command);
 }
 
-/* Reads the flag at argv[*at], and moves *at on to its value if that is a separate argument. */
-static int take_flag(int *at, char **argv, const mg_syntax *syntax)
+static void add_flags(flag_table *table, const mg_flag *list)
 {
-    const char *argument = argv[*at], *name = argument + 2;
-    const size_t length = strcspn(name, "=");
-    const mg_flag *shared = find(common, name, length), *flag = shared;
-    for (int i = 0; i < 2 && !flag; i++)
-        flag = find(syntax->flags[i], name, length);
-    if (!flag || argument[1] != '-')
-        return misuse(argv[0], "unknown flag", argument);
+    /* A common switch may have a value, as its variable does: --verify=0. */
+    const int for_switch = list == common ? optional_argument : no_argument;
+    for (; list && list->name && table->count < MAX_FLAGS; list++, table->count++) {
+        table->flags[table->count] = list;
+        table->options[table->count] =
+            (struct option){list->name, list->placeholder ? required_argument : for_switch, NULL,
+                            FIRST_FLAG_CODE + table->count};
+    }
+}
 
-    const char *value = name[length] ? name + length + 1 : NULL;
-    if (value && !flag->placeholder && !shared)
-        return misuse(argv[0], "unexpected value in", argument);
-    if (!value && !flag->placeholder)
-        value = "1";
-    if (!value && argv[*at + 1] && strncmp(argv[*at + 1], "--", 2) != 0)
-        value = argv[++*at];
-    if (!value || !*value)
-        return misuse(argv[0], "missing value for", argument);
+/* Stores the flag that getopt_long has just read from `argument` and returned as `code`. */
+static int take_flag(const flag_table *table, int code, const char *argument, const char *command)
+{
+    const int index = (code >= FIRST_FLAG_CODE ? code : optopt) - FIRST_FLAG_CODE;
+    const mg_flag *flag = index >= 0 ? table->flags[index] : NULL;
+    /* Abbreviations are refused: a flag added later would change what a script's one means. */
+    if (!flag || !spells(argument + 2, strcspn(argument + 2, "="), flag->name))
+        return misuse(command, "unknown flag", argument);
+    if (code == '?')
+        return misuse(command, "unexpected value in", argument);
+    const char *value = code == ':' ? "" : optarg ? optarg : "1";
+    if (!*value || (!strchr(argument, '=') && strncmp(value, "--", 2) == 0))
+        return misuse(command, "missing value for", argument);
     *flag->value = value;
     return MG_EXIT_OK;
 }
@@ -118,7 +130,7 @@ static int apply_common(void)
     for (int i = 0; i < COMMON_COUNT; i++) {
         if (!given[i])
             continue;
-        int obstacle = strcmp(common[i].name, "report") == 0 ? report_obstacle(given[i]) : 0;
+        int obstacle = i == REPORT ? report_obstacle(given[i]) : 0;
         if (obstacle)
             return mg_complain(MG_EXIT_USAGE, "cannot write the report to %s: %s", given[i],
                                strerror(obstacle));
@@ -132,24 +144,32 @@ static int apply_common(void)
 
 bool mg_parse_flags(int *status, int *argc, char **argv, const mg_syntax *syntax)
 {
+    flag_table table = {0};
+    add_flags(&table, common);
+    for (int i = 0; i < MG_FLAG_LISTS; i++)
+        add_flags(&table, syntax->flags[i]);
+    table.options[table.count] = (struct option){"help", no_argument, NULL, 'h'};
+
+    /* "-" has operands returned in order, as code 1, so that argv is never permuted. */
     int operands = 0;
-    bool flags_ended = false;
+    optind = opterr = 0;
     *status = MG_EXIT_OK;
-    for (int at = 1; at < *argc && *status == MG_EXIT_OK; at++) {
-        if (flags_ended || argv[at][0] != '-' || argv[at][1] == '\0') {
-            argv[++operands] = argv[at];
-            flags_ended |= syntax->ends_at_operand;
-        } else if (strcmp(argv[at], "--") == 0) {
-            flags_ended = true;
-        } else if (strcmp(argv[at], "--help") == 0 || strcmp(argv[at], "-h") == 0) {
+    for (int at = 1, code; !(operands > 0 && syntax->ends_at_operand) &&
+                           (code = getopt_long(*argc, argv, "-:h", table.options, NULL)) != -1;
+         at = optind) {
+        if (code == 'h') {
             print_help(argv[0], syntax);
             return false;
-        } else {
-            *status = take_flag(&at, argv, syntax);
         }
+        if (code == 1)
+            argv[++operands] = optarg;
+        else
+            *status = take_flag(&table, code, argv[at], argv[0]);
+        if (*status != MG_EXIT_OK)
+            return false;
     }
-    if (*status != MG_EXIT_OK)
-        return false;
+    while (optind < *argc)
+        argv[++operands] = argv[optind++];
     *argc = operands + 1;
     argv[*argc] = NULL;
     if (operands < syntax->least)

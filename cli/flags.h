@@ -1,7 +1,7 @@
 /* flags.h: parses a command's arguments, and prints its --help.
  *
  * Flags may stand anywhere before "--", as `--flag value` or `--flag=value`; the last one counts.
- * The six common flags are checked and applied by MGrB_set_option, and exported as MEGAGRB_
+ * The common flags are checked and applied by MGrB_set_option, and exported as MEGAGRB_
  * variables for child processes. */
 #ifndef MG_FLAGS_H
 #define MG_FLAGS_H
@@ -17,12 +17,14 @@ typedef struct {
     const char **value; /* receives the value, or "1" for a switch; untouched if absent */
 } mg_flag;
 
+enum { MG_FLAG_LISTS = 3 };
+
 typedef struct {
-    const char *operands;    /* for the usage line, such as "GRAPH" */
-    const char *description; /* whole lines */
-    const mg_flag *flags[2]; /* the command's own lists; either may be NULL */
-    int least, most;         /* how many operands */
-    bool ends_at_operand;    /* the first operand and all that follows are another program's */
+    const char *operands;                /* for the usage line, such as "GRAPH" */
+    const char *description;             /* whole lines */
+    const mg_flag *flags[MG_FLAG_LISTS]; /* the command's own lists; any may be NULL */
+    int least, most;                     /* how many operands */
+    bool ends_at_operand; /* the first operand and all that follows are another program's */
 } mg_syntax;
 
 /* Returns true if the command should go on: argv[1] to argv[*argc - 1] are then the operands, and

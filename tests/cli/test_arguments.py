@@ -61,6 +61,8 @@ class Flags(Case):
             ("expected 'GRAPH'", "bfs"),
             ("unexpected argument 'b'", "bfs a b"),
             ("unknown flag '--sorce'", "bfs demo --sorce 1"),
+            ("unknown flag '--sou'", "bfs demo --sou 1"),
+            ("missing value for '--source='", "bfs demo --source="),
             ("unknown flag '-x'", "bfs demo -x"),
             ("missing value for '--source'", "bfs demo --source"),
             ("missing value for '--report'", "run --report -- true"),
