@@ -4,23 +4,44 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* One iteration; returns the L1 change. `inflow` is all zero before and after. */
-static double step(double *rank, double *inflow, const mg_graph *graph, mg_reference_ranking how)
+static double weight_of(const mg_graph *graph, uint64_t edge, bool weighted)
 {
-    double at_sinks = 0, change = 0;
+    if (weighted && graph->real_weights)
+        return graph->real_weights[edge];
+    return weighted && graph->int_weights ? (double)graph->int_weights[edge] : 1;
+}
+
+/* Adds the rank of u to its targets' inflow. Returns false if u is a sink. */
+static bool share_rank(double *inflow, const mg_graph *graph, uint64_t u, double rank,
+                       bool weighted)
+{
+    const uint64_t begin = graph->offsets[u], end = graph->offsets[u + 1];
+    long double total = weighted ? 0 : (long double)(end - begin);
+    for (uint64_t e = begin; weighted && e < end; e++)
+        total += weight_of(graph, e, true);
+    if (total == 0)
+        return false;
+    const double even_share = rank / (double)(end - begin);
+    for (uint64_t e = begin; e < end; e++)
+        inflow[graph->columns[e]] +=
+            weighted ? rank * (double)(weight_of(graph, e, true) / total) : even_share;
+    return true;
+}
+
+/* One iteration; returns the L1 change. `inflow` is all zero before and after. */
+static double step(double *rank, double *inflow, const mg_graph *graph, mg_reference_ranking how,
+                   const double *personalization, bool weighted)
+{
+    double at_sinks = 0, change = 0, total = 0;
     for (uint64_t u = 0; u < graph->n; u++) {
-        const uint64_t begin = graph->offsets[u], end = graph->offsets[u + 1];
-        if (begin == end) {
-            at_sinks += how.gap ? 0 : rank[u];
-            continue;
-        }
-        const double share = rank[u] / (double)(end - begin);
-        for (uint64_t e = begin; e < end; e++)
-            inflow[graph->columns[e]] += share;
+        if (!share_rank(inflow, graph, u, rank[u], weighted) && !how.gap)
+            at_sinks += rank[u];
+        total += personalization ? personalization[u] : 1;
     }
-    const double teleport = (1 - how.damping + how.damping * at_sinks) / (double)graph->n;
+    const double teleport = (1 - how.damping + how.damping * at_sinks) / total;
     for (uint64_t v = 0; v < graph->n; v++) {
-        const double next = teleport + how.damping * inflow[v];
+        const double next =
+            teleport * (personalization ? personalization[v] : 1) + how.damping * inflow[v];
         change += fabs(next - rank[v]);
         rank[v] = next;
         inflow[v] = 0;
@@ -28,8 +49,9 @@ static double step(double *rank, double *inflow, const mg_graph *graph, mg_refer
     return change;
 }
 
-bool mg_reference_pagerank(double *rank, int *iterations, const mg_graph *graph,
-                           mg_reference_ranking how)
+bool mg_reference_pagerank_personalized(double *rank, int *iterations, const mg_graph *graph,
+                                        mg_reference_ranking how, const double *personalization,
+                                        bool weighted)
 {
     double *inflow = calloc(graph->n + 1, sizeof *inflow);
     if (!inflow)
@@ -38,9 +60,15 @@ bool mg_reference_pagerank(double *rank, int *iterations, const mg_graph *graph,
         rank[v] = 1 / (double)graph->n;
     int done = 0;
     for (double change = 1; change > how.tolerance && done < how.max_iterations; done++)
-        change = step(rank, inflow, graph, how);
+        change = step(rank, inflow, graph, how, personalization, weighted);
     if (iterations)
         *iterations = done;
     free(inflow);
     return true;
+}
+
+bool mg_reference_pagerank(double *rank, int *iterations, const mg_graph *graph,
+                           mg_reference_ranking how)
+{
+    return mg_reference_pagerank_personalized(rank, iterations, graph, how, NULL, false);
 }

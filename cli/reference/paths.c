@@ -18,7 +18,7 @@ typedef struct {
     const mg_graph *graph;
     mg_weight_type type;
     length *distance;
-    uint64_t *heap, *place; /* a binary heap in heap[1..size]; place[v] is 0 outside it */
+    uint64_t *heap, *position; /* a binary heap in heap[1..size]; position[v] is 0 outside it */
     uint64_t size;
 } paths;
 
@@ -48,12 +48,12 @@ static length through(const paths *p, uint64_t u, uint64_t edge)
 static void put(paths *p, uint64_t at, uint64_t v)
 {
     p->heap[at] = v;
-    p->place[v] = at;
+    p->position[v] = at;
 }
 
 static void promote(paths *p, uint64_t v)
 {
-    uint64_t at = p->place[v] ? p->place[v] : ++p->size;
+    uint64_t at = p->position[v] ? p->position[v] : ++p->size;
     for (; at > 1 && p->distance[p->heap[at / 2]] > p->distance[v]; at /= 2)
         put(p, at, p->heap[at / 2]);
     put(p, at, v);
@@ -70,7 +70,7 @@ static uint64_t take_nearest(paths *p)
         put(p, at, p->heap[child]);
     }
     put(p, at, last);
-    p->place[nearest] = 0;
+    p->position[nearest] = 0;
     return nearest;
 }
 
@@ -150,9 +150,9 @@ mg_paths_status mg_reference_sssp(void *distance, mg_weight_type type, const mg_
                .type = type,
                .distance = calloc(n + 1, sizeof *p.distance),
                .heap = calloc(n + 1, sizeof *p.heap),
-               .place = calloc(n + 1, sizeof *p.place)};
+               .position = calloc(n + 1, sizeof *p.position)};
     mg_paths_status status = MG_PATHS_NO_MEMORY;
-    if (p.distance && p.heap && p.place) {
+    if (p.distance && p.heap && p.position) {
         for (uint64_t v = 0; v < n; v++)
             p.distance[v] = v == source ? 0 : limits[type].most;
         status = has_negative_weight(&p) ? bellman_ford(&p) : dijkstra(&p, source);
@@ -161,6 +161,6 @@ mg_paths_status mg_reference_sssp(void *distance, mg_weight_type type, const mg_
     }
     free(p.distance);
     free(p.heap);
-    free(p.place);
+    free(p.position);
     return status;
 }

@@ -27,9 +27,17 @@ typedef struct {
     bool gap; /* rank at sinks is lost, as in the GAP benchmark */
 } mg_reference_ranking;
 
-/* `iterations` may be NULL. */
+/* Starts from the uniform vector. `iterations` may be NULL. */
 bool mg_reference_pagerank(double *rank, int *iterations, const mg_graph *graph,
                            mg_reference_ranking how);
+
+/* The same with NetworkX's extensions. `personalization` is NULL, or n values that are not negative
+ * and have a positive sum: teleports, and the rank at sinks, go to each vertex in proportion to its
+ * value. If `weighted`, a vertex shares its rank in proportion to its edges' weights, which are
+ * finite and not negative; one whose weights sum to 0 is a sink. */
+bool mg_reference_pagerank_personalized(double *rank, int *iterations, const mg_graph *graph,
+                                        mg_reference_ranking how, const double *personalization,
+                                        bool weighted);
 
 typedef enum {
     MG_WEIGHT_INT32,
@@ -51,7 +59,8 @@ mg_paths_status mg_reference_sssp(void *distance, mg_weight_type type, const mg_
 /* Labels each vertex with the smallest vertex of its weakly connected component. */
 void mg_reference_components(uint64_t *label, const mg_graph *graph);
 
-/* The sum of Brandes' unweighted dependencies over the sources, unscaled. */
+/* The sum of Brandes' unweighted dependencies over the sources, unscaled. Path counts may be of
+ * any size. */
 bool mg_reference_betweenness(double *centrality, const mg_graph *graph, const uint64_t *sources,
                               size_t source_count);
 

@@ -1,6 +1,7 @@
 /* Breadth-first search, and Brandes' betweenness (2001) on top of it. */
 #include "reference.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 /* Leaves the reached vertices in `order`, level by level, and returns their number. */
@@ -52,22 +53,45 @@ uint64_t mg_reference_wrong_parent(const mg_graph *graph, const int64_t *level,
     return graph->n;
 }
 
+/* A number of paths, value * 2^exponent. A chain of k diamonds has 2^k, which passes any
+ * floating-point type's range, so each count has an exponent of its own. */
+typedef struct {
+    double value;
+    int64_t exponent;
+} path_count;
+
+/* The count's value under an exponent that is at least its own. */
+static double scaled_to(path_count count, int64_t exponent)
+{
+    return exponent == count.exponent ? count.value
+                                      : scalbln(count.value, count.exponent - exponent);
+}
+
+static path_count add_counts(path_count a, path_count b)
+{
+    const int64_t exponent = a.exponent > b.exponent ? a.exponent : b.exponent;
+    const double sum = scaled_to(a, exponent) + scaled_to(b, exponent);
+    return sum < 0x1p256 ? (path_count){sum, exponent}
+                         : (path_count){sum * 0x1p-256, exponent + 256};
+}
+
 typedef struct {
     int64_t *level;
     uint64_t *order;
-    double *paths, *dependency;
+    path_count *paths;
+    double *dependency;
 } brandes;
 
 static void add_dependencies(double *centrality, brandes b, const mg_graph *graph, uint64_t source)
 {
     const uint64_t reached = search(b.level, b.order, graph, source);
     for (uint64_t i = 0; i < reached; i++)
-        b.paths[b.order[i]] = i == 0;
+        b.paths[b.order[i]] = (path_count){i == 0, 0};
     for (uint64_t i = 0; i < reached; i++) {
         const uint64_t u = b.order[i];
         for (uint64_t e = graph->offsets[u]; e < graph->offsets[u + 1]; e++)
             if (b.level[graph->columns[e]] == b.level[u] + 1)
-                b.paths[graph->columns[e]] += b.paths[u];
+                b.paths[graph->columns[e]] = add_counts(b.paths[graph->columns[e]], b.paths[u]);
     }
     for (uint64_t i = reached - 1; i > 0; i--) {
         const uint64_t u = b.order[i];
@@ -75,7 +99,8 @@ static void add_dependencies(double *centrality, brandes b, const mg_graph *grap
         for (uint64_t e = graph->offsets[u]; e < graph->offsets[u + 1]; e++) {
             const uint64_t v = graph->columns[e];
             if (b.level[v] == b.level[u] + 1)
-                sum += b.paths[u] / b.paths[v] * (1 + b.dependency[v]);
+                sum += scaled_to(b.paths[u], b.paths[v].exponent) / b.paths[v].value *
+                       (1 + b.dependency[v]);
         }
         b.dependency[u] = sum;
         centrality[u] += sum;

@@ -3,6 +3,7 @@ target_link_libraries(graph_checks PUBLIC mg_graph)
 
 mg_add_test(graph_text SOURCES text.c LIBRARIES graph_checks ZLIB::ZLIB)
 mg_add_test(graph_load SOURCES load.c LIBRARIES graph_checks mg_graph_matrix graphblas)
+mg_add_test(graph_reference SOURCES reference.c LIBRARIES mg_reference)
 
 option(MEGAGRB_FUZZ "Build fuzz_graph, the libFuzzer target of the graph readers (needs clang)" OFF)
 if(MEGAGRB_FUZZ)
