@@ -19,8 +19,8 @@ const char *MGrB_version(void);
 /* Why this thread's latest MGrB_ call failed. Valid until the thread's next MGrB_ call. */
 const char *MGrB_last_error(void);
 
-/* Sets "mode", "topology", "memory", "backend", "verify" or "report" to a value spelt as in the
- * MEGAGRB_ variable of that name. A bad name or value gives GrB_INVALID_VALUE and changes
+/* Sets "mode", "cpu", "topology", "memory", "backend", "verify" or "report" to a value spelt as in
+ * the MEGAGRB_ variable of that name. A bad name or value gives GrB_INVALID_VALUE and changes
  * nothing; so does another backend once one has started. */
 GrB_Info MGrB_set_option(const char *name, const char *value);
 
@@ -30,14 +30,20 @@ GrB_Info MGrB_set_option(const char *name, const char *value);
 GrB_Info MGrB_get_counter(uint64_t *value, const char *name);
 
 /* The algorithms take a square matrix of any format, in which entry (i, j) is an edge from i to j.
- * Only MGrB_sssp looks at values. Each runs on the device or on the CPU, as the options and the
- * planner decide. The caller frees the result vectors; on failure they are NULL. */
+ * Only MGrB_sssp and a weighted PageRank look at values. Each runs on the device or on the CPU, as
+ * the options and the planner decide. The caller frees the result vectors; on failure they are
+ * NULL. */
 
 /* Flags. */
 enum {
     MGrB_SYMMETRIC = 1, /* the caller vouches for a symmetric pattern, which saves a transpose */
-    MGrB_PAGERANK_GAP =
-        2 /* as LAGr_PageRankGAP: rank at sinks is lost; max_iterations is success */
+    /* As LAGr_PageRankGAP: rank at sinks is lost, and reaching max_iterations is success. */
+    MGrB_PAGERANK_GAP = 2,
+    /* Rank follows edges in proportion to their values, which must be finite and not negative. A
+     * vertex whose out-edges all have weight 0 is a sink. */
+    MGrB_PAGERANK_WEIGHTED = 4,
+    /* With MGrB_NO_CONVERGENCE, the ranks of the last iteration are returned all the same. */
+    MGrB_PAGERANK_PARTIAL = 8
 };
 
 /* Returned by MGrB_pagerank. It equals LAGRAPH_CONVERGENCE_FAILURE. */
@@ -52,6 +58,13 @@ GrB_Info MGrB_bfs(GrB_Vector *level, GrB_Vector *parent, GrB_Matrix A, GrB_Index
 GrB_Info MGrB_pagerank(GrB_Vector *rank, int *iterations, GrB_Matrix A, float damping,
                        float tolerance, int max_iterations, int flags);
 
+/* The same, as NetworkX defines it with a personalization: teleports, and the rank of sinks, go to
+ * each vertex in proportion to its entry, or evenly if the vector is NULL. A missing entry is 0.
+ * GrB_INVALID_VALUE means that an entry is negative or not finite, or that none is above 0. */
+GrB_Info MGrB_pagerank_personalized(GrB_Vector *rank, int *iterations, GrB_Matrix A,
+                                    GrB_Vector personalization, float damping, float tolerance,
+                                    int max_iterations, int flags);
+
 /* Shortest distances, for all vertices, in the type of A: a 32- or 64-bit integer, FP32 or FP64.
  * A vertex that is unreachable, or further than the type can say, gets its maximum or infinity.
  * Negative weights are allowed; a NaN, or a negative cycle within reach, gives GrB_INVALID_VALUE.
@@ -62,7 +75,8 @@ GrB_Info MGrB_sssp(GrB_Vector *distance, GrB_Matrix A, GrB_Index source);
  * UINT64 beyond INT32_MAX vertices. */
 GrB_Info MGrB_connected_components(GrB_Vector *component, GrB_Matrix A, int flags);
 
-/* The sum of Brandes' unweighted dependencies over the sources, unscaled, as a full FP64 vector. */
+/* The sum of Brandes' unweighted dependencies over the sources, unscaled, as a full FP64 vector.
+ * GrB_ALL stands for every vertex, whatever the count. */
 GrB_Info MGrB_betweenness(GrB_Vector *centrality, GrB_Matrix A, const GrB_Index *sources,
                           size_t source_count, int flags);
 

@@ -3,8 +3,8 @@
 
 add_subdirectory(plan)
 
-file(GLOB sources CONFIGURE_DEPENDS
-  algorithms/*.c device/*.c host/*.c intercept/*.c ops/*.c residency/*.c runtime/*.c tool/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/plugin/plan/[^/]*$")
 add_library(megagrb SHARED ${sources})
 target_include_directories(megagrb
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>

@@ -1,59 +1,73 @@
 /* call.h: one call of a whole algorithm, from LAGraph's entry points or from our own.
- * Nothing here is called with the lock. */
+ *
+ * A call has three possible executors: the device (algorithms/device/), our native CPU form
+ * (native/), and the library, which is LAGraph for an LAGr_ call and the form in
+ * algorithms/library/ for an MGrB_ call. Nothing here may be called with a lock held. */
 #ifndef MG_CALL_H
 #define MG_CALL_H
 
+#include <megagrb/plan.h>
+
 #include "host/host.h"
 
-typedef struct mg_algorithm mg_algorithm;
+typedef struct mg_device_form mg_device_form;
+typedef struct mg_library_form mg_library_form;
+
+typedef struct {
+    const char *command; /* its name in the megagrb command */
+    MGrB_Analysis analysis;
+    bool has_sources;
+    bool weighted; /* it always reads the values of the matrix */
+    double cpu_ns;
+    const mg_device_form *device;
+    const mg_library_form *library;
+} mg_algorithm;
 
 extern const mg_algorithm mg_bfs, mg_pagerank, mg_sssp, mg_components, mg_betweenness, mg_triangles;
-
-/* Whether shortest paths can be found in this type. */
-static inline bool mg_type_is_weight(mg_type type)
-{
-    return type != MG_BOOL && type != MG_OTHER_TYPE;
-}
 
 /* The inputs have been checked: the matrix is square, and sources are in range. */
 typedef struct {
     const mg_algorithm *algorithm;
     mg_function function; /* that the program called */
     GrB_Matrix A;
+    GrB_Matrix transpose; /* of A, if the caller has one, as LAGraph's graph may; or NULL */
     GrB_Index vertices;
-    bool symmetric; /* in pattern */
+    bool symmetric; /* A equals its transpose in pattern, and in values too if `weighted` */
     bool reversed;  /* row i of A lists the edges into i */
+    bool weighted;  /* the values of A are read */
 
     const GrB_Index *sources;
     size_t source_count;
-    bool skip[2];       /* results that are not wanted */
-    bool as_bitmap;     /* the device's full results are to be stored, and to stay, as bitmaps */
-    bool signed_labels; /* of components */
-    struct {
-        GrB_Vector degrees; /* INT64, or NULL for those of A */
-        float damping, tolerance;
-        int max_iterations;
-        bool gap;
-    } pagerank;
+    GrB_Vector input;       /* an operand with an entry for each vertex, or NULL */
+    const void *parameters; /* the algorithm's own, from parameters.h, if it has any */
+    bool skip[2];           /* results that are not wanted */
+    bool as_bitmap;         /* full results are to be stored, and to stay, as bitmaps */
 
     /* Outputs. The vectors are the caller's on success, and NULL otherwise. */
     GrB_Vector results[2];
     uint64_t number; /* of iterations, or of triangles */
+    /* An executor that does all the work and finds that the answer is an error, as when PageRank
+     * does not converge, stores its results, sets this, and succeeds. The work is then not
+     * repeated by the next executor. */
+    GrB_Info failure;
 } mg_call;
 
-/* MG_OK unless the mode, or the size of the matrix, keeps the call on the CPU whatever else holds.
- */
+/* MG_OK unless the options, or the size of the matrix, leave the call to the library whatever else
+ * holds. */
 mg_status mg_call_gate(const mg_call *call);
 
-/* Runs the call on the device and returns true, or returns false with *reason set. */
-bool mg_call_try_device(mg_call *call, mg_status *reason);
+/* Runs the call on the device or natively, and returns true. Otherwise it is the library's, and
+ * *reason says why it is not the device's. */
+bool mg_call_serve(mg_call *call, mg_status *reason);
 
-/* Brackets whatever the CPU does instead, to count it and to keep it off the device. */
-uint64_t mg_call_cpu_begin(void);
-void mg_call_cpu_end(const mg_call *call, mg_status reason, uint64_t began);
+/* Brackets what the library does instead, to count it and to keep its calls off the device. */
+uint64_t mg_call_library_begin(void);
+void mg_call_library_end(const mg_call *call, mg_status reason, uint64_t began);
 
-/* For the MGrB_ functions. Sets call->vertices, checks the matrix and the sources, and runs the
- * call on the device or by its CPU form. A failure sets MGrB_last_error. */
+/* Runs an MGrB_ call by whichever executor suits it. A failure sets MGrB_last_error, but for
+ * MGrB_NO_CONVERGENCE, which also leaves the results with the caller. */
 GrB_Info mg_call_run(mg_call *call);
+
+void mg_call_free_results(mg_call *call);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef MG_WORTH_H
 #define MG_WORTH_H
 
-#include "algorithms/device_run.h"
+#include "algorithms/device/device_run.h"
 
 /* MG_OK if it is, and the device is ready. Needs the lock. */
 mg_status mg_call_worth(const mg_call *call, mg_mirror *mirror);

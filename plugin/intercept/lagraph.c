@@ -3,7 +3,7 @@
  */
 #include <math.h>
 
-#include "algorithms/call.h"
+#include "algorithms/parameters.h"
 #include "intercept/lagraph_graph.h"
 #include "ops/coherence.h"
 
@@ -24,16 +24,16 @@ int LAGr_TriangleCount(uint64_t *count, mg_lagraph *G, int *method, int *presort
 typedef struct {
     mg_call call;
     GrB_Vector *outputs[2];
-    mg_status reason; /* MG_OK after upstream's checks: the device may try */
+    mg_status reason; /* MG_OK after upstream's checks: we may serve it */
     uint64_t began;
 } entry_call;
 
-/* Runs the call on the device and stores its vectors, or returns false. The caller must then return
- * through `forwarded`. */
+/* Runs the call on the device or natively and stores its vectors, or returns false. The caller must
+ * then return through `forwarded`. */
 static bool served(entry_call *c, char *msg)
 {
-    if (c->reason != MG_OK || !mg_call_try_device(&c->call, &c->reason)) {
-        c->began = mg_call_cpu_begin();
+    if (c->reason != MG_OK || !mg_call_serve(&c->call, &c->reason)) {
+        c->began = mg_call_library_begin();
         return false;
     }
     for (int i = 0; i < 2; i++)
@@ -47,7 +47,7 @@ static bool served(entry_call *c, char *msg)
 /* Passes on what the real function returned. */
 static int forwarded(const entry_call *c, int info)
 {
-    mg_call_cpu_end(&c->call, c->reason, c->began);
+    mg_call_library_end(&c->call, c->reason, c->began);
     return info;
 }
 
@@ -76,22 +76,23 @@ static mg_status check_pagerank(mg_call *call, mg_lagraph *G)
     MG_CHECK(require(mg_lagraph_accept(call, G) && G->out_degree && (call->symmetric || G->AT)));
     call->reversed = !call->symmetric;
     call->A = call->reversed ? G->AT : G->A;
-    call->pagerank.degrees = G->out_degree;
+    call->transpose = call->reversed ? G->A : NULL;
+    call->input = G->out_degree;
     /* Upstream's arithmetic is a different function outside this range. */
-    float damping = call->pagerank.damping;
+    float damping = mg_pagerank_of(call)->damping;
     return damping >= 0 && damping <= 1 && !signbit(damping) ? MG_OK : MG_UNSUPPORTED_FORM;
 }
 
 static int pagerank(mg_function function, GrB_Vector *rank, int *iterations, mg_lagraph *G,
                     float damping, float tolerance, int max_iterations, char *msg)
 {
-    entry_call c = {.call = {.algorithm = &mg_pagerank,
-                             .function = function,
-                             .pagerank = {.damping = damping,
-                                          .tolerance = tolerance,
-                                          .max_iterations = max_iterations,
-                                          .gap = function == MG_F_LAGr_PageRankGAP}},
-                    .outputs = {rank}};
+    mg_pagerank_parameters parameters = {.damping = damping,
+                                         .tolerance = tolerance,
+                                         .max_iterations = max_iterations,
+                                         .gap = function == MG_F_LAGr_PageRankGAP};
+    entry_call c = {
+        .call = {.algorithm = &mg_pagerank, .function = function, .parameters = &parameters},
+        .outputs = {rank}};
     c.reason = rank && iterations ? check_pagerank(&c.call, G) : MG_WOULD_FAIL;
     if (!served(&c, msg))
         return forwarded(&c, ((__typeof__(LAGr_PageRank) *)mg_real(function))(
@@ -146,7 +147,9 @@ static mg_status check_sssp(mg_call *call, mg_lagraph *G, GrB_Scalar delta)
     MG_CHECK(require(mg_lagraph_accept(call, G) &&
                      REAL(GxB_Matrix_type, &type, G->A) == GrB_SUCCESS &&
                      mg_type_is_weight(mg_type_of(type))));
+    /* LAGraph vouches for the symmetry of the pattern, and for no transpose of the values. */
     call->symmetric = false;
+    call->transpose = NULL;
     MG_CHECK(require(mg_before_read(delta, call->function) == GrB_SUCCESS &&
                      read_as(&width, delta, mg_type_of(type)) == GrB_SUCCESS));
     return width > 0 ? MG_OK : MG_UNSUPPORTED_FORM;
@@ -159,6 +162,7 @@ int LAGr_SingleSourceShortestPath(GrB_Vector *distance, mg_lagraph *G, GrB_Index
                              .function = MG_F_LAGr_SingleSourceShortestPath,
                              .sources = &source,
                              .source_count = 1,
+                             .weighted = true,
                              .as_bitmap = true},
                     .outputs = {distance}};
     c.reason = distance && delta ? check_sssp(&c.call, G, delta) : MG_WOULD_FAIL;
@@ -167,19 +171,22 @@ int LAGr_SingleSourceShortestPath(GrB_Vector *distance, mg_lagraph *G, GrB_Index
     return GrB_SUCCESS;
 }
 
-static mg_status check_components(mg_call *call, mg_lagraph *G)
+static mg_status check_components(mg_call *call, mg_components_parameters *parameters,
+                                  mg_lagraph *G)
 {
     MG_CHECK(require(mg_lagraph_accept(call, G) && call->symmetric));
     MG_CHECK(mg_call_gate(call));
-    return mg_lagraph_label_sign(&call->signed_labels);
+    return mg_lagraph_label_sign(&parameters->signed_labels);
 }
 
 int LAGr_ConnectedComponents(GrB_Vector *component, mg_lagraph *G, char *msg)
 {
-    entry_call c = {
-        .call = {.algorithm = &mg_components, .function = MG_F_LAGr_ConnectedComponents},
-        .outputs = {component}};
-    c.reason = component ? check_components(&c.call, G) : MG_WOULD_FAIL;
+    mg_components_parameters parameters = {0};
+    entry_call c = {.call = {.algorithm = &mg_components,
+                             .function = MG_F_LAGr_ConnectedComponents,
+                             .parameters = &parameters},
+                    .outputs = {component}};
+    c.reason = component ? check_components(&c.call, &parameters, G) : MG_WOULD_FAIL;
     if (!served(&c, msg))
         return forwarded(&c, REAL(LAGr_ConnectedComponents, component, G, msg));
     return GrB_SUCCESS;

@@ -18,6 +18,7 @@ bool mg_lagraph_accept(mg_call *call, mg_lagraph *G)
     mg_thread.forwarding--;
     if (accepted) {
         call->A = G->A;
+        call->transpose = G->AT;
         call->symmetric = G->kind == UNDIRECTED || G->is_symmetric_structure == KNOWN_TRUE;
     }
     for (size_t i = 0; accepted && i < call->source_count; i++)

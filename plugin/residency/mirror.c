@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "device/launch.h"
+#include "native/native.h"
 #include "residency/shapes.h"
 
 /* Layouts in the order of their bits, in which each comes after those that it is built from. */
@@ -51,6 +52,7 @@ static void destroy(mg_record *record)
     for (int orientation = 0; orientation < MG_ORIENTATIONS; orientation++)
         for (int kind = 0; kind < MG_LAYOUT_KINDS; kind++)
             evict(&mirror->layouts[orientation][kind].lru);
+    mg_native_cache_release(mirror->native);
     free(mirror);
 }
 

@@ -71,6 +71,7 @@ typedef struct {
     mg_resident layouts[MG_ORIENTATIONS][MG_LAYOUT_KINDS];
     mg_account account;
     mg_weight_survey weights;
+    struct mg_native_cache *native;
 } mg_mirror;
 
 /* In auto mode, a matrix with fewer entries stays on the CPU, and never starts the device. */

@@ -29,7 +29,8 @@ const char *mg_total_path(mg_total total)
 
 const char *mg_figure_key(mg_figure figure)
 {
-    static const char *const keys[] = {"device", "cpu", "device_ns", "cpu_ns", "downloads"};
+    static const char *const keys[] = {"device", "cpu",       "device_ns",
+                                       "cpu_ns", "downloads", "native"};
     return keys[figure];
 }
 
@@ -72,6 +73,12 @@ void mg_count_call(mg_function function, mg_status outcome, uint64_t nanoseconds
         if (!on_device)
             add(&counters->reasons[outcome], 1);
     }
+}
+
+void mg_count_native(mg_function function)
+{
+    FOR_TARGETS (target)
+        add(&(*target)->functions[function].figures[MG_CALLS_NATIVE], 1);
 }
 
 void mg_count_download(mg_function cause)

@@ -54,6 +54,7 @@ typedef enum {
     MG_DEVICE_NS,
     MG_CPU_NS,
     MG_DOWNLOADS_FORCED,
+    MG_CALLS_NATIVE, /* among those on the CPU */
     MG_FIGURE_COUNT
 } mg_figure;
 
@@ -77,6 +78,8 @@ uint64_t mg_counted(mg_total total);
 void mg_count_peak(mg_total total, uint64_t value);
 /* A call that ran on the device, if `outcome` is MG_OK, or else on the CPU for that reason. */
 void mg_count_call(mg_function function, mg_status outcome, uint64_t nanoseconds);
+/* The call just counted on the CPU ran by a native form. */
+void mg_count_native(mg_function function);
 void mg_count_download(mg_function cause);
 void mg_count_device(const char *description);
 

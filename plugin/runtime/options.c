@@ -14,7 +14,7 @@
 
 mg_settings mg_options = {.topology = MG_ANY_TOPOLOGY, .memory = UINT64_MAX, .backend = "cuda"};
 
-/* The place of `value` in a NULL-terminated list, or -1. */
+/* The position of `value` in a NULL-terminated list, or -1. */
 static int choose(const char *value, const char *const *choices)
 {
     for (int i = 0; choices[i]; i++)
@@ -29,6 +29,14 @@ static bool set_mode(const char *value)
     if (mode >= 0)
         mg_options.mode = (mg_mode)mode;
     return mode >= 0;
+}
+
+static bool set_cpu(const char *value)
+{
+    int executor = choose(value, (const char *[]){"auto", "native", "library", NULL});
+    if (executor >= 0)
+        mg_options.cpu = (mg_cpu_executor)executor;
+    return executor >= 0;
 }
 
 static bool set_topology(const char *value)
@@ -131,6 +139,7 @@ typedef struct {
 
 static const option options[] = {
     {"mode", "MEGAGRB_MODE", set_mode, "auto, always or off"},
+    {"cpu", "MEGAGRB_CPU", set_cpu, "auto, native or library"},
     {"topology", "MEGAGRB_TOPOLOGY", set_topology, "auto, sparse, dense or fused"},
     {"memory", "MEGAGRB_MEMORY", set_memory, "auto, a size such as 8G, or a share such as 50%"},
     {"backend", "MEGAGRB_BACKEND", set_backend, "cuda or sim, before one has started"},
@@ -155,9 +164,10 @@ static void read_variable(const char *entry)
         return;
     }
     if (!is_named(entry, length, MG_COUNTER_FILE_VARIABLE))
-        mg_warn("ignoring %.*s: the variables are MEGAGRB_MODE, _TOPOLOGY, _MEMORY, _BACKEND, "
-                "_VERIFY and _REPORT",
-                (int)length, entry);
+        mg_warn(
+            "ignoring %.*s: the variables are MEGAGRB_MODE, _CPU, _TOPOLOGY, _MEMORY, _BACKEND, "
+            "_VERIFY and _REPORT",
+            (int)length, entry);
 }
 
 static void read_environment(void)

@@ -9,11 +9,15 @@
 
 typedef enum { MG_AUTO, MG_ALWAYS, MG_OFF } mg_mode;
 
+/* Who runs a whole algorithm that stays on the CPU. */
+typedef enum { MG_CPU_AUTO, MG_CPU_NATIVE, MG_CPU_LIBRARY } mg_cpu_executor;
+
 enum { MG_ANY_TOPOLOGY = -1 };
 
 /* The atomic fields may be read without the lock. */
 typedef struct {
     _Atomic mg_mode mode;
+    _Atomic mg_cpu_executor cpu;
     atomic_bool verify;
     int topology;        /* an MGrB_Topology, or MG_ANY_TOPOLOGY */
     uint64_t memory;     /* the budget in bytes, */

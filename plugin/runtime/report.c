@@ -121,6 +121,8 @@ static void table_function(FILE *out, mg_function function, const mg_function_co
         if (counters->reasons[reason])
             fprintf(out, "    %" PRIu64 " on the CPU: %s\n", counters->reasons[reason],
                     mg_status_words((mg_status)reason));
+    if (of[MG_CALLS_NATIVE])
+        fprintf(out, "    %" PRIu64 " of them by megagrb's native form\n", of[MG_CALLS_NATIVE]);
 }
 
 static void table_totals(FILE *out, const mg_counters *counters)

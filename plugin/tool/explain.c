@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "algorithms/device_run.h"
+#include "algorithms/device/device_run.h"
 #include "residency/matrix_upload.h"
 #include "runtime/messages.h"
 #include "runtime/options.h"
@@ -27,10 +27,10 @@ static void print_topologies(FILE *out, mg_device_run run, const MGrB_PlanReques
         uint64_t bytes = UINT64_MAX;
         MGrB_Footprint_bytes(&bytes, &request->footprints[topology], request->shape);
         run.topology = (MGrB_Topology)topology;
-        run.layouts = algorithm->choose_layouts(&run);
+        run.layouts = algorithm->device->choose_layouts(&run);
         fprintf(out, "%-12s %" PRIu64 " bytes (%s)%s%s, %s\n", MGrB_Topology_name(run.topology),
-                bytes, mg_size_in_words(bytes).text, algorithm->method ? " " : "",
-                algorithm->method ? algorithm->method(&run) : "",
+                bytes, mg_size_in_words(bytes).text, algorithm->device->method ? " " : "",
+                algorithm->device->method ? algorithm->device->method(&run) : "",
                 bytes <= run.budget ? "fits" : "does not fit");
     }
 }
@@ -103,11 +103,12 @@ GrB_Info mg_tool_explain(FILE *out, GrB_Matrix A, const char *algorithm, int fla
     call.vertices = mirror.view.rows;
     call.sources = &source;
     call.source_count = call.algorithm->has_sources;
-    call.symmetric = call.symmetric && !call.algorithm->weighted;
+    call.weighted = call.algorithm->weighted;
+    call.symmetric = call.symmetric && !call.weighted;
     if (status == MG_OK)
         status = mg_matrix_check(&mirror.view);
-    if (status == MG_OK && call.algorithm->admit)
-        status = call.algorithm->admit(&call, &mirror);
+    if (status == MG_OK && call.algorithm->device->admit)
+        status = call.algorithm->device->admit(&call, &mirror);
     if (status != MG_OK || mirror.view.rows != mirror.view.columns)
         return mg_fail(GrB_INVALID_VALUE, "no plan: %s",
                        status == MG_OK ? "the matrix is not square" : mg_status_words(status));

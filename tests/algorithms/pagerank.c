@@ -110,7 +110,7 @@ static void the_cap_is_a_failure(void **state)
         const mgtest_watch watch = mgtest_watch_calls("MGrB_pagerank");
         assert_int_equal(MGrB_pagerank(&rank, &iterations, A, 0.85F, 1e-6F, 2, 0),
                          MGrB_NO_CONVERGENCE);
-        mgtest_assert_on_cpu(&watch, MG_WOULD_FAIL); /* which only the device's run can tell */
+        mgtest_assert_on_device(&watch); /* and the CPU does not repeat the iterations */
         assert_null(rank);
         assert_int_equal(iterations, 2);
         assert_non_null(strstr(MGrB_last_error(), "converge"));

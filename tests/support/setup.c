@@ -57,6 +57,7 @@ int mgtest_reset(void **state)
 {
     (void)state;
     mgtest_option("mode", "always");
+    mgtest_option("cpu", "library");
     mgtest_option("topology", "auto");
     mgtest_option("memory", "auto");
     mgtest_option("verify", "0");
@@ -146,7 +147,11 @@ static uint64_t calls(const char *function, const char *path)
 
 mgtest_watch mgtest_watch_calls(const char *function)
 {
-    mgtest_watch watch = {function, calls(function, "device"), calls(function, "cpu"), {0}};
+    mgtest_watch watch = {function,
+                          calls(function, "device"),
+                          calls(function, "cpu"),
+                          calls(function, "native"),
+                          {0}};
     for (int reason = MG_OK + 1; reason < MG_STATUS_COUNT; reason++)
         watch.reasons[reason] = calls(function, reason_paths[reason]);
     return watch;
@@ -170,6 +175,14 @@ void mgtest_assert_on_device(const mgtest_watch *watch)
     if (calls(watch->function, "device") == watch->device ||
         calls(watch->function, "cpu") != watch->cpu + formless)
         fail_with_calls(watch, "the device alone");
+}
+
+void mgtest_assert_native(const mgtest_watch *watch)
+{
+    const uint64_t native = calls(watch->function, "native") - watch->native;
+    if (native == 0 || calls(watch->function, "device") != watch->device ||
+        calls(watch->function, "cpu") != watch->cpu + native)
+        fail_with_calls(watch, "the native form alone");
 }
 
 void mgtest_assert_on_cpu(const mgtest_watch *watch, mg_status reason)

@@ -36,7 +36,8 @@
 int mgtest_setup(void **state);
 /* Finalises GraphBLAS. Ends the program with a failure if the simulator saw a violation. */
 int mgtest_teardown(void **state);
-/* Mode always; no forced topology, method or budget; no verification; no simulated fault. */
+/* Mode always, with the library as the CPU executor; no forced topology, method or budget; no
+ * verification; no simulated fault. */
 int mgtest_reset(void **state);
 
 /* For a test that initialises GraphBLAS itself. The first only names the backend. The second, once
@@ -63,13 +64,15 @@ uint64_t mgtest_counter(const char *name);
 
 typedef struct {
     const char *function;
-    uint64_t device, cpu, reasons[MG_STATUS_COUNT];
+    uint64_t device, cpu, native, reasons[MG_STATUS_COUNT];
 } mgtest_watch;
 
 /* Starts watching the calls of one function, or of all with "*". */
 mgtest_watch mgtest_watch_calls(const char *function);
 /* Since then, some ran on the device, and none that has a device form ran on the CPU. */
 void mgtest_assert_on_device(const mgtest_watch *watch);
+/* Since then, some calls of this one function were made, and a native form ran them all. */
+void mgtest_assert_native(const mgtest_watch *watch);
 /* Since then, none ran on the device, and some on the CPU for this reason. */
 void mgtest_assert_on_cpu(const mgtest_watch *watch, mg_status reason);
 

@@ -1,4 +1,4 @@
-#include "algorithms/device_run.h"
+#include "algorithms/device/device_run.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -7,7 +7,7 @@
 
 typedef union {
     uint64_t alignment;
-    char bytes[MG_MAX_ARGUMENT_BYTES];
+    char bytes[MG_RUN_STATE_BYTES];
 } any_argument;
 
 mg_device_run mg_run_make(mg_call *call, mg_mirror *mirror, const mg_device_info *device,
@@ -29,7 +29,7 @@ static mg_arena measure_workspace(const mg_device_run *run)
 {
     mg_arena arena = {0};
     any_argument argument = {.bytes = {0}};
-    run->call->algorithm->carve(run, &arena, &argument);
+    run->call->algorithm->device->carve(run, &arena, &argument);
     return arena;
 }
 
@@ -38,7 +38,7 @@ static MGrB_Footprint footprint_of(const mg_device_run *run)
 {
     mg_mirror_size matrix = mg_mirror_measure(run->mirror, run->layouts, run->device);
     mg_arena arena = measure_workspace(run);
-    uint64_t total = matrix.bytes + (run->degrees ? mg_vector_bytes(run->degrees) : 0) +
+    uint64_t total = matrix.bytes + (run->input ? mg_vector_bytes(run->input) : 0) +
                      (arena.bytes > matrix.build_bytes ? arena.bytes : matrix.build_bytes);
     MGrB_Footprint footprint = {.per_vertex = matrix.per_row,
                                 .per_edge = matrix.per_entry,
@@ -76,7 +76,7 @@ MGrB_PlanRequest mg_run_request(const mg_device_run *run)
     mg_device_run trial = *run;
     for (int topology = 0; topology < MGrB_TOPOLOGIES; topology++) {
         trial.topology = (MGrB_Topology)topology;
-        trial.layouts = run->call->algorithm->choose_layouts(&trial);
+        trial.layouts = run->call->algorithm->device->choose_layouts(&trial);
         request.footprints[topology] = footprint_of(&trial);
     }
     return request;
@@ -106,9 +106,10 @@ static mg_status plan(mg_device_run *run, char *decision, size_t size)
     MG_CHECK(mg_plan(&execution, &request));
     const mg_algorithm *algorithm = run->call->algorithm;
     run->topology = execution.topology;
-    run->layouts = algorithm->choose_layouts(run);
+    run->layouts = algorithm->device->choose_layouts(run);
     snprintf(decision, size, "%s plan%s%s in %s: %s", MGrB_Topology_name(run->topology),
-             algorithm->method ? " " : "", algorithm->method ? algorithm->method(run) : "",
+             algorithm->device->method ? " " : "",
+             algorithm->device->method ? algorithm->device->method(run) : "",
              mg_size_in_words(execution.bytes).text, MGrB_PlanReason_message(execution.reason));
     return MG_OK;
 }
@@ -120,11 +121,11 @@ mg_status mg_run_execute(mg_device_run *run, char *decision, size_t size)
     any_argument argument = {.bytes = {0}};
     MG_TRY(plan(run, decision, size));
     MG_TRY(mg_mirror_build(run->mirror, run->layouts));
-    if (run->degrees)
-        MG_TRY(mg_vector_upload(run->degrees));
+    if (run->input)
+        MG_TRY(mg_vector_upload(run->input));
     MG_TRY(mg_memory_allocate(&workspace, measure_workspace(run).bytes));
-    run->call->algorithm->carve(run, &(mg_arena){.base = workspace.at}, &argument);
-    MG_TRY(run->call->algorithm->launch(run, &argument));
+    run->call->algorithm->device->carve(run, &(mg_arena){.base = workspace.at}, &argument);
+    MG_TRY(run->call->algorithm->device->launch(run, &argument));
 done:
     if (status != MG_OK && run->layouts)
         *decision = '\0'; /* the plan was not what stopped it */

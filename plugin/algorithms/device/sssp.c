@@ -1,11 +1,6 @@
-/* Shortest paths from one source. A call is never `symmetric`, since its weights need not be. */
-#include <megagrb.h>
-
-#include "algorithms/device_run.h"
-#include "algorithms/sssp_cpu.h"
-#include "algorithms/worth.h"
+/* Shortest paths on the device: its memory, its launches and its results. */
+#include "algorithms/device/device_run.h"
 #include "backend/sssp_args.h"
-#include "runtime/messages.h"
 
 static mg_status admit(const mg_call *call, const mg_mirror *mirror)
 {
@@ -87,41 +82,8 @@ static mg_status launch(const mg_device_run *run, void *argument)
     return mg_run_deliver(run, 0, type, args->distances, NULL, run->vertices);
 }
 
-/* A rounded sum never falls as a term grows, so every order of search finds the same floats. */
-static GrB_Info verify(const mg_call *call, mg_call *copy)
-{
-    return mg_verify_result(call, copy, MG_EXACTLY);
-}
-
-const mg_algorithm mg_sssp = {.command = "sssp",
-                              .analysis = MGrB_ANALYSIS_SSSP,
-                              .has_sources = true,
-                              .weighted = true,
-                              .cpu_ns = 230,
-                              .is_trivial = mg_reach_is_tiny,
-                              .admit = admit,
-                              .choose_layouts = choose_layouts,
-                              .carve = carve,
-                              .launch = launch,
-                              .method = method,
-                              .run_on_cpu = mg_sssp_on_cpu,
-                              .verify = verify};
-
-GrB_Info MGrB_sssp(GrB_Vector *distance, GrB_Matrix A, GrB_Index source)
-{
-    GrB_Type type;
-    if (!distance)
-        return mg_fail(GrB_NULL_POINTER, "there is no place for the distances");
-    *distance = NULL;
-    if (A && REAL(GxB_Matrix_type, &type, A) == GrB_SUCCESS && !mg_type_is_weight(mg_type_of(type)))
-        return mg_fail(GrB_DOMAIN_MISMATCH,
-                       "the weights must be 32- or 64-bit integers, FP32 or FP64");
-    mg_call call = {.algorithm = &mg_sssp,
-                    .function = MG_F_MGrB_sssp,
-                    .A = A,
-                    .sources = &source,
-                    .source_count = 1};
-    GrB_Info info = mg_call_run(&call);
-    *distance = call.results[0];
-    return info;
-}
+const mg_device_form mg_sssp_on_device = {.admit = admit,
+                                          .choose_layouts = choose_layouts,
+                                          .carve = carve,
+                                          .launch = launch,
+                                          .method = method};

@@ -1,4 +1,4 @@
-#include "algorithms/arrays.h"
+#include "algorithms/library/arrays.h"
 
 #include <string.h>
 

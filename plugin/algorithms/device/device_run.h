@@ -1,45 +1,35 @@
-/* device_run.h: a call on its way through the planner and the device, and what an algorithm
- * supplies. */
+/* device_run.h: a call on its way through the planner and the device, and what the device form of
+ * an algorithm supplies. All of it runs with the device lock. */
 #ifndef MG_DEVICE_RUN_H
 #define MG_DEVICE_RUN_H
 
-#include "algorithms/call.h"
+#include "algorithms/parameters.h"
 #include "backend/step_loop.h"
 #include "device/launch.h"
-#include "host/compare.h"
 #include "residency/mirror.h"
 #include "residency/vector.h"
 
 typedef struct {
     mg_call *call;
     mg_mirror *mirror;
-    mg_vector *degrees; /* the call's, if it has any */
+    mg_vector *input; /* the call's, if it has one */
     const mg_device_info *device;
     uint64_t budget;
     uint32_t vertices;
     uint64_t entries;
-    mg_orientation out,
-        in; /* the orientations that list out-edges and in-edges; both stored, if symmetric */
+    /* The orientations that list out-edges and in-edges. Both are MG_STORED if symmetric. */
+    mg_orientation out, in;
 
     /* The plan that is being sized, or run. */
     MGrB_Topology topology;
     mg_layouts layouts;
 } mg_device_run;
 
-enum { MG_MAX_ARGUMENT_BYTES = 1024 };
+/* The most that a form's `argument` may take: the kernel's argument, and any state after it. */
+enum { MG_RUN_STATE_BYTES = 1024 };
 
-struct mg_algorithm {
-    const char *command;
-    MGrB_Analysis analysis;
-    bool has_sources;
-    bool weighted; /* it reads the values of the matrix */
-    /* One CPU thread's time for each entry, and each source. Observed times replace it. */
-    double cpu_ns;
-    /* Optional: declines a call that the CPU finishes at once, before any cost is estimated. */
-    bool (*is_trivial)(const mg_call *call, const mg_view *view);
-
-    /* The next five run with the lock; all but `launch` also with no device, to explain a plan. */
-
+/* All but `launch` are also called with no device, to explain a plan. */
+struct mg_device_form {
     /* Optional: the reason why no plan can serve this matrix, or MG_OK. */
     mg_status (*admit)(const mg_call *call, const mg_mirror *mirror);
     /* The matrix layouts that run->topology uses. */
@@ -50,18 +40,15 @@ struct mg_algorithm {
     mg_status (*launch)(const mg_device_run *run, void *argument);
     /* Optional: more words on the plan, such as "by row blocks". */
     const char *(*method)(const mg_device_run *run);
-
-    /* The CPU form, in plain GraphBLAS. It may leave results behind when it fails. */
-    GrB_Info (*run_on_cpu)(mg_call *call);
-    /* Checks a finished call against the CPU. `copy` is the same call with no outputs, for it to
-     * run the CPU form on. Returns GrB_NO_VALUE after warning of a mismatch. */
-    GrB_Info (*verify)(const mg_call *call, mg_call *copy);
 };
+
+extern const mg_device_form mg_bfs_on_device, mg_pagerank_on_device, mg_sssp_on_device,
+    mg_components_on_device, mg_betweenness_on_device, mg_triangles_on_device;
 
 /* What every plan for the call needs from the host. */
 static inline mg_layouts mg_uploaded_layouts(const mg_call *call)
 {
-    return mg_layout(MG_STORED, call->algorithm->weighted ? MG_VALUES : MG_PATTERN);
+    return mg_layout(MG_STORED, call->weighted ? MG_VALUES : MG_PATTERN);
 }
 
 /* A run for the call, with no plan yet. */
@@ -86,9 +73,6 @@ mg_layouts mg_stored_pattern(const mg_device_run *run);
 bool mg_run_pushes(const mg_device_run *run);
 bool mg_run_pulls(const mg_device_run *run);
 mg_layouts mg_traversal_layouts(const mg_device_run *run);
-
-/* For an algorithm's `verify`: runs the CPU form, and compares the first results. */
-GrB_Info mg_verify_result(const mg_call *call, mg_call *copy, mg_likeness likeness);
 
 /* For an algorithm's `launch`: */
 

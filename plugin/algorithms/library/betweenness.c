@@ -1,58 +1,9 @@
-/* Betweenness centrality from a list of sources. */
-#include <megagrb.h>
+/* Betweenness centrality in plain GraphBLAS. */
 #include <stdlib.h>
 
-#include "algorithms/device_run.h"
-#include "algorithms/worth.h"
-#include "backend/betweenness_args.h"
-#include "device/transfer.h"
-#include "runtime/messages.h"
+#include "algorithms/library/library.h"
 
-static mg_status admit(const mg_call *call, const mg_mirror *mirror)
-{
-    bool fits = call->source_count <= UINT32_MAX &&
-                mg_queue_capacity(call->vertices, mirror->view.entries) <= UINT32_MAX;
-    return fits ? MG_OK : MG_NO_FIT;
-}
-
-static void carve(const mg_device_run *run, mg_arena *arena, void *argument)
-{
-    mg_betweenness_args *args = argument;
-    uint64_t n = run->vertices;
-    args->loop.control = mg_carve(arena, MG_FOR_SCRATCH, 1, sizeof(mg_control));
-    if (mg_run_pushes(run)) {
-        args->queue =
-            mg_carve(arena, MG_FOR_FRONTIER, mg_queue_capacity(n, run->entries), sizeof(mg_chunk));
-        args->spans = mg_carve(arena, MG_FOR_FRONTIER, n, sizeof *args->spans);
-    }
-    if (mg_run_pulls(run))
-        args->frontier = mg_carve(arena, MG_FOR_FRONTIER, n / 32 + 1, sizeof *args->frontier);
-    args->levels = mg_carve(arena, MG_FOR_SCRATCH, n, sizeof *args->levels);
-    args->counts = mg_carve(arena, MG_FOR_SCRATCH, n, sizeof *args->counts);
-    args->sources = mg_carve(arena, MG_FOR_SCRATCH, run->call->source_count, sizeof *args->sources);
-    args->centrality = mg_carve(arena, MG_FOR_OUTPUT, n, sizeof *args->centrality);
-}
-
-static mg_status launch(const mg_device_run *run, void *argument)
-{
-    mg_betweenness_args *args = argument;
-    const mg_call *call = run->call;
-    if (mg_run_pushes(run))
-        args->out = mg_run_csr(run, run->out);
-    if (mg_run_pulls(run))
-        args->in = mg_run_csr(run, run->in);
-    args->vertices = run->vertices;
-    args->source_count = (uint32_t)call->source_count;
-    MG_CHECK(
-        mg_upload((void *)args->sources, call->sources, call->source_count * sizeof(uint64_t)));
-
-    mg_outcome outcome;
-    mg_launch_spec spec = {.variant = "betweenness", .argument_bytes = sizeof *args};
-    MG_CHECK(mg_run_steps(&outcome, run, spec, &args->loop));
-    return mg_run_deliver(run, 0, MG_FP64, args->centrality, NULL, run->vertices);
-}
-
-/* For the CPU form: the shortest paths to the vertices of each level. */
+/* The number of shortest paths to the vertices of each level. */
 typedef struct {
     GrB_Vector *paths;
     size_t count, room;
@@ -123,7 +74,7 @@ done:
     return info;
 }
 
-static GrB_Info run_on_cpu(mg_call *call)
+static GrB_Info run(mg_call *call)
 {
     GrB_Index n = call->vertices;
     level_stack levels = {0};
@@ -146,30 +97,4 @@ static GrB_Info verify(const mg_call *call, mg_call *copy)
     return mg_verify_result(call, copy, MG_WITHIN_ROUNDING);
 }
 
-const mg_algorithm mg_betweenness = {.command = "betweenness",
-                                     .analysis = MGrB_ANALYSIS_BETWEENNESS,
-                                     .has_sources = true,
-                                     .cpu_ns = 27,
-                                     .is_trivial = mg_reach_is_tiny,
-                                     .admit = admit,
-                                     .choose_layouts = mg_traversal_layouts,
-                                     .carve = carve,
-                                     .launch = launch,
-                                     .run_on_cpu = run_on_cpu,
-                                     .verify = verify};
-
-GrB_Info MGrB_betweenness(GrB_Vector *centrality, GrB_Matrix A, const GrB_Index *sources,
-                          size_t source_count, int flags)
-{
-    if (!centrality)
-        return mg_fail(GrB_NULL_POINTER, "there is no place for the centralities");
-    mg_call call = {.algorithm = &mg_betweenness,
-                    .function = MG_F_MGrB_betweenness,
-                    .A = A,
-                    .symmetric = flags & MGrB_SYMMETRIC,
-                    .sources = sources,
-                    .source_count = source_count};
-    GrB_Info info = mg_call_run(&call);
-    *centrality = call.results[0];
-    return info;
-}
+const mg_library_form mg_betweenness_in_library = {.run = run, .verify = verify};

@@ -3,13 +3,12 @@
  *
  * It is not written in GraphBLAS, whose integer sums wrap. Lengths are 128-bit keys: an integer is
  * itself, so its sums are exact, and a float is its magnitude's bits, with its sign. */
-#include "algorithms/sssp_cpu.h"
-
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "algorithms/arrays.h"
+#include "algorithms/library/arrays.h"
+#include "algorithms/library/library.h"
 #include "runtime/messages.h"
 
 __extension__ typedef __int128 key;
@@ -33,14 +32,6 @@ typedef struct {
     uint64_t heaped, waiting, pass, walks;
     uint64_t work; /* since the last search for a cycle */
 } search;
-
-uint64_t mg_unreachable(mg_type type)
-{
-    if (mg_type_is_float(type))
-        return type == MG_FP32 ? 0x7f800000 : UINT64_C(0x7ff) << 52;
-    return (mg_type_bytes(type) == 4 ? UINT32_MAX : UINT64_MAX) >>
-           (type == MG_INT32 || type == MG_INT64);
-}
 
 static uint64_t sign_bit(mg_type type)
 {
@@ -185,7 +176,7 @@ static uint64_t distance_at(void *context, uint64_t vertex)
     return word_of(s->distances[vertex], s->graph->type);
 }
 
-GrB_Info mg_sssp_on_cpu(mg_call *call)
+static GrB_Info run(mg_call *call)
 {
     GrB_Info info;
     GrB_Index n = call->vertices;
@@ -210,3 +201,11 @@ done:
     mg_adjacency_close(&adjacency);
     return info;
 }
+
+/* A rounded sum never falls as a term grows, so every order of search finds the same floats. */
+static GrB_Info verify(const mg_call *call, mg_call *copy)
+{
+    return mg_verify_result(call, copy, MG_EXACTLY);
+}
+
+const mg_library_form mg_sssp_in_library = {.run = run, .verify = verify};

@@ -1,0 +1,27 @@
+/* Connected components on the device: its memory, its launches and its results. */
+#include "algorithms/device/device_run.h"
+#include "backend/components_args.h"
+
+static void carve(const mg_device_run *run, mg_arena *arena, void *argument)
+{
+    mg_components_args *args = argument;
+    args->loop.control = mg_carve(arena, MG_FOR_SCRATCH, 1, sizeof(mg_control));
+    args->labels = mg_carve(arena, MG_FOR_OUTPUT, run->vertices, sizeof *args->labels);
+    if (run->topology != MGrB_TOPOLOGY_SPARSE)
+        args->in_giant = mg_carve(arena, MG_FOR_SCRATCH, run->vertices / 32 + 1, sizeof(uint32_t));
+}
+
+static mg_status launch(const mg_device_run *run, void *argument)
+{
+    mg_components_args *args = argument;
+    args->graph = mg_run_csr(run, MG_STORED);
+    args->symmetric = run->call->symmetric;
+
+    mg_outcome outcome;
+    mg_launch_spec spec = {.variant = "components", .argument_bytes = sizeof *args};
+    MG_CHECK(mg_run_steps(&outcome, run, spec, &args->loop));
+    return mg_run_deliver(run, 0, mg_label_type(run->call), args->labels, NULL, run->vertices);
+}
+
+const mg_device_form mg_components_on_device = {
+    .choose_layouts = mg_stored_pattern, .carve = carve, .launch = launch};

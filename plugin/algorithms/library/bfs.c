@@ -1,0 +1,89 @@
+/* Breadth-first search in plain GraphBLAS. */
+#include <inttypes.h>
+
+#include "algorithms/library/library.h"
+#include "runtime/messages.h"
+
+static GrB_Info run(mg_call *call)
+{
+    GrB_Info info;
+    GrB_Index n = call->vertices, source = call->sources[0], entries, found = 1;
+    GrB_Vector frontier = NULL, *results = call->results;
+    bool wide = n > INT32_MAX;
+    GrB_Type type = mg_type_handle(wide ? MG_INT64 : MG_INT32);
+    GrB_Semiring any_parent =
+        wide ? BUILT_IN(GxB_ANY_SECONDI_INT64) : BUILT_IN(GxB_ANY_SECONDI_INT32);
+    GrB_Descriptor unseen = BUILT_IN(GrB_DESC_RSC), structure = BUILT_IN(GrB_DESC_S);
+
+    INFO_TRY(REAL(GrB_Matrix_nvals, &entries, call->A));
+    for (int i = MG_LEVELS; i <= MG_PARENTS; i++) {
+        if (call->skip[i])
+            continue;
+        INFO_TRY(REAL(GrB_Vector_new, &results[i], type, n));
+        if (n / 16 <= entries) /* a bitmap is quick to add to, but takes room for every vertex */
+            INFO_TRY(REAL(GxB_Vector_Option_set_INT32, results[i], mg_host.control_key,
+                          MG_BITMAP + MG_FULL));
+        INFO_TRY(
+            REAL(GrB_Vector_setElement_UINT64, results[i], i == MG_LEVELS ? 0 : source, source));
+    }
+    GrB_Vector seen = results[MG_LEVELS] ? results[MG_LEVELS] : results[MG_PARENTS];
+    INFO_TRY(REAL(GrB_Vector_new, &frontier, type, n));
+    INFO_TRY(REAL(GrB_Vector_setElement_UINT64, frontier, source, source));
+
+    for (int64_t level = 1; found > 0; level++) {
+        /* frontier<!seen, replace> = frontier any.secondi A, by a pull if it is dense */
+        if (call->symmetric && found > n / 16)
+            INFO_TRY(REAL(GrB_mxv, frontier, seen, NULL, any_parent, call->A, frontier, unseen));
+        else
+            INFO_TRY(REAL(GrB_vxm, frontier, seen, NULL, any_parent, frontier, call->A, unseen));
+        INFO_TRY(REAL(GrB_Vector_nvals, &found, frontier));
+        if (results[MG_PARENTS])
+            INFO_TRY(REAL(GrB_Vector_assign, results[MG_PARENTS], frontier, NULL, frontier,
+                          mg_all(), n, structure));
+        if (results[MG_LEVELS])
+            INFO_TRY(REAL(GrB_Vector_assign_INT64, results[MG_LEVELS], frontier, NULL, level,
+                          mg_all(), n, structure));
+    }
+done:
+    REAL(GrB_Vector_free, &frontier);
+    return info;
+}
+
+/* Any neighbour one level up is a right parent, so parents are checked and not compared. */
+static GrB_Info verify_parents(const mg_call *call, GrB_Vector levels)
+{
+    mg_view view;
+    if (mg_view_take(&view, call->results[MG_PARENTS]) != MG_OK)
+        return GrB_INVALID_OBJECT;
+    for (mg_cursor at = {.view = &view}; mg_cursor_advance(&at);) {
+        int64_t level = -1, parent_level = -1;
+        REAL(GrB_Vector_extractElement_INT64, &level, levels, at.index);
+        REAL(GrB_Vector_extractElement_INT64, &parent_level, levels, at.word);
+        if (level == 0 ? at.word == at.index
+                       : parent_level == level - 1 && REAL(GxB_Matrix_isStoredElement, call->A,
+                                                           at.word, at.index) == GrB_SUCCESS)
+            continue;
+        mg_warn("mismatch in %s at entry %" PRIu64 ": the parent %" PRIu64
+                " is not a neighbour one level up",
+                mg_function_name(call->function), at.index, at.word);
+        return GrB_NO_VALUE;
+    }
+    return GrB_SUCCESS;
+}
+
+static GrB_Info verify(const mg_call *call, mg_call *copy)
+{
+    copy->skip[MG_LEVELS] = false;
+    copy->skip[MG_PARENTS] = true;
+    GrB_Info info = run(copy);
+    for (int i = MG_LEVELS; i <= MG_PARENTS && info == GrB_SUCCESS; i++)
+        if (call->results[i] && !mg_vectors_agree(mg_function_name(call->function),
+                                                  call->results[i], copy->results[MG_LEVELS],
+                                                  i == MG_LEVELS ? MG_EXACTLY : MG_IN_PATTERN))
+            info = GrB_NO_VALUE;
+    return info == GrB_SUCCESS && call->results[MG_PARENTS]
+               ? verify_parents(call, copy->results[MG_LEVELS])
+               : info;
+}
+
+const mg_library_form mg_bfs_in_library = {.run = run, .verify = verify};
