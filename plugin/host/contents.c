@@ -5,8 +5,9 @@
 
 enum { SPARES = 4, HUGE_PAGE = 2 << 20, KEY_NAME = 10 };
 
-/* The newest is first. */
-static mg_host_array spares[SPARES];
+/* Arrays kept for later results, each with its size in its first bytes. A thread owns an array
+ * once it has swapped it out, so there is no lock for a fork to inherit. */
+static _Atomic(size_t *) spares[SPARES];
 
 static void release(mg_host_array *array)
 {
@@ -15,29 +16,44 @@ static void release(mg_host_array *array)
     *array = (mg_host_array){0};
 }
 
+/* If there is no free position, it replaces each of the spares in turn. */
 static void keep(mg_host_array array)
 {
-    if (array.bytes < MG_RECYCLE_BYTES) {
-        release(&array);
-        return;
+    static atomic_uint replaced;
+    if (array.bytes >= MG_RECYCLE_BYTES) {
+        size_t *spare = array.at;
+        *spare = array.bytes;
+        for (int i = 0; i < SPARES; i++) {
+            size_t *none = NULL;
+            if (atomic_compare_exchange_strong(&spares[i], &none, spare))
+                return;
+        }
+        array.at = atomic_exchange(&spares[replaced++ % SPARES], spare);
     }
-    int hole = 0;
-    while (hole < SPARES - 1 && spares[hole].at)
-        hole++;
-    release(&spares[hole]);
-    memmove(spares + 1, spares, (size_t)hole * sizeof *spares);
-    spares[0] = array;
+    release(&array);
+}
+
+/* A spare of exactly this size, or NULL. */
+static void *take_spare(size_t bytes)
+{
+    for (int i = 0; bytes >= MG_RECYCLE_BYTES && i < SPARES; i++) {
+        size_t *spare = atomic_exchange(&spares[i], NULL);
+        if (spare && *spare == bytes)
+            return spare;
+        if (spare)
+            keep((mg_host_array){spare, *spare});
+    }
+    return NULL;
 }
 
 mg_status mg_host_array_allocate(mg_host_array *array, size_t bytes)
 {
     bytes = bytes < 8 ? 8 : bytes;
-    for (int i = 0; i < SPARES; i++)
-        if (spares[i].bytes == bytes) {
-            *array = spares[i];
-            spares[i] = (mg_host_array){0};
-            return MG_OK;
-        }
+    void *spare = take_spare(bytes);
+    if (spare) {
+        *array = (mg_host_array){spare, bytes};
+        return MG_OK;
+    }
     void *at = mg_host.allocate(bytes);
     if (!at) {
         mg_contents_release_spares();
@@ -62,24 +78,24 @@ void mg_contents_free(mg_contents *contents)
 void mg_contents_release_spares(void)
 {
     for (int i = 0; i < SPARES; i++)
-        release(&spares[i]);
+        release(&(mg_host_array){.at = atomic_exchange(&spares[i], NULL)});
 }
 
 /* Packing it as a vector would have GraphBLAS allocate the offsets, and leave the vector invalid if
  * it could not. As a matrix of one column, it takes ours. */
 static GrB_Info pack_sparse(GrB_Vector vector, mg_contents *c)
 {
-    mg_host_array room;
-    if (mg_host_array_allocate(&room, 2 * sizeof(GrB_Index)) != MG_OK)
+    mg_host_array bounds;
+    if (mg_host_array_allocate(&bounds, 2 * sizeof(GrB_Index)) != MG_OK)
         return GrB_OUT_OF_MEMORY;
-    GrB_Index *offsets = room.at, *indices = c->pattern.at;
+    GrB_Index *offsets = bounds.at, *indices = c->pattern.at;
     offsets[0] = 0;
     offsets[1] = c->count;
     GrB_Info info = REAL(GxB_Matrix_pack_CSC, (GrB_Matrix)vector, &offsets, &indices, &c->values.at,
-                         room.bytes, c->pattern.bytes, c->values.bytes, c->iso, false, NULL);
+                         bounds.bytes, c->pattern.bytes, c->values.bytes, c->iso, false, NULL);
     c->pattern.at = indices;
-    room.at = offsets;
-    release(&room);
+    bounds.at = offsets;
+    release(&bounds);
     return info;
 }
 
@@ -179,7 +195,7 @@ done:
     return info;
 }
 
-/* An iso vector owns room for one value, as clients that unpack it expect. */
+/* An iso vector owns an array of one value, as clients that unpack it expect. */
 static mg_status keep_one_value(mg_host_array *values)
 {
     mg_host_array one;

@@ -1,4 +1,6 @@
-/* contents.h: hands arrays to a GraphBLAS vector without a copy. Everything needs the lock.
+/* contents.h: hands arrays to a GraphBLAS vector without a copy.
+ *
+ * Any thread may call these, with or without a lock, on a vector that no other thread is using.
  *
  * Page faults cost more than the copy from the device does, so large arrays ask for huge pages,
  * and those of results that the program frees are kept for the next result. */
@@ -7,7 +9,7 @@
 
 #include "host/view.h"
 
-/* Smaller arrays are not worth keeping. */
+/* Smaller arrays are freed rather than kept. */
 enum { MG_RECYCLE_BYTES = 256 << 10 };
 
 typedef struct {
@@ -20,7 +22,7 @@ typedef struct {
     uint64_t count;
     bool iso;
     mg_host_array values;
-    mg_host_array pattern; /* ascending uint64_t indices, or a byte of 0 or 1 for each place */
+    mg_host_array pattern; /* ascending uint64_t indices, or a byte of 0 or 1 for each index */
 } mg_contents;
 
 /* From GraphBLAS's own allocator, since GraphBLAS will free it. */
