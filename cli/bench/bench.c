@@ -207,9 +207,9 @@ int mg_bench_main(int argc, char **argv)
     for (int i = 0; i < TABLES; i++)
         tables[i].json = given.json;
     mg_machine_describe(&tables[HEADER], &machine, &settings);
-    const bool right = given.overhead
-                           ? mg_bench_overhead(&tables[OVERHEAD], &tables[GROWTH], &settings)
-                           : run_graphs(tables, &settings, &machine);
+    const bool right =
+        given.overhead ? mg_bench_overhead(&tables[OVERHEAD], &tables[GROWTH], &settings, &machine)
+                       : run_graphs(tables, &settings, &machine);
     if (!forks)
         mg_end_libraries();
     return mg_tables_print(tables, TABLES) && right ? MG_EXIT_OK : MG_EXIT_FAILURE;

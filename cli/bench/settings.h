@@ -45,6 +45,7 @@ bool mg_bench_warm(mg_table *calls, mg_table *products, const char *name, const 
 /* These two fork, so this process must not have started GraphBLAS. */
 bool mg_bench_cold(mg_table *table, const char *name, const mg_graph *graph,
                    const mg_bench_settings *settings, const mg_machine *machine);
-bool mg_bench_overhead(mg_table *overhead, mg_table *growth, const mg_bench_settings *settings);
+bool mg_bench_overhead(mg_table *overhead, mg_table *growth, const mg_bench_settings *settings,
+                       const mg_machine *machine);
 
 #endif

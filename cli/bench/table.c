@@ -101,6 +101,12 @@ void mg_table_spread(mg_table *table, const char *key, const char *heading, mg_s
     }
 }
 
+void mg_table_verdict(mg_table *table, const char *key, const char *heading, double figure,
+                      double limit)
+{
+    mg_table_text(table, key, heading, figure <= limit ? "yes" : figure > limit ? "no" : NULL);
+}
+
 void mg_table_end_row(mg_table *table)
 {
     if (table->json)

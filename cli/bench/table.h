@@ -29,6 +29,9 @@ void mg_table_text(mg_table *table, const char *key, const char *heading, const 
 void mg_table_count(mg_table *table, const char *key, const char *heading, uint64_t count);
 void mg_table_number(mg_table *table, const char *key, const char *heading, double number);
 void mg_table_spread(mg_table *table, const char *key, const char *heading, mg_spread spread);
+/* "yes" if the figure is at most the limit, "no" if it is over, and null if either is NaN. */
+void mg_table_verdict(mg_table *table, const char *key, const char *heading, double figure,
+                      double limit);
 void mg_table_end_row(mg_table *table);
 
 /* Prints the tables that have rows on stdout, and frees them all. False after an error. */

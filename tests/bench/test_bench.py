@@ -152,11 +152,17 @@ class Bench(unittest.TestCase):
         self.assertEqual([row["auto_ms"] for row in self.json(*flags)["cold"]], [None, None])
 
     def test_overhead(self):
-        result = self.json("--overhead", **NO_GPU)
-        self.assertEqual([row["unit"] for row in result["overhead"]], ["ms"] * 2 + ["ns"] * 4)
+        result = self.json("--overhead")
+        self.assertEqual([row["unit"] for row in result["overhead"][:3]], ["ms", "ms", "ns"])
+        states = {}
         for row in result["overhead"][2:]:
+            states.setdefault(row["row"], []).append((row["device"], row["queries"]))
             self.assert_spread(row["with"], 20)
-            self.assertLess(abs(row["added"]), row["with"]["max"])
+            self.assertAlmostEqual(row["limit"], 0.05 * row["without"]["median"] + 15, delta=0.1)
+            self.assertEqual(row["within_limit"], "yes" if row["added"] <= row["limit"] else "no")
+        self.assertLessEqual({"GrB_Vector_setElement_FP64", "reduce of 8 entries"}, set(states))
+        for seen in states.values():
+            self.assertEqual(seen, [(d, q) for d in ("none", "started") for q in (0, 40000)])
         small, large = result["growth"]
         self.assertEqual(large["entries"], 10 * small["entries"])
         self.assertAlmostEqual(large["bytes_growth"], 10, delta=1)
