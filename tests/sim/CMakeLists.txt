@@ -3,7 +3,7 @@
 set(kernels ${MEGAGRB_KERNEL_SOURCES} ${PROJECT_SOURCE_DIR}/tests/backend/probes.cu)
 set_source_files_properties(${kernels} PROPERTIES LANGUAGE CXX)
 add_library(megagrb_sim MODULE
-  backend.c fiber.c grid.c libraries.c memory.c pool.c state.c stream.c
+  backend.c dump.c fiber.c grid.c libraries.c memory.c pool.c state.c stream.c
   ${PROJECT_SOURCE_DIR}/kernels/cuda/registry.c ${kernels})
 mg_backend_module(megagrb_sim ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(megagrb_sim PROPERTIES CXX_EXTENSIONS OFF) # spells out -std for clang-tidy

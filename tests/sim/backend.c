@@ -2,6 +2,7 @@
 #include <stdalign.h>
 #include <string.h>
 
+#include "sim/dump.h"
 #include "sim/grid.h"
 #include "sim/libraries.h"
 #include "sim/memory.h"
@@ -181,7 +182,10 @@ static const char *geometry_problem(const mg_geometry *geometry)
 static bool run_launch(const void *data)
 {
     const launch_job *job = data;
-    return mgsim_grid_run(job->kernel, &job->geometry, job->argument);
+    mgsim_dump_before(job->kernel, &job->geometry, job->argument);
+    bool finished = mgsim_grid_run(job->kernel, &job->geometry, job->argument);
+    mgsim_dump_after(job->kernel);
+    return finished;
 }
 
 static mg_device_status launch(const mg_kernel *kernel, const mg_geometry *geometry,

@@ -82,3 +82,11 @@ void mgsim_memory_scramble(void)
     for (const allocation *each = spaces[MGSIM_DEVICE]; each; each = each->next)
         memset(each->start, MGSIM_POISON, each->bytes);
 }
+
+void mgsim_memory_visit(void (*visit)(void *context, const void *start, uint64_t bytes),
+                        void *context)
+{
+    for (size_t space = 0; space < sizeof spaces / sizeof *spaces; space++)
+        for (const allocation *each = spaces[space]; each; each = each->next)
+            visit(context, each->start, each->bytes);
+}

@@ -18,4 +18,8 @@ bool mgsim_memory_check(const char *call, mgsim_space space, const void *start, 
 /* Overwrites all device memory. */
 void mgsim_memory_scramble(void);
 
+/* Calls `visit` for every allocation, in device memory and then in pinned memory. */
+void mgsim_memory_visit(void (*visit)(void *context, const void *start, uint64_t bytes),
+                        void *context);
+
 #endif
