@@ -4,7 +4,7 @@
  * device, which supplies its own primitives. Both versions provide:
  *
  *   MG_DEVICE                 marks an inlined device function; MG_DEVICE_CALL one never inlined
- *   MG_UNROLL                 unrolls the loop that follows
+ *   MG_UNROLL                 unrolls the loop that follows; MG_NO_UNROLL keeps it rolled
  *   MG_KERNEL(name, type, a)  opens the body of a kernel whose argument is `const type &a`
  *
  *   mg_thread(), mg_block_size()   this thread's place in its block, and the block's size

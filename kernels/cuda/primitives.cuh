@@ -7,6 +7,7 @@
 #define MG_DEVICE __device__ __forceinline__
 #define MG_DEVICE_CALL inline __device__ __noinline__
 #define MG_UNROLL _Pragma("unroll")
+#define MG_NO_UNROLL _Pragma("unroll 1")
 
 /* The bounds cap a thread at 64 registers, so that every kernel can run at every legal block_size.
  */

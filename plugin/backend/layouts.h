@@ -51,9 +51,10 @@ typedef struct {
     mg_row_block *blocks; /* count + 1 */
     uint32_t *counts;     /* of blocks, then of wide groups */
     uint32_t *packed, *bases, *wide_columns;
-    void *weights;  /* beside `packed`, in the accumulators' type; NULL for the pattern alone */
-    uint32_t slots; /* accumulators in a block; padding adds into one more */
-    uint32_t type;  /* MG_FP32 or MG_FP64 */
+    void *weights; /* beside `packed`, in the accumulators' type; NULL for the pattern alone */
+    uint32_t *overflows; /* scratch for a product: a word for each accumulator that a block uses */
+    uint32_t slots;      /* accumulators in a block; padding adds into one more */
+    uint32_t type;       /* MG_FP32 or MG_FP64 */
 } mg_row_blocks;
 
 typedef enum {

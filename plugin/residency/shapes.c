@@ -53,6 +53,10 @@ mg_row_blocks mg_carve_blocks(mg_arena *arena, const mg_view *view, mg_orientati
     blocks.packed = mg_carve(arena, MG_FOR_SCRATCH, groups * MG_GROUP, sizeof *blocks.packed);
     blocks.bases = mg_carve(arena, MG_FOR_SCRATCH, groups, sizeof *blocks.bases);
     blocks.wide_columns = mg_carve(arena, MG_FOR_SCRATCH, wide * MG_GROUP, sizeof(uint32_t));
+    blocks.overflows =
+        mg_carve(arena, MG_FOR_SCRATCH,
+                 mg_rows_of(view, orientation) + view->entries / MG_SLOT_EDGES + counts.most,
+                 sizeof(uint32_t));
     if (kind >= MG_WEIGHTED_BLOCKS_FP32)
         blocks.weights = mg_carve(arena, MG_FOR_SCRATCH, groups * MG_GROUP, mg_type_bytes(type));
     return blocks;

@@ -10,6 +10,7 @@
 #define MG_DEVICE inline
 #define MG_DEVICE_CALL __attribute__((noinline)) inline
 #define MG_UNROLL
+#define MG_NO_UNROLL
 
 #define MG_KERNEL(name, type, argument) MGSIM_KERNEL(name, type, argument)
 // NOLINTBEGIN(bugprone-macro-parentheses): the parameters are a type and a declared name
