@@ -21,11 +21,16 @@ static mg_device_status allocate(void **memory, uint64_t bytes)
     return MG_CUDA_CALL("allocating GPU memory", cudaMalloc(memory, bytes ? bytes : 1));
 }
 
+static mg_device_status synchronize(void)
+{
+    return MG_CUDA_CALL("waiting for it", cudaStreamSynchronize(mg_cuda.stream));
+}
+
 static void release(void *memory)
 {
     if (!memory)
         return;
-    MG_CUDA_CALL("waiting for it", cudaStreamSynchronize(mg_cuda.stream));
+    synchronize();
     MG_CUDA_CALL("freeing memory", cudaFree(memory));
 }
 
@@ -34,6 +39,15 @@ static mg_device_status allocate_pinned(void **memory, uint64_t bytes)
     *memory = NULL;
     return MG_CUDA_CALL("pinning host memory",
                         cudaHostAlloc(memory, bytes ? bytes : 1, cudaHostAllocDefault));
+}
+
+/* With unified addressing, which every supported GPU has in a 64-bit process, the host's pointer
+ * is also the device's. */
+static mg_device_status allocate_mapped(void **memory, uint64_t bytes)
+{
+    *memory = NULL;
+    return MG_CUDA_CALL("mapping host memory",
+                        cudaHostAlloc(memory, bytes ? bytes : 1, cudaHostAllocMapped));
 }
 
 static mg_device_status zero(void *memory, uint64_t bytes)
@@ -111,10 +125,10 @@ static cudaError_t count_blocks(int *blocks, const void *function, uint32_t bloc
 static mg_device_status occupancy(uint32_t *blocks, const mg_kernel *kernel, uint32_t block_size,
                                   uint32_t shared_bytes)
 {
-    int blocks = 0;
+    int count = 0;
     mg_device_status status = MG_CUDA_CALL(
-        "sizing a grid", count_blocks(&blocks, kernel->function, block_size, shared_bytes));
-    *blocks = (uint32_t)blocks;
+        "sizing a grid", count_blocks(&count, kernel->function, block_size, shared_bytes));
+    *blocks = (uint32_t)count;
     return status;
 }
 
@@ -155,11 +169,13 @@ __attribute__((visibility("default"))) const mg_backend mg_backend_table = {
     .allocate = allocate,
     .release = release,
     .allocate_pinned = allocate_pinned,
+    .allocate_mapped = allocate_mapped,
     .zero = zero,
     .to_device = to_device,
     .to_host = to_host,
     .mark = mark,
     .wait = wait_for,
+    .synchronize = synchronize,
     .elapsed = elapsed,
     .find_kernel = find_kernel,
     .occupancy = occupancy,

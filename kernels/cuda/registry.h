@@ -5,8 +5,6 @@
 
 #include "backend/backend.h"
 
-enum { MG_MAX_ARGUMENT_BYTES = 4096 }; /* what every CUDA driver accepts */
-
 struct mg_kernel {
     const char *name;
     const void *function;

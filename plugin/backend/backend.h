@@ -2,7 +2,8 @@
  *
  * A backend is a module, megagrb/libmegagrb_NAME.so beside libmegagrb.so, that exports one symbol.
  * Calls come from any thread, but never two at once. Copies, launches and library calls go into
- * one ordered stream and may return before they are done; only `wait` waits. */
+ * one ordered stream and may return before they are done; only `wait`, `synchronize` and `release`
+ * wait. */
 #ifndef MG_BACKEND_H
 #define MG_BACKEND_H
 
@@ -10,12 +11,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define MG_BACKEND_ABI 1
+#define MG_BACKEND_ABI 2
 #define MG_BACKEND_SYMBOL "mg_backend_table"
 
 enum {
-    MG_MARKERS = 8,           /* positions in the stream that can be waited for or timed */
-    MG_SHARED_RESERVED = 1024 /* shared bytes that every launch has, for the steps' own use */
+    MG_MARKERS = 8, /* events: positions in the stream that can be waited for or timed */
+    MG_MAX_ARGUMENT_BYTES = 4096, /* of a kernel's argument; what every CUDA driver accepts */
+    MG_SHARED_RESERVED = 1024     /* shared bytes that every launch has, for the steps' own use */
 };
 
 typedef enum {
@@ -43,7 +45,7 @@ typedef struct {
 typedef struct mg_kernel mg_kernel;
 
 typedef struct {
-    uint32_t blocks;       /* blocks */
+    uint32_t blocks;
     uint32_t block_size;   /* threads in each, a multiple of 32 */
     uint32_t shared_bytes; /* at least MG_SHARED_RESERVED */
     bool cooperative;
@@ -72,6 +74,9 @@ typedef struct {
     void (*release)(void *memory);
     /* Host memory for copies. It lasts as long as the process. */
     mg_device_status (*allocate_pinned)(void **memory, uint64_t bytes);
+    /* Host memory that kernels can write, at the same address, with plain stores but no atomics.
+     * The host sees what they wrote once it has waited. It lasts as long as the process. */
+    mg_device_status (*allocate_mapped)(void **memory, uint64_t bytes);
 
     mg_device_status (*zero)(void *memory, uint64_t bytes);
     mg_device_status (*to_device)(void *memory, const void *pinned, uint64_t bytes);
@@ -81,6 +86,8 @@ typedef struct {
     mg_device_status (*mark)(int marker);
     /* Waits until the stream has passed the marker. One never placed counts as passed. */
     mg_device_status (*wait)(int marker);
+    /* Waits for the whole stream, without the cost of an event. */
+    mg_device_status (*synchronize)(void);
     /* The device time from marker 0 to marker 1, both passed. */
     mg_device_status (*elapsed)(uint64_t *nanoseconds);
 

@@ -8,6 +8,8 @@ add_dependencies(backend_test_device megagrb_sim)
 
 mg_add_test(backend_table SOURCES test_table.c LIBRARIES backend_test_device)
 mg_add_test(simulator SOURCES test_simulator.c LIBRARIES backend_test_device)
+mg_add_test(tracing SOURCES test_tracing.c LIBRARIES backend_test_device)
+mg_needs_tracing(test_tracing)
 
 if(TARGET megagrb_cuda)
   add_library(old_driver SHARED old_driver.c)

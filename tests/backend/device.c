@@ -29,10 +29,10 @@ mg_device_status open_backend(void)
     return status == MG_DEVICE_OK ? backend->allocate_pinned(&pinned, PINNED_BYTES) : status;
 }
 
-mg_device_status finish(void)
+const mgsim_control *open_simulator(void)
 {
-    mg_device_status status = backend->mark(MG_MARKERS - 1);
-    return status == MG_DEVICE_OK ? backend->wait(MG_MARKERS - 1) : status;
+    void *module = load_backend("sim");
+    return module && open_backend() == MG_DEVICE_OK ? dlsym(module, MGSIM_CONTROL_SYMBOL) : NULL;
 }
 
 void *device_allocate(uint64_t bytes)
@@ -47,7 +47,7 @@ void *upload(const void *data, uint64_t bytes)
     void *memory = device_allocate(bytes);
     assert_true(bytes <= PINNED_BYTES);
     assert_ok(backend->to_device(memory, memcpy(pinned, data, bytes), bytes));
-    assert_ok(finish());
+    assert_ok(backend->synchronize());
     return memory;
 }
 
@@ -55,7 +55,7 @@ void download(void *data, const void *memory, uint64_t bytes)
 {
     assert_true(bytes <= PINNED_BYTES);
     assert_ok(backend->to_host(pinned, memory, bytes));
-    assert_ok(finish());
+    assert_ok(backend->synchronize());
     memcpy(data, pinned, bytes);
 }
 

@@ -11,6 +11,7 @@
 #include <cmocka.h>
 
 #include "backend/backend.h"
+#include "sim/control.h"
 
 #define assert_ok(call) assert_int_equal(call, MG_DEVICE_OK)
 
@@ -24,9 +25,9 @@ extern void *pinned; /* PINNED_BYTES, which the functions below overwrite */
 void *load_backend(const char *name);
 /* Sets `info` and `pinned`. */
 mg_device_status open_backend(void);
+/* Loads and opens the simulated device. NULL if that fails. */
+const mgsim_control *open_simulator(void);
 
-/* Waits for the whole stream. */
-mg_device_status finish(void);
 void *device_allocate(uint64_t bytes);
 void *upload(const void *data, uint64_t bytes);
 void download(void *data, const void *memory, uint64_t bytes);

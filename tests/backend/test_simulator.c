@@ -1,10 +1,9 @@
 /* What the simulated device adds to the contract: it finds mistakes, and fails on request. */
-#include <dlfcn.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "device.h"
-#include "sim/control.h"
 
 enum { WORDS = 8, BYTES = WORDS * sizeof(uint64_t), SEEDS = 40 };
 
@@ -87,7 +86,7 @@ static void assert_stuck(const char *name, bool cooperative, const char *words)
 {
     assert_ok(backend->zero(memory, BYTES));
     assert_ok(launch(name, (mg_geometry){3, 64, MG_SHARED_RESERVED, cooperative}, &memory));
-    assert_error(finish(), MG_DEVICE_LOST, words);
+    assert_error(backend->synchronize(), MG_DEVICE_LOST, words);
     assert_non_null(strstr(backend->last_error(), name));
     assert_int_equal(counts->violations, 1);
     control->reset();
@@ -140,7 +139,7 @@ static void runs_work_only_when_it_is_awaited(void **state)
     words[0] = 2; /* too early */
     assert_ok(backend->wait(2));
     assert_int_equal(words[1], 0);
-    assert_ok(finish());
+    assert_ok(backend->synchronize());
     assert_int_equal(words[1], 2);
 }
 
@@ -169,7 +168,7 @@ static void loses_the_device_at_once_or_late(void **state)
         settings->fail_launch = 1;
         assert_int_equal(launch("probe_empty", whole_device, &memory),
                          fault == MGSIM_FAULT_LOSE ? MG_DEVICE_LOST : MG_DEVICE_OK);
-        assert_error(finish(), MG_DEVICE_LOST, "lost");
+        assert_error(backend->synchronize(), MG_DEVICE_LOST, "lost");
         assert_int_equal(backend->allocate(&other, 1), MG_DEVICE_LOST);
         assert_int_equal(backend->to_host(pinned, memory, BYTES), MG_DEVICE_LOST);
         control->reset();
@@ -208,6 +207,44 @@ static void counts_memory_and_work(void **state)
     assert_int_equal(counts->warp_collectives, 6 * 6); /* five shuffles and a ballot a warp */
 }
 
+static void counts_what_the_host_waits_for(void **state)
+{
+    (void)state;
+    assert_ok(backend->to_device(memory, pinned, 24));
+    assert_ok(backend->mark(2));
+    assert_ok(launch("probe_empty", whole_device, &memory));
+    assert_ok(backend->to_host(pinned, memory, 8));
+    assert_ok(backend->synchronize());
+    assert_ok(backend->wait(2)); /* passed already */
+    assert_int_equal(counts->waits, 1);
+    assert_int_equal(counts->events, 1);
+    assert_int_equal(counts->bytes_to_device, 24);
+    assert_int_equal(counts->bytes_to_host, 8);
+    assert_int_equal(counts->most_blocks, 3);
+    assert_int_equal(counts->last_block_size, 64);
+    control->clear_counts();
+    assert_int_equal(counts->waits + counts->copies + counts->steps, 0);
+    assert_int_equal(counts->live_bytes, BYTES);
+}
+
+static void makes_one_kernel_wrong(void **state)
+{
+    (void)state;
+    uint32_t *mapped = NULL;
+    snprintf(settings->wrong_kernel, sizeof settings->wrong_kernel, "probe_store_one");
+    settings->flip_min_bytes = 1;
+    for (int round = 0; round < 2; round++) {
+        run_probe("probe_store_one", whole_device);
+        assert_int_equal(result[0], 1 ^ 0xff);
+        assert_self_check(whole_device, 1);
+    }
+    settings->flip_mapped = 1;
+    assert_ok(backend->allocate_mapped((void **)&mapped, sizeof *mapped));
+    assert_ok(launch("probe_store_one", whole_device, &mapped));
+    assert_ok(backend->synchronize());
+    assert_int_equal(*mapped, 1 ^ 0xff);
+}
+
 static uint64_t milliseconds_of_a_launch(bool cooperative)
 {
     uint64_t time = 0;
@@ -215,7 +252,7 @@ static uint64_t milliseconds_of_a_launch(bool cooperative)
     assert_ok(
         launch("probe_empty", (mg_geometry){3, 64, MG_SHARED_RESERVED, cooperative}, &memory));
     assert_ok(backend->mark(1));
-    assert_ok(finish());
+    assert_ok(backend->synchronize());
     assert_ok(backend->elapsed(&time));
     return time / 1000000;
 }
@@ -259,13 +296,14 @@ int main(void)
         TEST(loses_the_device_at_once_or_late),
         TEST(flips_a_byte_of_a_large_download),
         TEST(counts_memory_and_work),
+        TEST(counts_what_the_host_waits_for),
+        TEST(makes_one_kernel_wrong),
         TEST(can_be_slow_or_incomplete),
         TEST(reads_the_environment),
     };
     setenv("MGSIM_MEMORY", "50000000", 1);
-    void *module = load_backend("sim");
-    control = module ? dlsym(module, MGSIM_CONTROL_SYMBOL) : NULL;
-    if (!control || open_backend() != MG_DEVICE_OK)
+    control = open_simulator();
+    if (!control)
         return EXIT_FAILURE;
     settings = control->settings;
     counts = control->statistics;

@@ -75,7 +75,7 @@ static void refuses_a_grid_that_is_not_co_resident(void **state)
     mg_self_check_args args = {NULL, 0, 1};
     mg_geometry geometry = {info.multiprocessors + 1, info.max_workgroup, info.max_shared, true};
     assert_int_equal(launch(MG_SELF_CHECK_KERNEL, geometry, &args), MG_DEVICE_REFUSED);
-    assert_ok(finish());
+    assert_ok(backend->synchronize());
 }
 
 static void times_the_stream(void **state)

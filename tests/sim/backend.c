@@ -8,6 +8,7 @@
 #include "sim/memory.h"
 #include "sim/state.h"
 #include "sim/stream.h"
+#include "sim/trace/trace.h"
 
 typedef struct {
     void *to;
@@ -15,15 +16,16 @@ typedef struct {
     uint64_t bytes;
     uint64_t flip_at;
     uint8_t flip_mask;
-} copy_job;
+} queued_copy;
 
 typedef struct {
     const mg_kernel *kernel;
     mg_geometry geometry;
+    bool traced, flips_mapped;
     alignas(16) char argument[MG_MAX_ARGUMENT_BYTES];
-} launch_job;
+} queued_launch;
 
-_Static_assert(sizeof(launch_job) <= MGSIM_MAX_WORK_BYTES, "a launch must fit in the stream");
+_Static_assert(sizeof(queued_launch) <= MGSIM_MAX_WORK_BYTES, "a launch must fit in the stream");
 
 static mg_device_info device; /* zero until opened */
 static uint64_t open_ranges;
@@ -82,33 +84,38 @@ static mg_device_status allocate_pinned(void **memory, uint64_t bytes)
     return allocate_in(memory, MGSIM_PINNED, bytes);
 }
 
+static mg_device_status allocate_mapped(void **memory, uint64_t bytes)
+{
+    return allocate_in(memory, MGSIM_MAPPED, bytes);
+}
+
 static void release(void *memory)
 {
     if (!memory)
         return;
-    mgsim_stream_drain();
+    mgsim_stream_synchronize();
     mgsim_memory_release(memory);
 }
 
 static bool run_copy(const void *data)
 {
-    const copy_job *job = data;
-    if (job->bytes == 0)
+    const queued_copy *work = data;
+    if (work->bytes == 0)
         return true;
-    if (job->from)
-        memcpy(job->to, job->from, job->bytes);
+    if (work->from)
+        memcpy(work->to, work->from, work->bytes);
     else
-        memset(job->to, 0, job->bytes);
-    ((uint8_t *)job->to)[job->flip_at] ^= job->flip_mask;
+        memset(work->to, 0, work->bytes);
+    ((uint8_t *)work->to)[work->flip_at] ^= work->flip_mask;
     return true;
 }
 
 static mg_device_status zero(void *memory, uint64_t bytes)
 {
-    copy_job job = {.to = memory, .bytes = bytes};
+    queued_copy work = {.to = memory, .bytes = bytes};
     if (!mgsim_memory_check("zero", MGSIM_DEVICE, memory, bytes))
         return MG_DEVICE_REFUSED;
-    return mgsim_stream_copy(run_copy, &job, sizeof job);
+    return mgsim_stream_copy(run_copy, &work, sizeof work);
 }
 
 static bool check_copy(const char *call, const void *memory, const void *pinned, uint64_t bytes)
@@ -119,22 +126,24 @@ static bool check_copy(const char *call, const void *memory, const void *pinned,
 
 static mg_device_status to_device(void *memory, const void *pinned, uint64_t bytes)
 {
-    copy_job job = {.to = memory, .from = pinned, .bytes = bytes};
+    queued_copy work = {.to = memory, .from = pinned, .bytes = bytes};
     if (!check_copy("to_device", memory, pinned, bytes))
         return MG_DEVICE_REFUSED;
-    return mgsim_stream_copy(run_copy, &job, sizeof job);
+    mgsim_count.bytes_to_device += bytes;
+    return mgsim_stream_copy(run_copy, &work, sizeof work);
 }
 
 static mg_device_status to_host(void *pinned, const void *memory, uint64_t bytes)
 {
-    copy_job job = {.to = pinned, .from = memory, .bytes = bytes};
+    queued_copy work = {.to = pinned, .from = memory, .bytes = bytes};
     if (!check_copy("to_host", memory, pinned, bytes))
         return MG_DEVICE_REFUSED;
+    mgsim_count.bytes_to_host += bytes;
     if (bytes > 0 && bytes >= mgsim_set.flip_min_bytes && mgsim_fires(&mgsim_set.flip_download)) {
-        job.flip_at = mgsim_set.flip_byte % bytes;
-        job.flip_mask = (uint8_t)mgsim_set.flip_mask;
+        work.flip_at = mgsim_set.flip_byte % bytes;
+        work.flip_mask = (uint8_t)mgsim_set.flip_mask;
     }
-    return mgsim_stream_copy(run_copy, &job, sizeof job);
+    return mgsim_stream_copy(run_copy, &work, sizeof work);
 }
 
 static mg_device_status find_kernel(const mg_kernel **kernel, uint32_t *argument_bytes,
@@ -181,10 +190,14 @@ static const char *geometry_problem(const mg_geometry *geometry)
 
 static bool run_launch(const void *data)
 {
-    const launch_job *job = data;
-    mgsim_dump_before(job->kernel, &job->geometry, job->argument);
-    bool finished = mgsim_grid_run(job->kernel, &job->geometry, job->argument);
-    mgsim_dump_after(job->kernel);
+    const queued_launch *work = data;
+    mgsim_dump_before(work->kernel, &work->geometry, work->argument);
+    bool finished = mgsim_grid_run(work->kernel, &work->geometry, work->argument, work->traced);
+    mgsim_dump_after(work->kernel);
+    if (work->flips_mapped) {
+        mgsim_memory_flip_mapped(mgsim_set.flip_byte, (uint8_t)mgsim_set.flip_mask);
+        mgsim_count.faults_fired++;
+    }
     return finished;
 }
 
@@ -199,12 +212,20 @@ static mg_device_status launch(const mg_kernel *kernel, const mg_geometry *geome
     if (!mgsim_lost && !mgsim_grid_reserve(geometry))
         return mgsim_fail(MG_DEVICE_NO_MEMORY, "the simulator's host has no memory for the grid");
 
-    launch_job job;
-    job.kernel = kernel;
-    job.geometry = *geometry;
-    memcpy(job.argument, argument, kernel->argument_bytes);
-    return mgsim_stream_launch(run_launch, &job,
-                               offsetof(launch_job, argument) + kernel->argument_bytes,
+    queued_launch work; /* no initialiser, which would clear all of the argument's 4 KiB */
+    work.traced = mgsim_set.count_accesses || mgsim_set.check_races;
+    work.kernel = work.traced ? mgsim_trace_find(kernel->name) : kernel;
+    if (!work.kernel)
+        return mgsim_violation("kernel %s has no traced build; make the target megagrb_sim_traced",
+                               kernel->name);
+    bool wrong = strcmp(kernel->name, mgsim_set.wrong_kernel) == 0;
+    work.flips_mapped = wrong && mgsim_set.flip_mapped;
+    if (wrong && !mgsim_set.flip_mapped)
+        mgsim_set.flip_download = 1;
+    work.geometry = *geometry;
+    memcpy(work.argument, argument, kernel->argument_bytes);
+    return mgsim_stream_launch(run_launch, &work,
+                               offsetof(queued_launch, argument) + kernel->argument_bytes,
                                geometry->cooperative ? mgsim_set.fused_ms : 0);
 }
 
@@ -231,11 +252,13 @@ MGSIM_EXPORT const mg_backend mg_backend_table = {
     .allocate = allocate,
     .release = release,
     .allocate_pinned = allocate_pinned,
+    .allocate_mapped = allocate_mapped,
     .zero = zero,
     .to_device = to_device,
     .to_host = to_host,
     .mark = mgsim_stream_mark,
     .wait = mgsim_stream_wait,
+    .synchronize = mgsim_stream_synchronize,
     .elapsed = mgsim_stream_elapsed,
     .find_kernel = find_kernel,
     .occupancy = occupancy,

@@ -6,6 +6,7 @@
 #ifndef MGSIM_CONTROL_H
 #define MGSIM_CONTROL_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #define MGSIM_CONTROL_SYMBOL "mgsim_control_table"
@@ -43,15 +44,44 @@ typedef struct {
     /* A countdown over downloads of flip_min_bytes or more. In the chosen one, the byte at
      * flip_byte, modulo the length, is XORed with flip_mask. */
     uint64_t flip_download, flip_min_bytes, flip_byte, flip_mask;
+
+    /* The name of a kernel whose results are wrong, or "". Each launch of it sets flip_download to
+     * 1; or, if flip_mapped is not 0, flips that byte in each allocation of mapped memory. */
+    char wrong_kernel[64];
+    uint64_t flip_mapped;
+
+    /* Either makes launches run the traced build of the kernels, which reports every access. */
+    uint64_t count_accesses; /* fills in the last part of the statistics */
+    uint64_t check_races;    /* a race, a stale read-only load or a stray access is a violation */
 } mgsim_settings;
 
+/* docs/simulator.md defines each count, and says what it cannot see. A step is the part of a launch
+ * between its start, its grid barriers and its end. Queued work is counted once it has run. */
 typedef struct {
     uint64_t live_bytes, peak_bytes, live_allocations; /* of device memory */
-    uint64_t allocations, copies, launches;            /* calls, as the countdowns count them */
-    uint64_t grid_barriers, warp_collectives;          /* completed; a measure of work */
-    uint64_t ranges;                                   /* begun, for a profiler */
     uint64_t faults_fired;                             /* countdowns that reached 0 */
     uint64_t violations;                               /* breaches of the contract */
+
+    /* Calls by the host. */
+    uint64_t allocations, copies, launches; /* as the countdowns count them */
+    uint64_t bytes_to_device, bytes_to_host;
+    uint64_t waits;  /* those that found work outstanding */
+    uint64_t events; /* markers placed */
+    uint64_t ranges; /* begun, for a profiler */
+
+    /* Kernels. A barrier or collective counts once, whatever the number of threads in it. */
+    uint64_t steps, grid_barriers, block_barriers, warp_collectives;
+    uint64_t most_blocks;                  /* in one launch */
+    uint64_t last_blocks, last_block_size; /* of the latest launch */
+
+    /* Only with count_accesses. All but shared_atomics are of global memory. */
+    uint64_t loads, stores, atomics, shared_atomics; /* by threads */
+    uint64_t requests;                               /* loads, stores and atomics, by warps */
+    uint64_t load_sectors, store_sectors;            /* of 32 bytes; an atomic counts as a store */
+    /* The most atomics on one address in a step: the maximum over the steps, and the sum. */
+    uint64_t busiest_address, busiest_address_sum;
+    /* The longest chain of dependent loads in a step, likewise. */
+    uint64_t longest_chain, longest_chain_sum;
 } mgsim_statistics;
 
 typedef struct {
@@ -60,6 +90,10 @@ typedef struct {
     /* Restores the settings that the module loaded with, zeroes the counts, and revives a lost
      * device. Allocations stay. */
     void (*reset)(void);
+    /* Zeroes the counts, all but the violations. */
+    void (*clear_counts)(void);
+    /* Whether the traced kernels were built. If not, a launch that needs them is a violation. */
+    bool (*can_trace)(void);
 } mgsim_control;
 
 #endif

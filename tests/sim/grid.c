@@ -2,18 +2,20 @@
  * to the next: another lane of its warp while there is one, otherwise a lane of a ready warp.
  * If no warp is ready the grid has finished, or it is stuck.
  *
- * Each launch draws its own temper from the seed: how often threads yield, and whether the warp
- * that became ready last goes first, which lets one warp or block run far ahead of the others. */
+ * Each launch draws its own scheduling policy from the seed: how often threads yield, and whether
+ * the warp that became ready last goes first, which lets one warp or block run far ahead of the
+ * others. */
 #include "sim/grid.h"
 
 #include <inttypes.h>
 
 #include "sim/pool.h"
 #include "sim/state.h"
+#include "sim/trace/trace.h"
 
 enum { ORDINARY_RESIDENTS = 4 }; /* blocks at once, in a launch that is not cooperative */
 
-const mgsim_place *mgsim_here;
+const mgsim_position *mgsim_here;
 uint32_t mgsim_until_yield;
 
 static mgsim_pool pool;
@@ -30,7 +32,7 @@ static struct launch {
     uint64_t at_grid_barrier;
     uint64_t random;
     uint32_t yield_gap;
-    bool newest_first;
+    bool newest_first, traced;
     const char *breach;
 } run;
 
@@ -47,7 +49,7 @@ static mgsim_thread *running(void)
 
 static uint32_t lane_bit(const mgsim_thread *thread)
 {
-    return UINT32_C(1) << thread->place.thread % MGSIM_LANES;
+    return UINT32_C(1) << thread->position.thread % MGSIM_LANES;
 }
 
 /* Switches to any runnable lane of the warp, which may be the caller. */
@@ -56,7 +58,7 @@ static inline void enter_warp(mgsim_fiber *from, mgsim_warp *warp)
     uint32_t turn = random_below(MGSIM_LANES);
     uint32_t rotated = warp->runnable >> turn | warp->runnable << (-turn % MGSIM_LANES);
     mgsim_thread *next = &warp->threads[(__builtin_ctz(rotated) + turn) % MGSIM_LANES];
-    mgsim_here = &next->place;
+    mgsim_here = &next->position;
     if (&next->fiber != from)
         mgsim_fiber_switch(from, &next->fiber);
 }
@@ -110,11 +112,13 @@ static void start_block(mgsim_block *block)
     if (run.reverse)
         index = geometry->blocks - 1 - index;
     for (uint32_t i = 0; i < geometry->block_size; i++)
-        block->warps[i / MGSIM_LANES]->threads[i % MGSIM_LANES].place =
-            (mgsim_place){i, geometry->block_size, index, geometry->blocks, block->shared};
+        block->warps[i / MGSIM_LANES]->threads[i % MGSIM_LANES].position =
+            (mgsim_position){i, geometry->block_size, index, geometry->blocks, block->shared};
     block->live = geometry->block_size;
     block->at_barrier = 0;
     mgsim_block_poison(block, geometry->shared_bytes);
+    if (run.traced)
+        mgsim_trace_block_start(block);
     release_block(block);
 }
 
@@ -154,6 +158,8 @@ static void complete_meeting(mgsim_thread *self)
 {
     mgsim_warp *warp = self->warp;
     mgsim_count.warp_collectives++;
+    if (run.traced)
+        mgsim_trace_collective(warp);
     warp->meeting = 0;
     warp->runnable = UINT32_MAX;
     warp->filling ^= 1;
@@ -169,7 +175,7 @@ const mgsim_exchange *mgsim_meet_warp(mgsim_collective kind, uint64_t value)
     mgsim_thread *self = running();
     mgsim_warp *warp = self->warp;
     mgsim_exchange *exchange = &warp->exchanges[warp->filling];
-    uint32_t lane = self->place.thread % MGSIM_LANES;
+    uint32_t lane = self->position.thread % MGSIM_LANES;
 
     if (warp->meeting && warp->kind != kind)
         abandon("the lanes of a warp are in different collectives");
@@ -193,8 +199,18 @@ void mgsim_meet_block(void)
         return;
     }
     block->at_barrier = 0;
+    mgsim_count.block_barriers++;
+    if (run.traced)
+        mgsim_trace_block_barrier(block);
     release_block(block);
     enter_ready_warp(&self->fiber, run.newest_first);
+}
+
+static void end_step(void)
+{
+    mgsim_count.steps++;
+    if (run.traced)
+        mgsim_trace_step_end();
 }
 
 void mgsim_meet_grid(void)
@@ -208,6 +224,7 @@ void mgsim_meet_grid(void)
     }
     run.at_grid_barrier = 0;
     mgsim_count.grid_barriers++;
+    end_step();
     uint32_t first = random_below(run.residents);
     for (uint32_t i = 0; i < run.residents; i++)
         release_block(&pool.blocks[(first + i) % run.residents]);
@@ -228,7 +245,7 @@ bool mgsim_grid_reserve(const mg_geometry *geometry)
 }
 
 /* The schedule depends only on the seed, and on the number of launches since it was set. */
-static void draw_temper(void)
+static void draw_policy(void)
 {
     static const uint32_t gaps[] = {4, 64, 1024, 65536};
     static uint64_t seed, launches;
@@ -276,17 +293,26 @@ static void report_stuck(void)
                     in_blocks, run.at_grid_barrier);
 }
 
-bool mgsim_grid_run(const mg_kernel *kernel, const mg_geometry *geometry, const void *argument)
+bool mgsim_grid_run(const mg_kernel *kernel, const mg_geometry *geometry, const void *argument,
+                    bool traced)
 {
     run = (struct launch){.kernel = kernel,
                           .argument = argument,
                           .geometry = *geometry,
                           .residents = residents(geometry),
-                          .block_warps = geometry->block_size / MGSIM_LANES};
-    draw_temper();
+                          .block_warps = geometry->block_size / MGSIM_LANES,
+                          .traced = traced};
+    mgsim_count.last_blocks = geometry->blocks;
+    mgsim_count.last_block_size = geometry->block_size;
+    if (geometry->blocks > mgsim_count.most_blocks)
+        mgsim_count.most_blocks = geometry->blocks;
+    if (traced)
+        mgsim_trace_launch(kernel, geometry, argument);
+    draw_policy();
     for (uint32_t seat = 0; seat < run.residents; seat++)
         seat_block(seat);
     enter_ready_warp(&host, run.newest_first);
+    end_step();
     if (run.finished == geometry->blocks)
         return true;
     report_stuck();

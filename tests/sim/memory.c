@@ -12,7 +12,7 @@ typedef struct allocation {
     struct allocation *next;
 } allocation;
 
-static allocation *spaces[2];
+static allocation *spaces[MGSIM_SPACES];
 
 uint64_t mgsim_memory_available(void)
 {
@@ -63,15 +63,19 @@ void mgsim_memory_release(void *memory)
     free(found);
 }
 
+mgsim_range mgsim_memory_find(mgsim_space space, uintptr_t address)
+{
+    for (const allocation *each = spaces[space]; each; each = each->next)
+        if (address - (uintptr_t)each->start < each->bytes)
+            return (mgsim_range){(uintptr_t)each->start, each->bytes};
+    return (mgsim_range){0};
+}
+
 bool mgsim_memory_check(const char *call, mgsim_space space, const void *start, uint64_t bytes)
 {
-    if (bytes == 0)
+    uintptr_t address = (uintptr_t)start;
+    if (bytes == 0 || mgsim_range_holds(mgsim_memory_find(space, address), address, bytes))
         return true;
-    for (const allocation *each = spaces[space]; each; each = each->next) {
-        uint64_t offset = (uintptr_t)start - (uintptr_t)each->start;
-        if (offset < each->bytes && bytes <= each->bytes - offset)
-            return true;
-    }
     mgsim_violation("%s: %" PRIu64 " bytes at %p are not within one %s allocation", call, bytes,
                     start, space == MGSIM_DEVICE ? "device" : "pinned");
     return false;
@@ -89,4 +93,11 @@ void mgsim_memory_visit(void (*visit)(void *context, const void *start, uint64_t
     for (size_t space = 0; space < sizeof spaces / sizeof *spaces; space++)
         for (const allocation *each = spaces[space]; each; each = each->next)
             visit(context, each->start, each->bytes);
+}
+
+void mgsim_memory_flip_mapped(uint64_t offset, uint8_t mask)
+{
+    for (const allocation *each = spaces[MGSIM_MAPPED]; each; each = each->next)
+        if (each->bytes)
+            ((uint8_t *)each->start)[offset % each->bytes] ^= mask;
 }

@@ -10,7 +10,7 @@ enum { MGSIM_LANES = 32 };
 typedef struct mgsim_warp mgsim_warp;
 
 typedef struct {
-    mgsim_place place; /* first, so that mgsim_here points at the running thread */
+    mgsim_position position; /* first, so that mgsim_here points at the running thread */
     mgsim_fiber fiber;
     mgsim_warp *warp;
 } mgsim_thread;
@@ -20,6 +20,7 @@ typedef struct {
     uint32_t live, at_barrier; /* threads */
     char *shared;
     size_t shared_capacity;
+    uint32_t synchronized; /* for the race detector: the time of its latest barrier */
 } mgsim_block;
 
 struct mgsim_warp {
@@ -31,7 +32,9 @@ struct mgsim_warp {
     mgsim_block *block;
     mgsim_thread threads[MGSIM_LANES];
     char *stacks;
-    bool prepared; /* its fibers wait at the top of their loop, not inside a kernel */
+    bool prepared;         /* its fibers wait at the top of their loop, not inside a kernel */
+    uint32_t synchronized; /* for the race detector: the time of its latest warp barrier */
+    struct mgsim_warp_counts *counts; /* for counting accesses; made on first need */
 };
 
 typedef struct {

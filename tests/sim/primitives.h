@@ -5,12 +5,35 @@
 
 #include <type_traits>
 
-#include "sim/grid.h"
+#include "sim/running.h"
 
 #define MG_DEVICE inline
 #define MG_DEVICE_CALL __attribute__((noinline)) inline
-#define MG_UNROLL
 #define MG_NO_UNROLL
+
+/* In the traced build the compiler reports each plain access. A primitive is kept out of that, and
+ * reports its own access with its true kind; its return address identifies the caller's
+ * instruction. Loops are unrolled as on a GPU, so that a batch of loads is not taken for a chain.
+ */
+#ifdef MGSIM_TRACED
+#define MG_UNROLL _Pragma("GCC unroll 8")
+#define MGSIM_PRIMITIVE __attribute__((noinline, no_sanitize("thread"))) inline
+#define MGSIM_REPORT(kind, address)                                                                \
+    mgsim_trace_access(kind, address, sizeof *(address), __builtin_return_address(0))
+#else
+#define MG_UNROLL
+#define MGSIM_PRIMITIVE inline
+#define MGSIM_REPORT(kind, address) ((void)0)
+#endif
+
+/* Begins an access to memory that other threads may be changing. */
+#define MGSIM_CONTEND(kind, address)                                                               \
+    do {                                                                                           \
+        static_assert(sizeof *(address) == 1 || sizeof *(address) == 4 || sizeof *(address) == 8); \
+        if (--mgsim_until_yield == 0)                                                              \
+            mgsim_yield();                                                                         \
+        MGSIM_REPORT(kind, address);                                                               \
+    } while (0)
 
 #define MG_KERNEL(name, type, argument) MGSIM_KERNEL(name, type, argument)
 // NOLINTBEGIN(bugprone-macro-parentheses): the parameters are a type and a declared name
@@ -24,37 +47,37 @@
     static void mg_kernel_##name(const type &argument)
 // NOLINTEND(bugprone-macro-parentheses)
 
-inline u32 mg_thread()
+MGSIM_PRIMITIVE u32 mg_thread()
 {
     return mgsim_here->thread;
 }
 
-inline u32 mg_block_size()
+MGSIM_PRIMITIVE u32 mg_block_size()
 {
     return mgsim_here->block_size;
 }
 
-inline u32 mg_block_index()
+MGSIM_PRIMITIVE u32 mg_block_index()
 {
     return mgsim_here->block;
 }
 
-inline u32 mg_block_count()
+MGSIM_PRIMITIVE u32 mg_block_count()
 {
     return mgsim_here->blocks;
 }
 
-inline u8 *mg_shared()
+MGSIM_PRIMITIVE u8 *mg_shared()
 {
     return static_cast<u8 *>(mgsim_here->shared);
 }
 
-inline u32 mg_ballot(bool vote)
+MGSIM_PRIMITIVE u32 mg_ballot(bool vote)
 {
     return mgsim_meet_warp(MGSIM_BALLOT, vote)->nonzero;
 }
 
-template <typename T> inline T mg_shuffle(T value, u32 lane)
+template <typename T> MGSIM_PRIMITIVE T mg_shuffle(T value, u32 lane)
 {
     static_assert(sizeof(T) <= sizeof(u64));
     u64 bits = 0;
@@ -94,77 +117,82 @@ template <typename T> using mgsim_value = std::remove_cv_t<T>;
 template <typename T>
 using mgsim_word = std::enable_if_t<std::is_same_v<T, u32> || std::is_same_v<T, u64>, T>;
 
-template <typename T> inline T mg_load_racy(const T *address)
+template <typename T> MGSIM_PRIMITIVE T mg_load_racy(const T *address)
 {
-    static_assert(sizeof(T) == 1 || sizeof(T) == 4 || sizeof(T) == 8);
-    if (--mgsim_until_yield == 0)
-        mgsim_yield();
+    MGSIM_CONTEND(MGSIM_RACY_LOAD, address);
     return *address;
 }
 
-template <typename T> inline void mg_store_racy(T *address, mgsim_value<T> value)
+template <typename T> MGSIM_PRIMITIVE void mg_store_racy(T *address, mgsim_value<T> value)
 {
-    static_assert(sizeof(T) == 1 || sizeof(T) == 4 || sizeof(T) == 8);
-    if (--mgsim_until_yield == 0)
-        mgsim_yield();
+    MGSIM_CONTEND(MGSIM_RACY_STORE, address);
     *address = value;
 }
 
-template <typename T> inline T mg_atomic_add(T *address, mgsim_value<T> value)
+template <typename T> MGSIM_PRIMITIVE T mg_atomic_add(T *address, mgsim_value<T> value)
 {
-    T old = mg_load_racy(address);
+    MGSIM_CONTEND(MGSIM_ATOMIC, address);
+    T old = *address;
     *address = old + value;
     return old;
 }
 
-template <typename T> inline void mg_atomic_count(T *address, T value)
+template <typename T> MGSIM_PRIMITIVE void mg_atomic_count(T *address, T value)
 {
-    mg_atomic_add(address, value);
+    MGSIM_CONTEND(MGSIM_REDUCTION, address);
+    *address += value;
 }
 
-template <typename T> inline T mg_atomic_min(T *address, mgsim_word<T> value)
+template <typename T> MGSIM_PRIMITIVE T mg_atomic_min(T *address, mgsim_word<T> value)
 {
-    T old = mg_load_racy(address);
+    MGSIM_CONTEND(MGSIM_ATOMIC, address);
+    T old = *address;
     *address = value < old ? value : old;
     return old;
 }
 
-template <typename T> inline T mg_atomic_max(T *address, mgsim_word<T> value)
+template <typename T> MGSIM_PRIMITIVE T mg_atomic_max(T *address, mgsim_word<T> value)
 {
-    T old = mg_load_racy(address);
+    MGSIM_CONTEND(MGSIM_ATOMIC, address);
+    T old = *address;
     *address = value > old ? value : old;
     return old;
 }
 
-template <typename T> inline T mg_atomic_or(T *address, mgsim_word<T> value)
+template <typename T> MGSIM_PRIMITIVE T mg_atomic_or(T *address, mgsim_word<T> value)
 {
-    T old = mg_load_racy(address);
+    MGSIM_CONTEND(MGSIM_ATOMIC, address);
+    T old = *address;
     *address = old | value;
     return old;
 }
 
-template <typename T> inline T mg_atomic_exchange(T *address, mgsim_word<T> value)
+template <typename T> MGSIM_PRIMITIVE T mg_atomic_exchange(T *address, mgsim_word<T> value)
 {
-    T old = mg_load_racy(address);
+    MGSIM_CONTEND(MGSIM_ATOMIC, address);
+    T old = *address;
     *address = value;
     return old;
 }
 
 template <typename T>
-inline T mg_atomic_cas(T *address, mgsim_word<T> expected, mgsim_word<T> value)
+MGSIM_PRIMITIVE T mg_atomic_cas(T *address, mgsim_word<T> expected, mgsim_word<T> value)
 {
-    T old = mg_load_racy(address);
+    MGSIM_CONTEND(MGSIM_ATOMIC, address);
+    T old = *address;
     *address = old == expected ? value : old;
     return old;
 }
 
-template <typename T> inline T mg_load_constant(const T *address)
+template <typename T> MGSIM_PRIMITIVE T mg_load_constant(const T *address)
 {
+    MGSIM_REPORT(MGSIM_READ_ONLY_LOAD, address);
     return *address;
 }
 
-template <typename T> inline T mg_load_stream(const T *address)
+template <typename T> MGSIM_PRIMITIVE T mg_load_stream(const T *address)
 {
+    MGSIM_REPORT(MGSIM_READ_ONLY_LOAD, address);
     return *address;
 }
 

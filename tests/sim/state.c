@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "sim/trace/trace.h"
+
 mgsim_settings mgsim_set;
 mgsim_statistics mgsim_count;
 bool mgsim_lost;
@@ -69,7 +71,8 @@ static uint64_t setting(const char *name, uint64_t standard)
 
 __attribute__((constructor)) static void read_environment(void)
 {
-    mgsim_set = initial = (mgsim_settings){
+    const char *wrong_kernel = getenv("MGSIM_WRONG_KERNEL");
+    initial = (mgsim_settings){
         .seed = setting("MGSIM_SEED", 1),
         .memory = setting("MGSIM_MEMORY", UINT64_C(1) << 30),
         .multiprocessors = setting("MGSIM_MULTIPROCESSORS", 3),
@@ -92,16 +95,30 @@ __attribute__((constructor)) static void read_environment(void)
         .flip_min_bytes = setting("MGSIM_FLIP_MIN_BYTES", 1024),
         .flip_byte = setting("MGSIM_FLIP_BYTE", 0),
         .flip_mask = setting("MGSIM_FLIP_MASK", 0xff),
+        .flip_mapped = setting("MGSIM_FLIP_MAPPED", 0),
+        .count_accesses = setting("MGSIM_COUNT_ACCESSES", 0),
+        .check_races = setting("MGSIM_CHECK_RACES", 0),
     };
+    if (wrong_kernel)
+        snprintf(initial.wrong_kernel, sizeof initial.wrong_kernel, "%s", wrong_kernel);
+    mgsim_set = initial;
+}
+
+static void clear_counts(void)
+{
+    mgsim_count = (mgsim_statistics){.live_bytes = mgsim_count.live_bytes,
+                                     .peak_bytes = mgsim_count.live_bytes,
+                                     .live_allocations = mgsim_count.live_allocations,
+                                     .violations = mgsim_count.violations};
 }
 
 static void reset(void)
 {
     mgsim_set = initial;
-    mgsim_count = (mgsim_statistics){.live_bytes = mgsim_count.live_bytes,
-                                     .peak_bytes = mgsim_count.live_bytes,
-                                     .live_allocations = mgsim_count.live_allocations};
+    clear_counts();
+    mgsim_count.violations = 0;
     mgsim_lost = false;
 }
 
-MGSIM_EXPORT const mgsim_control mgsim_control_table = {&mgsim_set, &mgsim_count, reset};
+MGSIM_EXPORT const mgsim_control mgsim_control_table = {&mgsim_set, &mgsim_count, reset,
+                                                        clear_counts, mgsim_trace_load};

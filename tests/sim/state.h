@@ -4,8 +4,7 @@
 
 #include "backend/backend.h"
 #include "sim/control.h"
-
-#define MGSIM_EXPORT __attribute__((visibility("default")))
+#include "sim/running.h"
 
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/asan_interface.h>

@@ -14,7 +14,7 @@ typedef struct {
     alignas(16) char data[MGSIM_MAX_WORK_BYTES];
 } entry;
 
-static entry ring[DEPTH];
+static entry entries[DEPTH];
 static uint64_t queued, done; /* entries, ever */
 static uint64_t marker_position[MG_MARKERS], marker_time[MG_MARKERS];
 /* A microsecond for each entry and a nanosecond for each warp collective, so that decisions which
@@ -32,7 +32,7 @@ static mg_device_status lose(void)
 static mg_device_status run_until(uint64_t position)
 {
     while (done < position) {
-        const entry *next = &ring[done++ % DEPTH];
+        const entry *next = &entries[done++ % DEPTH];
         uint64_t before = mgsim_count.warp_collectives;
         mgsim_sleep(next->extra_ms);
         if (!next->work(next->data))
@@ -47,7 +47,7 @@ static mg_device_status push(mgsim_work *work, const void *data, size_t bytes, u
     mg_device_status status = run_until(queued - done == DEPTH ? done + 1 : done);
     if (status != MG_DEVICE_OK)
         return status;
-    entry *added = &ring[queued++ % DEPTH];
+    entry *added = &entries[queued++ % DEPTH];
     added->work = work;
     added->extra_ms = extra_ms;
     memcpy(added->data, data, bytes);
@@ -104,16 +104,23 @@ mg_device_status mgsim_stream_mark(int marker)
 {
     if (marker < 0 || marker >= MG_MARKERS)
         return mgsim_violation("mark: there is no marker %d", marker);
+    mgsim_count.events++;
     mg_device_status status = push(pass_marker, &marker, sizeof marker, 0);
     marker_position[marker] = queued;
     return status;
+}
+
+static mg_device_status wait_until(uint64_t position)
+{
+    mgsim_count.waits += done < position;
+    return run_until(position);
 }
 
 mg_device_status mgsim_stream_wait(int marker)
 {
     if (marker < 0 || marker >= MG_MARKERS)
         return mgsim_violation("wait: there is no marker %d", marker);
-    return run_until(marker_position[marker]);
+    return wait_until(marker_position[marker]);
 }
 
 mg_device_status mgsim_stream_elapsed(uint64_t *nanoseconds)
@@ -127,7 +134,7 @@ mg_device_status mgsim_stream_elapsed(uint64_t *nanoseconds)
     return MG_DEVICE_OK;
 }
 
-void mgsim_stream_drain(void)
+mg_device_status mgsim_stream_synchronize(void)
 {
-    run_until(queued);
+    return wait_until(queued);
 }

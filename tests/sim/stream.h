@@ -19,7 +19,7 @@ mg_device_status mgsim_stream_launch(mgsim_work *work, const void *data, size_t 
 mg_device_status mgsim_stream_mark(int marker);
 mg_device_status mgsim_stream_wait(int marker);
 mg_device_status mgsim_stream_elapsed(uint64_t *nanoseconds);
-void mgsim_stream_drain(void);
+mg_device_status mgsim_stream_synchronize(void);
 
 /* Injects the kind of fault that is set, at once. `passing` is the status if the device lives. */
 mg_device_status mgsim_stream_fault(mg_device_status passing);
