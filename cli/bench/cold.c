@@ -1,130 +1,153 @@
 /* Auto against off in processes that start with nothing: no CUDA context, and no history.
  *
  * Each is forked from this one, which holds the graph but has started neither GraphBLAS nor CUDA.
- * It is timed from its first call until it has ended, so waiting for CUDA at exit counts. */
+ * It is timed whole: starting the libraries, building the matrix, the calls and the exit, which may
+ * have to wait for CUDA. */
 #include <math.h>
-#include <megagrb.h>
 #include <stdlib.h>
 
-#include "check.h"
+#include "series.h"
 
 typedef struct {
-    const mg_bench_settings *settings;
+    const mg_bench *bench;
     const mg_graph *graph;
     const mg_workload *workload;
     const char *mode;
     int calls;
     bool checking; /* then its time means nothing */
-} order;
+} process_plan;
 
 typedef struct {
-    double began;
-    uint64_t on_device, checked, wrong;
-} receipt;
+    uint64_t on_device, device_ns, native, checked, wrong;
+} process_result;
 
-static bool make_calls(receipt *result, const order *job, const mg_operands *operands)
+static bool make_calls(process_result *result, const process_plan *plan, mg_subject *subject)
 {
-    const mg_workload *workload = job->workload;
-    const int trials = workload->sources && !workload->tiny ? job->settings->sources : 1;
-    GrB_Index *sources = mg_workload_sources(workload, job->graph, trials, job->settings->seed);
-    mg_checker *checker = mg_checker_new(workload, job->graph, sources, trials);
     bool ran = true;
-    MGrB_set_option("mode", job->mode);
-    result->began = mg_now_ms();
-    for (int call = 0; ran && call < job->calls; call++) {
+    for (int call = 0; ran && call < plan->calls; call++) {
         mg_answer answer;
-        const int trial = call % trials;
-        ran = mg_workload_call(&answer, workload, operands,
-                               sources + (ptrdiff_t)trial * workload->sources);
-        const char *fault = ran && job->checking ? mg_check_answer(checker, &answer, trial) : NULL;
-        result->checked += ran && job->checking;
-        if (fault && result->wrong++ == 0)
-            mg_bench_error("wrong answer: %s: %s", workload->name, fault);
+        const int trial = call % subject->trials;
+        const uint64_t native = mg_counter("calls.*.native");
+        ran = mg_workload_call(&answer, &subject->operands, subject->sources, trial);
+        result->native += mg_counter("calls.*.native") - native;
+        if (ran && plan->checking) {
+            const char *fault = mg_check_answer(subject->checker, &answer, trial);
+            mg_set_executors(plan->mode, subject->settings->cpu);
+            result->checked++;
+            if (fault && result->wrong++ == 0)
+                mg_bench_error("wrong answer: %s: %s", plan->workload->name, fault);
+        }
         GrB_Vector_free(&answer.vector);
     }
     result->on_device = mg_counter("calls.*.device");
-    mg_checker_free(checker);
-    free(sources);
+    result->device_ns = mg_counter("calls.*.device_ns");
     return ran;
 }
 
 static bool be_the_process(void *result, const void *context)
 {
-    const order *job = context;
+    const process_plan *plan = context;
+    const mg_bench_settings *settings = &plan->bench->settings;
     char found[512];
-    mg_operands operands;
-    if (!mg_start_libraries(job->settings->lagraph, found, sizeof found))
+    mg_subject subject;
+    mg_set_executors(plan->mode, settings->cpu);
+    if (!mg_start_libraries(settings->lagraph, found, sizeof found))
         return false;
-    const bool ran = mg_operands_make(&operands, job->workload, job->graph, job->settings->delta) &&
-                     make_calls(result, job, &operands);
-    mg_operands_free(&operands);
+    const bool ran =
+        mg_subject_open(&subject, plan->workload, plan->graph, settings, &plan->bench->machine) &&
+        make_calls(result, plan, &subject);
+    mg_subject_close(&subject);
     mg_end_libraries();
     return ran;
 }
 
 typedef struct {
     mg_spread off, automatic;
-    receipt checks;
-    uint64_t on_device; /* in the last timed process */
+    process_result checks, last; /* of the process that checked, and of the last timed in auto */
+    bool simulated_calls;
 } comparison;
 
-/* One untimed process checks every answer. The timed ones alternate which mode goes first. */
-static bool compare(comparison *result, order job, bool timed)
+static bool time_process(double *ms, process_result *result, process_plan plan, const char *mode)
 {
-    static const char *const modes[] = {"off", "auto"};
-    const size_t repeats = timed ? (size_t)job.settings->repeats : 0;
-    double *times = mg_bench_allocate(2 * repeats, sizeof *times);
-    bool ran = mg_in_child(be_the_process, &result->checks, sizeof result->checks, &job);
-    result->on_device = result->checks.on_device;
-    job.checking = false;
-    for (size_t i = 0; ran && i < 2 * repeats; i++) {
-        receipt process = {0};
-        const size_t side = (i + i / 2) % 2;
-        job.mode = modes[side];
-        ran = mg_in_child(be_the_process, &process, sizeof process, &job);
-        times[side * repeats + i / 2] = mg_now_ms() - process.began;
-        if (side)
-            result->on_device = process.on_device;
-    }
-    if (ran && !result->checks.wrong) {
-        result->off = mg_spread_of(times, repeats);
-        result->automatic = mg_spread_of(times + repeats, repeats);
-    }
-    free(times);
-    return ran && !result->checks.wrong;
+    plan.mode = mode;
+    const double began = mg_now_ms();
+    const bool ran = mg_in_child(be_the_process, result, sizeof *result, &plan);
+    *ms = mg_now_ms() - began;
+    return ran;
 }
 
-static bool add_row(mg_table *table, const char *name, order job, const mg_machine *machine)
+/* A simulated kernel is far slower than any CPU, and says nothing of a GPU. So a call that ran one
+ * is charged at a call's share of the process in mode off, as if the device had gained nothing. The
+ * wait for the device to start is real, and stays. */
+static bool time_pair(double *off_ms, double *auto_ms, comparison *result, process_plan plan,
+                      bool off_first)
+{
+    process_result off;
+    if ((off_first && !time_process(off_ms, &off, plan, "off")) ||
+        !time_process(auto_ms, &result->last, plan, "auto") ||
+        (!off_first && !time_process(off_ms, &off, plan, "off")))
+        return false;
+    if (plan.bench->machine.kind == MG_SIMULATED_GPU && result->last.on_device) {
+        const double share = fmin((double)result->last.on_device / plan.calls, 1);
+        *auto_ms += share * *off_ms - (double)result->last.device_ns / 1e6;
+        result->simulated_calls = true;
+    }
+    return true;
+}
+
+/* One untimed process checks every answer. The timed ones alternate which mode goes first. */
+static bool compare(comparison *result, process_plan plan)
+{
+    const mg_bench_settings *settings = &plan.bench->settings;
+    const size_t most = (size_t)settings->repeats;
+    double *off_ms = mg_bench_allocate(2 * most, sizeof *off_ms), *auto_ms = off_ms + most;
+    bool right = mg_in_child(be_the_process, &result->checks, sizeof result->checks, &plan) &&
+                 !result->checks.wrong;
+    plan.checking = false;
+    const double deadline = mg_now_ms() + 1e3 * settings->seconds;
+    size_t pairs = 0;
+    for (; right && pairs < most && (pairs == 0 || mg_now_ms() < deadline); pairs++)
+        right = time_pair(&off_ms[pairs], &auto_ms[pairs], result, plan, pairs % 2 == 0);
+    if (right) {
+        result->off = mg_spread_of(off_ms, pairs);
+        result->automatic = mg_spread_of(auto_ms, pairs);
+    }
+    free(off_ms);
+    return right;
+}
+
+static bool add_row(mg_table *table, const char *name, process_plan plan)
 {
     comparison result = {.off = MG_UNMEASURED, .automatic = MG_UNMEASURED};
-    const char *obstacle = mg_workload_obstacle(job.workload, job.graph);
-    const bool right = obstacle || compare(&result, job, machine->kind != MG_SIMULATED_GPU);
-    const double limit = 1.05 * result.off.median + 5;
-    mg_table_subject(table, name, job.graph, job.workload);
-    mg_table_count(table, "calls", "calls", (uint64_t)job.calls);
+    const char *obstacle = mg_workload_obstacle(plan.workload, plan.graph);
+    const bool right = obstacle || compare(&result, plan);
+    mg_table_subject(table, name, plan.graph, plan.workload);
+    mg_table_count(table, "calls", "calls", (uint64_t)plan.calls);
     mg_table_spread(table, "off_ms", "off", result.off);
     mg_table_spread(table, "auto_ms", "auto", result.automatic);
     mg_table_number(table, "speedup", "speed-up", result.off.median / result.automatic.median);
-    mg_table_text(table, "within_limit", "within 5% + 5 ms",
-                  isnan(limit)                       ? NULL
-                  : result.automatic.median <= limit ? "yes"
-                                                     : "no");
-    mg_table_count(table, "device_calls", "device calls", result.on_device);
+    mg_table_verdict(table, "within_limit", "within 5% + 5 ms", result.automatic.median,
+                     1.05 * result.off.median + 5);
+    mg_table_count(table, "device_calls", "device calls", result.last.on_device);
+    mg_table_count(table, "native_calls", "native calls", result.last.native);
     mg_table_count(table, "checked", "checked", result.checks.checked);
     mg_table_count(table, "wrong", "wrong", result.checks.wrong);
-    mg_table_text(table, "note", "note", right ? obstacle : "failed");
+    mg_table_text(table, "note", "note",
+                  !right                   ? "failed"
+                  : result.simulated_calls ? "simulated calls are charged at the time of off's"
+                                           : obstacle);
     mg_table_end_row(table);
     return right;
 }
 
-bool mg_bench_cold(mg_table *table, const char *name, const mg_graph *graph,
-                   const mg_bench_settings *settings, const mg_machine *machine)
+bool mg_bench_cold(mg_bench *bench, const char *name, const mg_graph *graph)
 {
+    const mg_bench_settings *settings = &bench->settings;
     bool right = true;
     for (int i = 0; mg_workloads[i].name; i++)
-        for (int k = 0; settings->rows >> i & 1 && k < settings->call_counts; k++) {
-            const order job = {settings, graph, &mg_workloads[i], "auto", settings->calls[k], true};
-            right &= add_row(table, name, job, machine);
-        }
+        for (int k = 0; settings->rows >> i & 1 && k < settings->call_counts; k++)
+            right &= add_row(
+                &bench->tables[MG_COLD_TABLE], name,
+                (process_plan){bench, graph, &mg_workloads[i], "auto", settings->calls[k], true});
     return right;
 }

@@ -40,6 +40,18 @@ static int cpu_threads(void)
     return max_threads ? max_threads() : 1;
 }
 
+/* Without its JIT, GraphBLAS 8 and later run the rarer semirings through slower, generic code. */
+static bool jit_compiles(void)
+{
+#if GxB_IMPLEMENTATION_MAJOR >= 8
+    int32_t control = GxB_JIT_OFF;
+    GxB_Global_Option_get_INT32(GxB_JIT_C_CONTROL, &control);
+    return control == GxB_JIT_ON;
+#else
+    return false;
+#endif
+}
+
 bool mg_machine_start(mg_machine *machine, const mg_bench_settings *settings)
 {
     *machine = (mg_machine){.start_ms = NAN,
@@ -47,6 +59,7 @@ bool mg_machine_start(mg_machine *machine, const mg_bench_settings *settings)
     if (!mg_start_libraries(settings->lagraph, machine->lagraph, sizeof machine->lagraph))
         return false;
     machine->has_lagraph = mg_lagraph.loaded;
+    machine->has_jit = jit_compiles();
     machine->threads = cpu_threads();
     mg_tool_describe_host(machine->graphblas, sizeof machine->graphblas);
 
@@ -82,6 +95,7 @@ void mg_machine_describe(mg_table *table, const mg_machine *machine,
     snprintf(device, sizeof device, "%s%s", cautions[machine->kind], machine->device);
     mg_table_text(table, "megagrb", "megagrb", MGrB_version());
     mg_table_text(table, "graphblas", "GraphBLAS", machine->graphblas);
+    mg_table_text(table, "jit", "its JIT compiler", machine->has_jit ? "on" : "off");
     mg_table_text(table, "lagraph", "LAGraph", machine->lagraph);
     mg_table_text(table, "baseline", "CPU baseline",
                   machine->has_lagraph ? "LAGraph" : "megagrb's own CPU forms");
@@ -93,6 +107,9 @@ void mg_machine_describe(mg_table *table, const mg_machine *machine,
     mg_table_number(table, "bandwidth_gb_s", "bandwidth, GB/s", machine->bandwidth);
     mg_table_number(table, "cuda_start_ms", "CUDA start, ms", machine->start_ms);
     mg_table_text(table, "mode", "mode", settings->mode);
+    mg_table_text(table, "cpu_executor", "CPU executor", settings->cpu);
+    mg_table_text(table, "checked_against", "checked against",
+                  settings->native_truth ? "native" : "reference");
     mg_table_count(table, "seed", "seed", settings->seed);
     mg_table_end_row(table);
 }

@@ -41,6 +41,12 @@ uint64_t mg_counter(const char *name)
     return value;
 }
 
+void mg_set_executors(const char *mode, const char *cpu)
+{
+    MGrB_set_option("mode", mode);
+    MGrB_set_option("cpu", cpu);
+}
+
 bool mg_in_child(bool (*work)(void *result, const void *context), void *result, size_t size,
                  const void *context)
 {

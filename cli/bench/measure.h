@@ -24,6 +24,9 @@ mg_spread mg_spread_of(double *samples, size_t count);
 /* One of the plugin's counters. */
 uint64_t mg_counter(const char *name);
 
+/* Sets the plugin's "mode" and "cpu" options. */
+void mg_set_executors(const char *mode, const char *cpu);
+
 /* Runs `work` in a forked child, which leaves through exit, and copies what it wrote to `result`
  * back. Returns whether the child succeeded. */
 bool mg_in_child(bool (*work)(void *result, const void *context), void *result, size_t size,

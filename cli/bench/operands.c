@@ -30,24 +30,29 @@ static GrB_Type weight_type(const mg_graph *graph, weight_range range)
     return range.most * fmin((double)graph->n, 0x1p23) < INT32_MAX ? GrB_INT32 : GrB_INT64;
 }
 
-/* LAGraph wants narrow buckets on a graph of low diameter and wide ones on a road map, which the
- * mean degree tells apart. */
-static int make_delta(mg_operands *on, weight_range range, double delta)
+int mg_operands_set_width(mg_operands *operands, double width)
 {
-    if (delta <= 0)
-        delta = on->graph->entries >= 8 * on->graph->n ? range.mean / 64 : range.mean * 16;
-    if (on->type != GrB_FP64 || delta <= 0)
-        delta = fmax(round(delta), 1);
-    MG_GRB(GrB_Scalar_new(&on->delta, on->type));
-    return GrB_Scalar_setElement_FP64(on->delta, delta);
+    const bool whole = operands->type != GrB_FP64 || width <= 0;
+    operands->width = whole ? fmin(fmax(round(width), 1), INT32_MAX) : width;
+    return GrB_Scalar_setElement_FP64(operands->delta, operands->width);
 }
 
-static int make_matrix(mg_operands *on, const mg_workload *workload, double delta)
+/* LAGraph wants narrow buckets on a graph of low diameter and wide ones on a road map, which the
+ * mean degree tells apart. */
+static int make_delta(mg_operands *on, double delta)
 {
+    if (delta <= 0)
+        delta = survey_weights(on->graph).mean *
+                (on->graph->entries >= 8 * on->graph->n ? 1. / 64 : 16);
+    MG_GRB(GrB_Scalar_new(&on->delta, on->type));
+    return mg_operands_set_width(on, delta);
+}
+
+static int make_matrix(mg_operands *on)
+{
+    const mg_workload *workload = on->workload;
     if (workload->form == MG_WEIGHTED_FORM) {
-        const weight_range range = survey_weights(on->graph);
-        on->type = weight_type(on->graph, range);
-        MG_GRB(make_delta(on, range, delta));
+        on->type = weight_type(on->graph, survey_weights(on->graph));
     } else if (workload->answer == MG_PRODUCT) {
         on->type = GrB_FP32;
     }
@@ -79,16 +84,35 @@ static int prepare_pagerank_loop(mg_operands *on)
     return GrB_Matrix_wait(on->AT, GrB_MATERIALIZE);
 }
 
-/* Caches every property that makes LAGraph faster. */
-static int prepare_lagraph(mg_operands *on, const mg_workload *workload)
+static int make_personalization(mg_operands *on)
 {
+    MG_GRB(GrB_Vector_new(&on->personalization, GrB_FP32, on->graph->n));
+    for (GrB_Index v = 0; v < on->graph->n; v++)
+        if (mg_personalization(v) > 0)
+            MG_GRB(GrB_Vector_setElement_FP64(on->personalization, mg_personalization(v), v));
+    return GrB_Vector_wait(on->personalization, GrB_MATERIALIZE);
+}
+
+/* LAGraph's PageRank has neither weights nor a personalization. */
+static bool is_in_lagraph(const mg_workload *workload)
+{
+    return workload->run && !workload->loop && !workload->personalized &&
+           !(workload->answer == MG_RANKS && workload->form == MG_WEIGHTED_FORM);
+}
+
+/* Caches every property that makes LAGraph faster. */
+static int prepare_lagraph(mg_operands *on, double delta)
+{
+    const mg_workload *workload = on->workload;
     enum { UNDIRECTED, DIRECTED };
     const bool weighted = workload->form == MG_WEIGHTED_FORM; /* its values may not be symmetric */
     const int kind = on->symmetric && !weighted ? UNDIRECTED : DIRECTED;
     GrB_Matrix A = on->A;
     MG_GRB(mg_lagraph.New(&on->G, &A, kind, NULL));
-    if (weighted)
+    if (weighted) {
+        MG_GRB(make_delta(on, delta));
         return mg_lagraph.Cached_EMin(on->G, NULL);
+    }
     if (kind == DIRECTED)
         MG_GRB(mg_lagraph.Cached_AT(on->G, NULL));
     if (workload->form == MG_SIMPLE_FORM)
@@ -99,15 +123,24 @@ static int prepare_lagraph(mg_operands *on, const mg_workload *workload)
 bool mg_operands_make(mg_operands *operands, const mg_workload *workload, const mg_graph *graph,
                       double delta)
 {
-    *operands = (mg_operands){.graph = graph, .symmetric = graph->symmetric};
-    MGrB_set_option("mode", "off");
-    int info = make_matrix(operands, workload, delta);
+    *operands = (mg_operands){workload, graph, .symmetric = graph->symmetric};
+    int info = make_matrix(operands);
     if (info >= 0 && workload->answer == MG_GAP_RANKS)
         info = prepare_pagerank_loop(operands);
-    if (info >= 0 && mg_lagraph.loaded && workload->run && !workload->loop)
-        info = prepare_lagraph(operands, workload);
+    if (info >= 0 && workload->personalized)
+        info = make_personalization(operands);
+    if (info >= 0 && mg_lagraph.loaded && is_in_lagraph(workload))
+        info = prepare_lagraph(operands, delta);
     return info >= 0 ||
            mg_bench_error("cannot build the matrix for %s: error %d", workload->name, info);
+}
+
+int mg_operands_flags(const mg_operands *operands)
+{
+    const mg_workload *workload = operands->workload;
+    return (operands->symmetric ? MGrB_SYMMETRIC : 0) |
+           (workload->answer == MG_GAP_RANKS ? MGrB_PAGERANK_GAP : 0) |
+           (workload->form == MG_WEIGHTED_FORM ? MGrB_PAGERANK_WEIGHTED : 0);
 }
 
 void mg_operands_free(mg_operands *operands)
@@ -118,5 +151,6 @@ void mg_operands_free(mg_operands *operands)
         GrB_Matrix_free(&operands->A);
     GrB_Matrix_free(&operands->AT);
     GrB_Vector_free(&operands->degrees);
+    GrB_Vector_free(&operands->personalization);
     GrB_Scalar_free(&operands->delta);
 }

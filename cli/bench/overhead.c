@@ -153,16 +153,18 @@ static bool add_small_calls(mg_table *table, const mg_bench_settings *settings, 
     return true;
 }
 
-bool mg_bench_overhead(mg_table *overhead, mg_table *growth, const mg_bench_settings *settings,
-                       const mg_machine *machine)
+bool mg_bench_overhead(mg_bench *bench)
 {
+    const mg_bench_settings *settings = &bench->settings;
+    mg_table *overhead = &bench->tables[MG_OVERHEAD_TABLE];
     const size_t repeats = (size_t)settings->repeats;
-    bool measured = add_start(overhead, repeats) && add_small_calls(overhead, settings, false) &&
-                    (machine->kind == MG_NO_GPU || add_small_calls(overhead, settings, true)) &&
-                    GrB_init(GrB_NONBLOCKING) == GrB_SUCCESS;
+    bool measured =
+        add_start(overhead, repeats) && add_small_calls(overhead, settings, false) &&
+        (bench->machine.kind == MG_NO_GPU || add_small_calls(overhead, settings, true)) &&
+        GrB_init(GrB_NONBLOCKING) == GrB_SUCCESS;
     if (measured) {
         MGrB_set_option("mode", settings->mode);
-        measured = mg_bench_growth(growth, 2 * repeats);
+        measured = mg_bench_growth(&bench->tables[MG_GROWTH_TABLE], 2 * repeats);
         GrB_finalize();
     }
     return measured || mg_bench_error("cannot measure the overhead. %s", MGrB_last_error());

@@ -15,8 +15,7 @@ typedef struct {
     char note[400];
 } outcome;
 
-/* Compares with a plain FP64 loop. The bound is that of FP32 summation in any order, up to a cap.
- */
+/* Compares with an FP64 loop. The bound is that of FP32 summation in any order, up to a cap. */
 static bool is_right(outcome *result, const char *who, const mg_graph *graph, bool weighted,
                      const float *x, const float *y)
 {
@@ -79,6 +78,7 @@ bool mg_bench_product(mg_table *table, const mg_workload *workload, const mg_gra
         snprintf(result.note, sizeof result.note, "skipped: %s", obstacle);
     } else if (machine->kind != MG_NO_GPU) {
         mg_operands operands;
+        mg_set_executors("off", "library");
         built = mg_operands_make(&operands, workload, graph, 0);
         if (built)
             time_methods(&result, &operands, weighted,

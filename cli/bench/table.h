@@ -9,7 +9,7 @@
 
 #include "measure.h"
 
-enum { MG_TABLE_COLUMNS = 16 };
+enum { MG_TABLE_COLUMNS = 20 };
 
 typedef struct {
     const char *key, *title;

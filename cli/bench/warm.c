@@ -1,248 +1,214 @@
-/* The main table: each workload on the CPU, then its first call on the device, then warm calls. */
+/* The main table: each workload by the baseline, then the plugin's first call on the matrix, then
+ * its later calls. */
+#include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "check.h"
-#include "runtime/status.h"
+#include "series.h"
 #include "tool/tool.h"
 
-/* A row's fixed parts, and its verdict so far. */
 typedef struct {
-    const char *name;
+    const char *graph_name;
+    const mg_graph *graph;
     const mg_workload *workload;
-    const mg_bench_settings *settings;
-    const mg_machine *machine;
-    mg_operands operands;
-    GrB_Index *sources;
-    int trials;
-    mg_checker *checker;
-} subject;
-
-/* The plugin's counters. */
-typedef struct {
-    uint64_t kernel_ns, on_device, on_cpu, products_on_cpu;
-    uint64_t topologies[MGrB_TOPOLOGIES], reasons[MG_STATUS_COUNT];
-} counts;
-
-/* A run of calls under the same options. */
-typedef struct {
-    mg_spread whole, device;
-    counts counted; /* within the timed calls, so not by the checks */
-    uint64_t checked, wrong;
-    bool failed, fell_back;
-    char topology[32], note[512];
-} series;
-
-static const struct {
-    const char *counter, *words;
-} reasons[] = {
-#define REASON(name, key, words) {"calls.*.reasons." key, words},
-    MG_STATUSES(REASON)};
-
-/* Subtracting before a call and adding after it leaves what the call counted. */
-static void add_counters(counts *sum, int sign)
-{
-    const uint64_t factor = (uint64_t)sign;
-    sum->kernel_ns += factor * mg_counter("kernel_ns");
-    sum->on_device += factor * mg_counter("calls.*.device");
-    sum->on_cpu += factor * mg_counter("calls.*.cpu");
-    sum->products_on_cpu +=
-        factor * (mg_counter("calls.GrB_mxv.cpu") + mg_counter("calls.GrB_vxm.cpu"));
-    for (int i = 0; i < MGrB_TOPOLOGIES; i++) {
-        char name[32];
-        snprintf(name, sizeof name, "topologies.%s", MGrB_Topology_name((MGrB_Topology)i));
-        sum->topologies[i] += factor * mg_counter(name);
-    }
-    for (int i = MG_OK + 1; i < MG_STATUS_COUNT; i++)
-        sum->reasons[i] += factor * mg_counter(reasons[i].counter);
-}
-
-static void append(char *text, size_t size, const char *joint, const char *more)
-{
-    const size_t used = strlen(text);
-    if (*more)
-        snprintf(text + used, size - used, "%s%s", used ? joint : "", more);
-}
-
-/* A loop may set its vectors up on the CPU; it has fallen back only if a product ran there. */
-static void say_where_it_ran(series *result, const mg_workload *workload)
-{
-    const counts *counted = &result->counted;
-    for (int i = 0; i < MGrB_TOPOLOGIES; i++)
-        if (counted->topologies[i])
-            append(result->topology, sizeof result->topology, "+",
-                   MGrB_Topology_name((MGrB_Topology)i));
-    const bool wholly = counted->on_device == 0;
-    result->fell_back = wholly || (workload->loop ? counted->products_on_cpu : counted->on_cpu);
-    if (!result->fell_back)
-        return;
-    char why[400] = "";
-    for (int i = MG_OK + 1; i < MG_STATUS_COUNT; i++)
-        if (counted->reasons[i])
-            append(why, sizeof why, "; ", reasons[i].words);
-    append(result->note, sizeof result->note, "; ",
-           wholly ? "fell back to the CPU" : "partly fell back to the CPU");
-    append(result->note, sizeof result->note, ": ", why);
-}
-
-/* Times one call, then checks it. */
-static void sample(series *result, double *whole, double *device, subject *row, int trial)
-{
-    mg_answer answer;
-    const uint64_t kernel_ns = result->counted.kernel_ns;
-    add_counters(&result->counted, -1);
-    const double began = mg_now_ms();
-    result->failed = !mg_workload_call(&answer, row->workload, &row->operands,
-                                       row->sources + (ptrdiff_t)trial * row->workload->sources);
-    *whole = mg_now_ms() - began;
-    add_counters(&result->counted, 1);
-    *device = (double)(result->counted.kernel_ns - kernel_ns) / 1e6;
-    const char *fault =
-        result->failed ? "the call failed" : mg_check_answer(row->checker, &answer, trial);
-    result->checked++;
-    if (fault && result->wrong++ == 0)
-        append(result->note, sizeof result->note, "; ", fault);
-    GrB_Vector_free(&answer.vector);
-}
-
-/* The first `untimed` calls are checked too. */
-static series run_series(subject *row, const char *mode, int trials, int repeats, int untimed)
-{
-    series result = {0};
-    const size_t count = (size_t)trials * (size_t)repeats;
-    double *whole = mg_bench_allocate(2 * count + 2, sizeof *whole), *device = whole + count + 1;
-    MGrB_set_option("mode", mode);
-    for (int i = 0; i < untimed && !result.failed; i++)
-        sample(&result, whole, device, row, i % trials);
-    result.counted = (counts){0};
-    for (size_t i = 0; i < count && !result.failed; i++)
-        sample(&result, &whole[i], &device[i], row, (int)(i % (size_t)trials));
-
-    const bool on_cpu = strcmp(mode, "off") == 0;
-    if (!on_cpu)
-        say_where_it_ran(&result, row->workload);
-    const bool timed = !result.wrong && (on_cpu || row->machine->kind == MG_REAL_GPU);
-    result.whole = mg_spread_of(whole, timed ? count : 0);
-    result.device = mg_spread_of(device, timed && *result.topology ? count : 0);
-    free(whole);
-    return result;
-}
-
-typedef struct {
-    series cpu, first, warm;
+    mg_series baseline, native, first, warm;
     const char *forced, *skipped;
-    double planner_ms;
-} line;
+    char sources[256]; /* those of the timed calls, as far as they fit */
+    double bucket_width, planner_ms;
+} row;
+
+/* The device's first call has no time if it did not run there. */
+static double first_ms(const row *r)
+{
+    return r->first.fell_back ? NAN : r->first.whole.median;
+}
+
+static void append_note(char *note, size_t size, const char *about, const mg_series *series)
+{
+    if (*series->note) {
+        mg_append(note, size, "; ", about);
+        mg_append(note, size, "", series->note);
+    }
+}
+
+static void write_note(char *note, size_t size, const row *r)
+{
+    snprintf(note, size, "%s%s", r->skipped ? "skipped: " : "", r->skipped ? r->skipped : "");
+    append_note(note, size, "on the CPU, ", &r->baseline);
+    append_note(note, size, "natively, ", &r->native);
+    if (strcmp(r->first.note, r->warm.note) != 0)
+        append_note(note, size, "first call: ", &r->first);
+    mg_append(note, size, "; ", r->warm.note);
+}
+
+static const char *ran_on(const mg_series *series)
+{
+    if (!series->checked)
+        return NULL;
+    return !series->calls_by[MG_BY_DEVICE] ? "cpu" : series->fell_back ? "both" : "device";
+}
+
+static const char *or_null(const char *text)
+{
+    return *text ? text : NULL;
+}
 
 /* Returns whether every answer was right. */
-static bool add_line(mg_table *table, const subject *row, const mg_graph *graph, const line *l)
+static bool add_row(mg_bench *bench, const row *r)
 {
-    const uint64_t wrong = l->cpu.wrong + l->first.wrong + l->warm.wrong;
-    char note[1600] = "";
-    if (l->skipped)
-        snprintf(note, sizeof note, "skipped: %s", l->skipped);
-    else if (l->cpu.wrong)
-        snprintf(note, sizeof note, "on the CPU, %s", l->cpu.note);
-    if (strcmp(l->first.note, l->warm.note) != 0 && *l->first.note) {
-        append(note, sizeof note, "; ", "first call");
-        append(note, sizeof note, ": ", l->first.note);
-    }
-    append(note, sizeof note, "; ", l->warm.note);
-    append(note, sizeof note, "; ", mg_checker_caveat(row->checker));
-    const uint64_t checked = l->cpu.checked + l->first.checked + l->warm.checked;
-    const bool compared = row->settings->topologies;
+    mg_table *table = &bench->tables[MG_CALLS_TABLE];
+    const bool compared = bench->settings.topologies, has_device = bench->machine.kind != MG_NO_GPU;
+    const uint64_t wrong = r->baseline.wrong + r->native.wrong + r->first.wrong + r->warm.wrong;
+    const double baseline_ms = r->baseline.whole.median;
+    char note[2200];
+    write_note(note, sizeof note, r);
 
-    mg_table_subject(table, row->name, graph, row->workload);
-    mg_table_text(table, "forced", compared ? "forced" : NULL, l->forced);
-    mg_table_spread(table, "cpu_ms", "CPU", l->cpu.whole);
-    mg_table_spread(table, "warm_ms", "warm", l->warm.whole);
-    mg_table_number(table, "first_ms", "first", l->first.fell_back ? NAN : l->first.whole.median);
-    mg_table_spread(table, "device_ms", "device", l->warm.device);
-    mg_table_number(table, "speedup", "speed-up", l->cpu.whole.median / l->warm.whole.median);
+    mg_table_subject(table, r->graph_name, r->graph, r->workload);
+    mg_table_text(table, "sources", NULL, or_null(r->sources));
+    mg_table_number(table, "delta", NULL, r->bucket_width);
+    mg_table_text(table, "forced", compared ? "forced" : NULL, r->forced);
+    mg_table_spread(table, "cpu_ms", "CPU", r->baseline.whole);
+    mg_table_spread(table, "native_ms", has_device ? "native" : NULL, r->native.whole);
+    mg_table_spread(table, "warm_ms", "warm", r->warm.whole);
+    mg_table_number(table, "first_ms", "first", first_ms(r));
+    mg_table_spread(table, "device_ms", has_device ? "device" : NULL, r->warm.device);
+    mg_table_number(table, "speedup", "speed-up", baseline_ms / r->warm.whole.median);
+    mg_table_number(table, "first_speedup", "at first", baseline_ms / first_ms(r));
     mg_table_number(table, "planner_over_this", compared ? "planner/this" : NULL,
-                    l->planner_ms / l->warm.whole.median);
-    mg_table_text(table, "topology", "topology", *l->warm.topology ? l->warm.topology : NULL);
-    mg_table_text(table, "ran_on", NULL,
-                  !l->warm.checked     ? NULL
-                  : !l->warm.fell_back ? "device"
-                  : *l->warm.topology  ? "both"
-                                       : "cpu");
-    mg_table_count(table, "checked", "checked", checked);
+                    r->planner_ms / r->warm.whole.median);
+    mg_table_text(table, "executor", "executor", or_null(r->warm.executor));
+    mg_table_text(table, "first_executor", NULL, or_null(r->first.executor));
+    mg_table_text(table, "topology", has_device ? "topology" : NULL, or_null(r->warm.topology));
+    mg_table_text(table, "ran_on", NULL, ran_on(&r->warm));
+    mg_table_count(table, "checked", "checked",
+                   r->baseline.checked + r->native.checked + r->first.checked + r->warm.checked);
     mg_table_count(table, "wrong", "wrong", wrong);
-    mg_table_text(table, "note", "note", *note ? note : NULL);
+    mg_table_text(table, "note", "note", or_null(note));
     mg_table_end_row(table);
     return wrong == 0 ||
-           mg_bench_error("wrong answer: %s on %s: %s", row->workload->name, row->name, note);
+           mg_bench_error("wrong answer: %s on %s: %s", r->workload->name, r->graph_name, note);
 }
 
-/* The first call is forced on to the device; in auto mode the plugin would put the upload off. */
-static void run_on_device(line *result, subject *row, const char *topology)
+static void add_speedups(mg_speedups *sum, const row *r)
+{
+    const double warm = r->baseline.whole.median / r->warm.whole.median;
+    const double first = r->baseline.whole.median / first_ms(r);
+    if (r->workload->loop || r->workload->by_request || isnan(warm))
+        return;
+    sum->log_warm += log(warm);
+    sum->log_first += log(first);
+    sum->least_warm = sum->rows ? fmin(sum->least_warm, warm) : warm;
+    sum->least_first = sum->rows ? fmin(sum->least_first, first) : first;
+    sum->rows++;
+}
+
+void mg_bench_means(mg_table *table, const char *name, const mg_speedups *speedups)
+{
+    if (speedups->rows == 0)
+        return;
+    const double rows = (double)speedups->rows;
+    mg_table_text(table, "graph", "graph", name);
+    mg_table_count(table, "rows", "rows", speedups->rows);
+    mg_table_number(table, "speedup", "geometric mean", exp(speedups->log_warm / rows));
+    mg_table_number(table, "least_speedup", "least", speedups->least_warm);
+    mg_table_number(table, "first_speedup", "at first: mean", exp(speedups->log_first / rows));
+    mg_table_number(table, "least_first_speedup", "least", speedups->least_first);
+    mg_table_end_row(table);
+}
+
+static void describe_inputs(row *r, const mg_subject *subject)
+{
+    char number[24];
+    for (int i = 0; i < subject->trials * r->workload->sources &&
+                    strlen(r->sources) + sizeof number < sizeof r->sources;
+         i++) {
+        snprintf(number, sizeof number, "%" PRIu64, subject->sources[i]);
+        mg_append(r->sources, sizeof r->sources, ",", number);
+    }
+    r->bucket_width = subject->operands.delta ? subject->operands.width : NAN;
+}
+
+static void run_plugin(row *r, mg_subject *subject, const char *topology)
 {
     MGrB_set_option("topology", topology);
-    mg_tool_drop_device_copies();
-    result->first = run_series(row, "always", 1, 1, 0);
-    const int untimed = row->machine->kind == MG_REAL_GPU ? 2 : 0;
-    result->warm =
-        run_series(row, row->settings->mode, row->trials, row->settings->repeats, untimed);
+    r->first = mg_run_series(subject, MG_FIRST_CALLS);
+    r->warm = mg_run_series(subject, MG_WARM_CALLS);
 }
 
-static bool run_row(mg_table *table, subject *row, const mg_graph *graph, line result)
-{
-    const mg_bench_settings *settings = row->settings;
-    const bool has_device = row->machine->kind != MG_NO_GPU && strcmp(settings->mode, "off") != 0;
-    if (settings->cpu_repeats > 0)
-        result.cpu = run_series(row, "off", row->trials, settings->cpu_repeats, 0);
-    if (has_device)
-        run_on_device(&result, row, settings->topologies ? "auto" : settings->topology);
-    result.planner_ms = result.warm.whole.median;
-    bool right = add_line(table, row, graph, &result);
-
-    result.cpu.checked = result.cpu.wrong = 0;
-    for (int i = 0; has_device && settings->topologies && i < MGrB_TOPOLOGIES; i++) {
-        result.forced = MGrB_Topology_name((MGrB_Topology)i);
-        run_on_device(&result, row, result.forced);
-        right &= add_line(table, row, graph, &result);
-    }
-    return right;
-}
-
-static bool bench_row(mg_table *table, subject *row, const mg_graph *graph)
-{
-    const series none = {.whole = MG_UNMEASURED, .device = MG_UNMEASURED};
-    const mg_workload *workload = row->workload;
-    const line blank = {none, none, none, .skipped = mg_workload_obstacle(workload, graph),
-                        .planner_ms = NAN};
-    if (blank.skipped)
-        return add_line(table, row, graph, &blank);
-    row->trials = workload->sources && !workload->tiny ? row->settings->sources : 1;
-    row->sources = mg_workload_sources(workload, graph, row->trials, row->settings->seed);
-    row->checker = mg_checker_new(workload, graph, row->sources, row->trials);
-    const bool right = mg_operands_make(&row->operands, workload, graph, row->settings->delta) &&
-                       run_row(table, row, graph, blank);
-    mg_operands_free(&row->operands);
-    mg_checker_free(row->checker);
-    free(row->sources);
-    return right;
-}
-
-bool mg_bench_warm(mg_table *calls, mg_table *products, const char *name, const mg_graph *graph,
-                   const mg_bench_settings *settings, const mg_machine *machine)
+/* The rows share their CPU figures, whose checks count once. */
+static bool add_forced_topologies(mg_bench *bench, row r, mg_subject *subject)
 {
     bool right = true;
+    r.baseline.checked = r.baseline.wrong = r.native.checked = r.native.wrong = 0;
+    for (int i = 0; i < MGrB_TOPOLOGIES; i++) {
+        r.forced = MGrB_Topology_name((MGrB_Topology)i);
+        run_plugin(&r, subject, r.forced);
+        right &= add_row(bench, &r);
+    }
+    return right;
+}
+
+static bool measure_row(mg_bench *bench, row *r, mg_subject *subject)
+{
+    const mg_bench_settings *settings = &bench->settings;
+    const bool is_on = strcmp(settings->mode, "off") != 0, is_loop = r->workload->loop;
+    const bool has_device = is_on && bench->machine.kind != MG_NO_GPU;
+    if (settings->cpu_repeats > 0)
+        r->baseline = mg_run_series(subject, MG_BASELINE_CALLS);
+    /* Without a device the plugin only forwards a loop's calls, which --overhead measures. */
+    if (has_device || (is_on && !is_loop))
+        run_plugin(r, subject, settings->topologies ? "auto" : settings->topology);
+    /* Last, so that the planner has not seen these times when it makes the warm calls. */
+    if (settings->cpu_repeats > 0 && has_device && !is_loop)
+        r->native = mg_run_series(subject, MG_NATIVE_CALLS);
+    if (r->native.calls_by[MG_BY_LIBRARY])
+        r->native.whole = MG_UNMEASURED;
+    r->planner_ms = r->warm.whole.median;
+    describe_inputs(r, subject);
+
+    const bool right = add_row(bench, r);
+    return (!has_device || !settings->topologies || add_forced_topologies(bench, *r, subject)) &&
+           right;
+}
+
+static bool bench_row(mg_bench *bench, row *r)
+{
+    r->skipped = mg_workload_obstacle(r->workload, r->graph);
+    if (r->skipped)
+        return add_row(bench, r);
+    mg_subject subject;
+    mg_set_executors("off", "library");
+    const bool right =
+        mg_subject_open(&subject, r->workload, r->graph, &bench->settings, &bench->machine) &&
+        measure_row(bench, r, &subject);
+    mg_subject_close(&subject);
+    return right;
+}
+
+bool mg_bench_warm(mg_bench *bench, const char *name, const mg_graph *graph)
+{
+    bool right = true;
+    mg_speedups speedups = {0};
     for (int i = 0; mg_workloads[i].name; i++) {
-        subject row = {name, &mg_workloads[i], settings, .machine = machine};
-        if (!(settings->rows >> i & 1))
+        const mg_workload *workload = &mg_workloads[i];
+        if (!(bench->settings.rows >> i & 1))
             continue;
         if (isatty(STDERR_FILENO))
-            fprintf(stderr, "%s: %s\n", name, row.workload->name);
-        if (row.workload->run) {
-            right &= bench_row(calls, &row, graph);
-        } else {
-            mg_table_subject(products, name, graph, row.workload);
-            right &= mg_bench_product(products, row.workload, graph, settings, machine);
+            fprintf(stderr, "%s: %s\n", name, workload->name);
+        if (!workload->run) {
+            mg_table *products = &bench->tables[MG_PRODUCTS_TABLE];
+            mg_table_subject(products, name, graph, workload);
+            right &= mg_bench_product(products, workload, graph, &bench->settings, &bench->machine);
+            continue;
         }
+        const mg_series none = mg_no_series();
+        row r = {
+            name, graph, workload, none, none, none, none, .bucket_width = NAN, .planner_ms = NAN};
+        right &= bench_row(bench, &r);
+        add_speedups(&speedups, &r);
+        add_speedups(&bench->overall, &r);
     }
+    mg_bench_means(&bench->tables[MG_MEANS_TABLE], name, &speedups);
     return right;
 }

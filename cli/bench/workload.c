@@ -1,19 +1,15 @@
 #include "workload.h"
 
+#include <math.h>
 #include <megagrb.h>
 #include <stdlib.h>
 
 static char message[MG_LAGRAPH_MESSAGE];
 
-static int flags_of(const mg_operands *operands)
-{
-    return operands->symmetric ? MGrB_SYMMETRIC : 0;
-}
-
 static int bfs(mg_answer *answer, const mg_operands *on, const GrB_Index *sources)
 {
     return on->G ? mg_lagraph.BreadthFirstSearch(NULL, &answer->vector, on->G, *sources, message)
-                 : MGrB_bfs(NULL, &answer->vector, on->A, *sources, flags_of(on));
+                 : MGrB_bfs(NULL, &answer->vector, on->A, *sources, mg_operands_flags(on));
 }
 
 static int pagerank(mg_answer *answer, const mg_operands *on, const GrB_Index *sources)
@@ -21,8 +17,9 @@ static int pagerank(mg_answer *answer, const mg_operands *on, const GrB_Index *s
     (void)sources;
     return on->G ? mg_lagraph.PageRank(&answer->vector, &answer->iterations, on->G, MG_DAMPING,
                                        MG_TOLERANCE, MG_MAX_ITERATIONS, message)
-                 : MGrB_pagerank(&answer->vector, &answer->iterations, on->A, MG_DAMPING,
-                                 MG_TOLERANCE, MG_MAX_ITERATIONS, flags_of(on));
+                 : MGrB_pagerank_personalized(&answer->vector, &answer->iterations, on->A,
+                                              on->personalization, MG_DAMPING, MG_TOLERANCE,
+                                              MG_MAX_ITERATIONS, mg_operands_flags(on));
 }
 
 static int sssp(mg_answer *answer, const mg_operands *on, const GrB_Index *sources)
@@ -36,21 +33,22 @@ static int components(mg_answer *answer, const mg_operands *on, const GrB_Index 
 {
     (void)sources;
     return on->G ? mg_lagraph.ConnectedComponents(&answer->vector, on->G, message)
-                 : MGrB_connected_components(&answer->vector, on->A, flags_of(on));
+                 : MGrB_connected_components(&answer->vector, on->A, mg_operands_flags(on));
 }
 
 static int betweenness(mg_answer *answer, const mg_operands *on, const GrB_Index *sources)
 {
-    enum { COUNT = MG_BETWEENNESS_SOURCES };
-    return on->G ? mg_lagraph.Betweenness(&answer->vector, on->G, sources, COUNT, message)
-                 : MGrB_betweenness(&answer->vector, on->A, sources, COUNT, flags_of(on));
+    const int count = on->workload->sources;
+    return on->G ? mg_lagraph.Betweenness(&answer->vector, on->G, sources, count, message)
+                 : MGrB_betweenness(&answer->vector, on->A, sources, (size_t)count,
+                                    mg_operands_flags(on));
 }
 
 static int triangles(mg_answer *answer, const mg_operands *on, const GrB_Index *sources)
 {
     (void)sources;
     return on->G ? mg_lagraph.TriangleCount(&answer->count, on->G, NULL, NULL, message)
-                 : MGrB_triangle_count(&answer->count, on->A, flags_of(on));
+                 : MGrB_triangle_count(&answer->count, on->A, mg_operands_flags(on));
 }
 
 const mg_workload mg_workloads[] = {
@@ -58,8 +56,7 @@ const mg_workload mg_workloads[] = {
     {"pagerank", pagerank, MG_PATTERN_FORM, MG_RANKS, .sources = 0},
     {"sssp", sssp, MG_WEIGHTED_FORM, MG_DISTANCES, .sources = 1},
     {"cc", components, MG_SIMPLE_FORM, MG_LABELS, .sources = 0},
-    {"betweenness", betweenness, MG_PATTERN_FORM, MG_CENTRALITIES,
-     .sources = MG_BETWEENNESS_SOURCES},
+    {"betweenness", betweenness, MG_PATTERN_FORM, MG_CENTRALITIES, .sources = 4},
     {"triangles", triangles, MG_SIMPLE_FORM, MG_TRIANGLES, .sources = 0},
     {"loop-pagerank", mg_loop_pagerank, MG_PATTERN_FORM, MG_GAP_RANKS, .loop = true},
     {"loop-bfs", mg_loop_bfs, MG_PATTERN_FORM, MG_LEVELS, .sources = 1, .loop = true},
@@ -67,10 +64,20 @@ const mg_workload mg_workloads[] = {
      .loop = true},
     {"spmv", NULL, MG_PATTERN_FORM, MG_PRODUCT, .sources = 0},
     {"spmv-weighted", NULL, MG_FP32_FORM, MG_PRODUCT, .sources = 0},
-    {"tiny-bfs", bfs, MG_PATTERN_FORM, MG_PARENTS, .sources = 1, .tiny = true},
+    {"tiny-bfs", bfs, MG_PATTERN_FORM, MG_PARENTS, .sources = 1, .tiny = true, .by_request = true},
     {"tiny-loop-bfs", mg_loop_bfs, MG_PATTERN_FORM, MG_LEVELS, .sources = 1, .loop = true,
-     .tiny = true},
+     .tiny = true, .by_request = true},
+    {"pagerank-personalized", pagerank, MG_PATTERN_FORM, MG_RANKS, .personalized = true,
+     .by_request = true},
+    {"pagerank-weighted", pagerank, MG_WEIGHTED_FORM, MG_RANKS, .by_request = true},
+    {"betweenness-40", betweenness, MG_PATTERN_FORM, MG_CENTRALITIES, .sources = 40,
+     .by_request = true},
     {.name = NULL}};
+
+double mg_personalization(uint64_t vertex)
+{
+    return vertex % 4 == 0 ? (double)(1 + vertex % 7) : 0;
+}
 
 static uint64_t degree(const mg_graph *graph, uint64_t vertex)
 {
@@ -136,15 +143,34 @@ static int read_on_host(GrB_Vector vector)
     return GrB_Vector_extractElement_FP64(&element, vector, 0);
 }
 
-bool mg_workload_call(mg_answer *answer, const mg_workload *workload, const mg_operands *operands,
-                      const GrB_Index *sources)
+bool mg_workload_call(mg_answer *answer, const mg_operands *operands, const GrB_Index *sources,
+                      int trial)
 {
+    const mg_workload *workload = operands->workload;
     *answer = (mg_answer){0};
-    int info = workload->run(answer, operands, sources);
+    int info = workload->run(answer, operands, sources + (ptrdiff_t)trial * workload->sources);
     if (info >= 0 && answer->vector)
         info = read_on_host(answer->vector);
     return info >= 0 || mg_bench_error("%s failed with error %d. %s", workload->name, info,
                                        operands->G ? message : MGrB_last_error());
+}
+
+double mg_quickest_call_ms(const mg_operands *operands, const GrB_Index *sources)
+{
+    enum { MOST_CALLS = 5, ENOUGH_MS = 100 };
+    double least = INFINITY, sum = 0;
+    for (int i = 0; i < MOST_CALLS && sum < ENOUGH_MS; i++) {
+        mg_answer answer;
+        const double began = mg_now_ms();
+        const bool ran = mg_workload_call(&answer, operands, sources, 0);
+        const double ms = mg_now_ms() - began;
+        GrB_Vector_free(&answer.vector);
+        if (!ran)
+            return NAN;
+        least = fmin(least, ms);
+        sum += ms;
+    }
+    return least;
 }
 
 void mg_table_subject(mg_table *table, const char *name, const mg_graph *graph,

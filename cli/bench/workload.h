@@ -8,7 +8,7 @@
 /* GAP's parameters. */
 #define MG_DAMPING 0.85f
 #define MG_TOLERANCE 1e-4f
-enum { MG_MAX_ITERATIONS = 100, MG_BETWEENNESS_SOURCES = 4 };
+enum { MG_MAX_ITERATIONS = 100 };
 
 /* Returns a failure to the caller. */
 #define MG_GRB(call)                                                                               \
@@ -43,29 +43,36 @@ typedef struct {
     int iterations;
 } mg_answer;
 
-/* What a program holds before its first call. None of this is timed. */
+typedef struct mg_workload mg_workload;
+
+/* What a program holds before its first call. Only --cold times the making of it. */
 typedef struct {
+    const mg_workload *workload;
     const mg_graph *graph;
     GrB_Type type;
     bool symmetric;
     GrB_Matrix A;
-    mg_lagraph_graph *G; /* if set, it owns A */
-    GrB_Scalar delta;
+    mg_lagraph_graph *G; /* if set, it owns A, and the calls are LAGr_ calls */
+    GrB_Scalar delta;    /* LAGraph's bucket width, if the call takes one */
+    double width;        /* the value of delta */
+    GrB_Vector personalization;
     GrB_Matrix AT;      /* for the PageRank loop on a directed graph */
     GrB_Vector degrees; /* for the PageRank loop */
 } mg_operands;
 
 typedef int mg_runner(mg_answer *answer, const mg_operands *operands, const GrB_Index *sources);
 
-typedef struct {
+struct mg_workload {
     const char *name;
     mg_runner *run; /* NULL for a lone product */
     mg_form form;
     mg_answer_kind answer;
-    int sources; /* for each call */
-    bool loop;   /* in plain GraphBLAS */
-    bool tiny;   /* from a source that reaches almost nothing */
-} mg_workload;
+    int sources;       /* for each call */
+    bool loop;         /* in plain GraphBLAS */
+    bool tiny;         /* from a source that reaches almost nothing */
+    bool personalized; /* a PageRank whose teleports follow mg_personalization */
+    bool by_request;   /* it runs only if --rows names it */
+};
 
 /* Ends with a NULL name. */
 extern const mg_workload mg_workloads[];
@@ -80,15 +87,29 @@ const char *mg_workload_obstacle(const mg_workload *workload, const mg_graph *gr
 GrB_Index *mg_workload_sources(const mg_workload *workload, const mg_graph *graph, int trials,
                                uint64_t seed);
 
-/* One whole call, until its result can be read on the host. False after an error. Either way the
- * caller frees the answer's vector. */
-bool mg_workload_call(mg_answer *answer, const mg_workload *workload, const mg_operands *operands,
-                      const GrB_Index *sources);
+/* A vertex's share of the teleports in a personalized PageRank, before scaling. Most have none. */
+double mg_personalization(uint64_t vertex);
 
-/* Builds on the CPU, and leaves the mode off. False after an error; free the operands anyway. */
+/* One whole call from the sources of that trial, until its result can be read on the host. False
+ * after an error. Either way the caller frees the answer's vector. */
+bool mg_workload_call(mg_answer *answer, const mg_operands *operands, const GrB_Index *sources,
+                      int trial);
+
+/* The time of the first trial's call, unchecked: the least of several, if it is short. NaN after an
+ * error. */
+double mg_quickest_call_ms(const mg_operands *operands, const GrB_Index *sources);
+
+/* `delta` is LAGraph's bucket width, or 0 for one from a rule of thumb. False after an error; free
+ * the operands anyway. */
 bool mg_operands_make(mg_operands *operands, const mg_workload *workload, const mg_graph *graph,
                       double delta);
 void mg_operands_free(mg_operands *operands);
+
+/* Sets the bucket width to the nearest that the type of the weights can hold. */
+int mg_operands_set_width(mg_operands *operands, double width);
+
+/* The flags of the workload's MGrB_ call. */
+int mg_operands_flags(const mg_operands *operands);
 
 /* Adds the cells that name a row. */
 void mg_table_subject(mg_table *table, const char *name, const mg_graph *graph,
