@@ -1,6 +1,7 @@
 /* megagrb doctor: what this machine has, and whether a program can be intercepted. */
 #include <dlfcn.h>
 #include <link.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "commands.h"
@@ -26,8 +27,10 @@ static void *open_any(const char *const *names)
 static void show_graphblas(void)
 {
     char text[PATH_MAX + 256];
-    if (!open_any((const char *[]){MG_GRAPHBLAS_LIBRARY, "libgraphblas.so.10", "libgraphblas.so.9",
-                                   "libgraphblas.so.8", "libgraphblas.so.7", NULL})) {
+    const char *of_python = getenv(MG_GRAPHBLAS_VARIABLE);
+    if (!open_any((const char *[]){of_python ? of_python : MG_GRAPHBLAS_LIBRARY,
+                                   "libgraphblas.so.10", "libgraphblas.so.9", "libgraphblas.so.8",
+                                   "libgraphblas.so.7", NULL})) {
         show("GraphBLAS", "not found; 'run' still serves a program that brings its own");
         return;
     }

@@ -14,4 +14,8 @@ bool mg_prefix_library(char path[PATH_MAX]);
 /* The path of `name` in the private folder beside libmegagrb, whether or not it exists. */
 bool mg_prefix_file(char path[PATH_MAX], const char *name);
 
+/* In the Python package, the command is linked with no GraphBLAS. This variable gives it the file
+ * that the suitesparse-graphblas package uses. */
+#define MG_GRAPHBLAS_VARIABLE "MG_GRAPHBLAS_FILE"
+
 #endif

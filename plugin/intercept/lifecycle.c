@@ -1,5 +1,7 @@
 /* The start and end of GraphBLAS, and of the process. Nothing runs before the program's first call
  * to GraphBLAS, since every child of a preloaded program loads this library too. */
+#include "intercept/lifecycle.h"
+
 #include <stdlib.h>
 
 #include "device/device.h"
@@ -64,7 +66,7 @@ static void begin_once(void)
     pthread_atfork(before_fork, after_fork, in_child);
 }
 
-static void begin(void)
+void mg_begin(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, begin_once);
@@ -72,7 +74,7 @@ static void begin(void)
 
 int GrB_init(int mode)
 {
-    begin();
+    mg_begin();
     int info = REAL(GrB_init, mode);
     if (info == 0)
         mg_host_started(mode, malloc, free);
@@ -81,7 +83,7 @@ int GrB_init(int mode)
 
 int GxB_init(int mode, allocator allocate, void *zeroed, void *resize, deallocator release)
 {
-    begin();
+    mg_begin();
     int info = REAL(GxB_init, mode, allocate, zeroed, resize, release);
     if (info == 0)
         mg_host_started(mode, allocate, release);

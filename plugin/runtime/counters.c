@@ -34,6 +34,11 @@ const char *mg_figure_key(mg_figure figure)
     return keys[figure];
 }
 
+const mg_counters *mg_own_counters(void)
+{
+    return &own;
+}
+
 static void add(_Atomic uint64_t *counter, uint64_t amount)
 {
     atomic_fetch_add_explicit(counter, amount, memory_order_relaxed);

@@ -72,6 +72,9 @@ typedef struct {
 const char *mg_total_path(mg_total total);
 const char *mg_figure_key(mg_figure figure);
 
+/* This process's counters, which other threads may be adding to. */
+const mg_counters *mg_own_counters(void);
+
 void mg_count(mg_total total, uint64_t amount);
 /* The total so far in this process. */
 uint64_t mg_counted(mg_total total);

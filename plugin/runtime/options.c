@@ -134,18 +134,31 @@ static bool set_report(const char *value)
 typedef struct {
     const char *name, *variable;
     bool (*set)(const char *value);
-    const char *expected;
+    const char *initial, *expected;
 } option;
 
 static const option options[] = {
-    {"mode", "MEGAGRB_MODE", set_mode, "auto, always or off"},
-    {"cpu", "MEGAGRB_CPU", set_cpu, "auto, native or library"},
-    {"topology", "MEGAGRB_TOPOLOGY", set_topology, "auto, sparse, dense or fused"},
-    {"memory", "MEGAGRB_MEMORY", set_memory, "auto, a size such as 8G, or a share such as 50%"},
-    {"backend", "MEGAGRB_BACKEND", set_backend, "cuda or sim, before one has started"},
-    {"verify", "MEGAGRB_VERIFY", set_verify, "0 or 1"},
-    {"report", "MEGAGRB_REPORT", set_report, "- or a file name"},
-    {NULL, NULL, NULL, NULL}};
+    {"mode", "MEGAGRB_MODE", set_mode, "auto", "auto, always or off"},
+    {"cpu", "MEGAGRB_CPU", set_cpu, "auto", "auto, native or library"},
+    {"topology", "MEGAGRB_TOPOLOGY", set_topology, "auto", "auto, sparse, dense or fused"},
+    {"memory", "MEGAGRB_MEMORY", set_memory, "auto",
+     "auto, a size such as 8G, or a share such as 50%"},
+    {"backend", "MEGAGRB_BACKEND", set_backend, "cuda", "cuda or sim, before one has started"},
+    {"verify", "MEGAGRB_VERIFY", set_verify, "0", "0 or 1"},
+    {"report", "MEGAGRB_REPORT", set_report, "", "- or a file name"},
+    {NULL, NULL, NULL, NULL, NULL}};
+
+/* The text that each option was last set with, or "" if it has its initial value. */
+static char spellings[sizeof options / sizeof *options][sizeof mg_options.report];
+
+static bool apply(const option *known, const char *value)
+{
+    if (!known->set(value))
+        return false;
+    snprintf(spellings[known - options], sizeof *spellings, "%s",
+             known->set == set_report ? mg_options.report : value);
+    return true;
+}
 
 static bool is_named(const char *entry, size_t length, const char *name)
 {
@@ -159,7 +172,7 @@ static void read_variable(const char *entry)
     for (const option *known = options; known->name; known++) {
         if (!is_named(entry, length, known->variable))
             continue;
-        if (*value && !known->set(value))
+        if (*value && !apply(known, value))
             mg_warn("ignoring %s: expected %s", entry, known->expected);
         return;
     }
@@ -200,13 +213,28 @@ GrB_Info MGrB_set_option(const char *name, const char *value)
         if (strcmp(name, known->name) != 0)
             continue;
         mg_lock();
-        bool accepted = known->set(value);
+        bool accepted = apply(known, value);
         mg_unlock();
         return accepted ? GrB_SUCCESS
                         : mg_fail(GrB_INVALID_VALUE, "bad %s '%s': expected %s", name, value,
                                   known->expected);
     }
     return mg_fail(GrB_INVALID_VALUE, "there is no option '%s'", name);
+}
+
+bool mg_tool_get_option(char *value, size_t size, const char *name)
+{
+    mg_options_load();
+    const option *known = options;
+    while (known->name && strcmp(name, known->name) != 0)
+        known++;
+    if (!known->name)
+        return false;
+    mg_lock();
+    const char *spelling = spellings[known - options];
+    snprintf(value, size, "%s", *spelling ? spelling : known->initial);
+    mg_unlock();
+    return true;
 }
 
 const char *MGrB_version(void)

@@ -85,8 +85,10 @@ static void json_totals(FILE *out, const mg_counters *counters)
     }
 }
 
-static void write_json(FILE *out, const mg_counters *counters, const row *rows, size_t count)
+void mg_report_json(FILE *out, const mg_counters *counters)
 {
+    row rows[MG_FUNCTION_COUNT];
+    size_t count = gather_rows(rows, counters);
     fputs("{\n  \"device\": ", out);
     json_string(out, counters->device, sizeof counters->device);
     fputs(",\n  \"calls\": {", out);
@@ -152,8 +154,10 @@ static void table_totals(FILE *out, const mg_counters *counters)
         fprintf(out, "verified        %llu calls, %llu mismatches\n", N(VERIFIED), N(MISMATCHES));
 }
 
-static void write_table(FILE *out, const mg_counters *counters, const row *rows, size_t count)
+static void write_table(FILE *out, const mg_counters *counters)
 {
+    row rows[MG_FUNCTION_COUNT];
+    size_t count = gather_rows(rows, counters);
     fprintf(out, "megagrb report. Device: %.*s\n", (int)sizeof counters->device,
             *counters->device ? counters->device : "none was started");
     fprintf(out, "%-38s %8s %10s %8s %10s %9s\n", "function", "device", "ms", "CPU", "ms",
@@ -166,16 +170,14 @@ static void write_table(FILE *out, const mg_counters *counters, const row *rows,
 
 bool mg_report_write(const mg_counters *counters, const char *destination)
 {
-    row rows[MG_FUNCTION_COUNT];
-    size_t count = gather_rows(rows, counters);
     if (strcmp(destination, "-") == 0) {
-        write_table(stderr, counters, rows, count);
+        write_table(stderr, counters);
         return true;
     }
     FILE *out = fopen(destination, "we");
     if (!out)
         return false;
-    write_json(out, counters, rows, count);
+    mg_report_json(out, counters);
     bool written = !ferror(out);
     return fclose(out) == 0 && written;
 }

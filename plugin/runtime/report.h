@@ -2,7 +2,11 @@
 #ifndef MG_REPORT_H
 #define MG_REPORT_H
 
+#include <stdio.h>
+
 #include "runtime/counters.h"
+
+void mg_report_json(FILE *out, const mg_counters *counters);
 
 /* "-" prints the table on stderr; anything else names a file for the JSON. Sets errno on failure.
  */

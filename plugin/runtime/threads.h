@@ -15,7 +15,13 @@ typedef struct {
     int forwarding;
 } mg_thread_state;
 
-extern _Thread_local mg_thread_state mg_thread __attribute__((tls_model("initial-exec")));
+/* initial-exec is the quickest, but a library that is loaded by dlopen may then find no static TLS
+ * left, so the Python package's build chooses another model. */
+#ifndef MG_TLS_MODEL
+#define MG_TLS_MODEL "initial-exec"
+#endif
+
+extern _Thread_local mg_thread_state mg_thread __attribute__((tls_model(MG_TLS_MODEL)));
 
 /* Guards the device, the queue and every record. User operators can call GraphBLAS from OpenMP
  * workers, so whoever holds it makes no call that might run one. */

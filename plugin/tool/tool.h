@@ -1,4 +1,4 @@
-/* tool.h: what libmegagrb exports for the megagrb command and the tests alone.
+/* tool.h: what libmegagrb exports for the command, the Python package and the tests alone.
  *
  * Not installed and not stable: the command and the library of one build belong together.
  * Failures leave their cause in MGrB_last_error. */
@@ -23,6 +23,21 @@ bool mg_tool_describe_host(char *text, size_t size);
 
 /* One line on this thread's latest whole-algorithm call: its plan, or why it ran on the CPU. */
 const char *mg_tool_last_decision(void);
+
+/* Intercepts a GraphBLAS that was loaded before libmegagrb, which must be in the global scope. It
+ * has nothing to do if none is loaded, or if calls are intercepted already. After a failure, every
+ * call goes to GraphBLAS. Calls must not overlap. */
+GrB_Info mg_tool_attach(void);
+
+/* Runs the queued calls, and returns this process's report as JSON, or NULL if memory ran out. The
+ * caller frees it. */
+char *mg_tool_live_report(void);
+
+/* The plain words for a reason's key in the report, or "". */
+const char *mg_tool_reason_words(const char *key);
+
+/* Copies an option's value, in a spelling that MGrB_set_option takes. False for an unknown name. */
+bool mg_tool_get_option(char *value, size_t size, const char *name);
 
 /* Drops every device copy, so that the next call pays for its upload again. */
 void mg_tool_drop_device_copies(void);
