@@ -27,9 +27,7 @@ static bool make_calls(process_result *result, const process_plan *plan, mg_subj
     for (int call = 0; ran && call < plan->calls; call++) {
         mg_answer answer;
         const int trial = call % subject->trials;
-        const uint64_t native = mg_counter("calls.*.native");
         ran = mg_workload_call(&answer, &subject->operands, subject->sources, trial);
-        result->native += mg_counter("calls.*.native") - native;
         if (ran && plan->checking) {
             const char *fault = mg_check_answer(subject->checker, &answer, trial);
             mg_set_executors(plan->mode, subject->settings->cpu);
@@ -40,6 +38,7 @@ static bool make_calls(process_result *result, const process_plan *plan, mg_subj
         GrB_Vector_free(&answer.vector);
     }
     result->on_device = mg_counter("calls.*.device");
+    result->native = mg_counter("calls.*.native");
     result->device_ns = mg_counter("calls.*.device_ns");
     return ran;
 }

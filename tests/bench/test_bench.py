@@ -3,6 +3,7 @@
 # ruff: noqa: PT009 (the standard library's unittest, so that no package is needed)
 
 import json
+import math
 import os
 import subprocess
 import tempfile
@@ -13,15 +14,16 @@ COMMAND = Path(os.environ["MGTEST_BUILD"], "bin", "megagrb")
 LAGRAPH = os.environ.get("MGTEST_LAGRAPH")
 ALGORITHMS = ["bfs", "pagerank", "sssp", "cc", "betweenness", "triangles"]
 LOOPS = ["loop-pagerank", "loop-bfs", "loop-bellman-ford"]
+BY_REQUEST = ["pagerank-personalized", "pagerank-weighted", "betweenness-40"]
 DEVICE_FIGURES = ["warm_ms", "first_ms", "device_ms", "speedup"]
-QUICK = ["--repeats", "1", "--cpu-repeats", "1", "--sources", "1", "--lagraph", "none"]
+QUICK = ["--repeats", "1", "--cpu-repeats", "1", "--sources", "1"]
 NO_GPU = {"MGSIM_OPEN_FAILURE": "1"}
 
 
-def run(*arguments, **variables):
+def run(*arguments, counts=QUICK, **variables):
     environment = {key: value for key, value in os.environ.items() if "MEGAGRB_" not in key}
     return subprocess.run(
-        [COMMAND, "bench", "--backend", "sim", *QUICK, *arguments],
+        [COMMAND, "bench", "--backend", "sim", "--lagraph", "none", *counts, *arguments],
         env={**environment, **variables},
         capture_output=True,
         text=True,
@@ -43,7 +45,9 @@ class Bench(unittest.TestCase):
         for row in rows:
             with self.subTest(graph=row["graph"], row=row["row"]):
                 self.assertEqual((row["ran_on"], row["note"]), ("device", None))
-                self.assertEqual((row["checked"], row["wrong"]), (3, 0))
+                columns = 3 if row["row"] in LOOPS else 4  # a loop has no native form
+                self.assertEqual((row["checked"], row["wrong"]), (columns, 0))
+                self.assertEqual(row["executor"], "device")
                 self.assertEqual([row[key] for key in DEVICE_FIGURES], [None] * 4)
                 self.assert_spread(row["cpu_ms"], 1)
 
@@ -68,7 +72,8 @@ class Bench(unittest.TestCase):
     def test_through_lagraph(self):
         with tempfile.TemporaryDirectory() as folder:
             report = Path(folder, "report.json")
-            flags = ["--lagraph", LAGRAPH, "--report", report, "--rows", ",".join(ALGORITHMS)]
+            flags = ["--lagraph", LAGRAPH, "--report", report, "--rows", "algorithms"]
+            flags += ["--delta", "9"]
             result = self.json("kron:6", "dkron:6", *flags)
             calls = json.loads(report.read_text())["calls"]
         self.assertEqual(result["header"]["baseline"], "LAGraph")
@@ -76,7 +81,7 @@ class Bench(unittest.TestCase):
         entries = [(c["device"], c["cpu"]) for name, c in calls.items() if name.startswith("LAGr_")]
         self.assertEqual(entries, [(4, 2)] * len(ALGORITHMS))
 
-    def test_a_loop_brings_its_result_home_before_the_check(self):
+    def test_a_loop_downloads_its_result_before_the_check(self):
         with tempfile.TemporaryDirectory() as folder:
             report = Path(folder, "report.json")
             self.json("kron:6", "--rows", ",".join(LOOPS), "--report", report)
@@ -84,14 +89,60 @@ class Bench(unittest.TestCase):
         downloads = {name: call["downloads"] for name, call in calls.items() if call["downloads"]}
         self.assertEqual(downloads, {"GrB_Vector_extractElement_FP64": 2 * len(LOOPS)})
 
+    def test_rows_by_request_and_native_truth(self):
+        rows = ",".join(ALGORITHMS + LOOPS + BY_REQUEST)
+        for truth in ("reference", "native"):
+            result = self.json("dkron:5", "--rows", rows, "--check", truth)
+            self.assertEqual(result["header"]["checked_against"], truth)
+            self.assertEqual(len(result["calls"]), 12)
+            self.assert_checked_but_not_timed(result["calls"][:9] + result["calls"][11:])
+
     def test_without_a_gpu(self):
         flags = ["urand:6", "--rows", "bfs,spmv", "--sources", "3", "--cpu-repeats", "2"]
-        (row,) = self.json(*flags, **NO_GPU)["calls"]
+        (row,) = self.json(*flags, "--cpu", "library", **NO_GPU)["calls"]
         self.assert_spread(row["cpu_ms"], 6)
-        self.assertEqual([row[key] for key in ("ran_on", *DEVICE_FIGURES)], [None] * 5)
+        self.assert_spread(row["warm_ms"], 3)
+        self.assertEqual((row["ran_on"], row["executor"], row["note"]), ("cpu", "library", None))
+        self.assertEqual((row["device_ms"], len(row["sources"].split(","))), (None, 3))
+        for speedup, ms in (
+            ("speedup", row["warm_ms"]["median"]),
+            ("first_speedup", row["first_ms"]),
+        ):
+            self.assertAlmostEqual(row[speedup] * ms / row["cpu_ms"]["median"], 1, places=3)
         table = run(*flags, **NO_GPU).stdout
         self.assertRegex(table, r"GPU +none: ")
-        self.assertRegex(table, r"urand:6 +bfs +[\d.]+ \(.* to .*\)( +unmeasured){4} +6 +0\n")
+        self.assertRegex(
+            table, r"urand:6 +bfs( +[\d.]+ \(.* to .*\)){2}( +[\d.]+){3} +\w+ +14 +0\n"
+        )
+
+    def test_geometric_means_are_of_the_algorithms(self):
+        result = self.json("road:6", "kron:6", "--rows", "bfs,cc,loop-bfs", **NO_GPU)
+        speedups = [row["speedup"] for row in result["calls"] if row["row"] in ALGORITHMS]
+        self.assertEqual([row["graph"] for row in result["means"]], ["road:6", "kron:6", "all"])
+        overall = result["means"][-1]
+        self.assertEqual((overall["rows"], overall["least_speedup"]), (4, min(speedups)))
+        self.assertAlmostEqual(overall["speedup"] ** 4 / math.prod(speedups), 1, places=3)
+
+    def test_a_time_limit_leaves_every_column_the_same_sources(self):
+        (row,) = self.json("kron:6", "--rows", "bfs", "--seconds", "0", counts=[], **NO_GPU)[
+            "calls"
+        ]
+        self.assertRegex(row["sources"], r"^\d+$")
+        self.assert_spread(row["cpu_ms"], 1)
+        self.assert_spread(row["warm_ms"], 1)
+
+    @unittest.skipUnless(LAGRAPH, "needs LAGraph")
+    def test_the_bucket_width_is_found_by_trial(self):
+        with tempfile.TemporaryDirectory() as folder:
+            # A path, whose many edges back make the rule of thumb choose narrow buckets.
+            path = Path(folder, "path.txt")
+            edges = ((u, v) for u in range(200) for v in range(max(u - 12, 0), u + 2))
+            path.write_text("".join(f"{u} {v} 640\n" for u, v in edges))
+            flags = [path, "--rows", "sssp", "--lagraph", LAGRAPH]
+            (ruled,) = self.json(*flags, "--cpu-repeats", "0", **NO_GPU)["calls"]
+            (tried,) = self.json(*flags, **NO_GPU)["calls"]
+        self.assertEqual(ruled["delta"], 10)
+        self.assertGreater(tried["delta"], 10)
 
     def test_a_corrupt_download_is_caught(self):
         # The byte is the highest of vertex 1's value.
@@ -134,13 +185,17 @@ class Bench(unittest.TestCase):
         self.assert_checked_but_not_timed(rows[1:])
         self.assertEqual(len(rows), 4)
 
-    def test_overflowing_path_counts_are_no_wrong_answer(self):
+    @unittest.skipUnless(LAGRAPH, "needs LAGraph")
+    def test_a_baseline_whose_path_counts_overflow_is_timed_and_says_so(self):
         with tempfile.TemporaryDirectory() as folder:
             ring = Path(folder, "ring.txt")  # of 1,100 pairs; the paths double at each
             edges = ((u, (u // 2 * 2 + step) % 2200) for u in range(2200) for step in (2, 3))
             ring.write_text("".join(f"{u} {v}\n" for u, v in edges))
-            (row,) = self.json(ring, "--rows", "betweenness", **NO_GPU)["calls"]
+            flags = ["--rows", "betweenness", "--mode", "off", "--lagraph", LAGRAPH]
+            (row,) = self.json(ring, *flags, **NO_GPU)["calls"]
         self.assertIn("path counts overflow", row["note"])
+        self.assertEqual((row["checked"], row["wrong"]), (0, 0))
+        self.assert_spread(row["cpu_ms"], 1)
 
     def test_cold_processes(self):
         flags = ["--cold", "kron:7", "--rows", "tiny-bfs", "--calls", "1,3", "--repeats", "2"]
@@ -149,7 +204,9 @@ class Bench(unittest.TestCase):
         for row in rows:
             self.assert_spread(row["off_ms"], 2)
             self.assert_spread(row["auto_ms"], 2)
-        self.assertEqual([row["auto_ms"] for row in self.json(*flags)["cold"]], [None, None])
+            self.assertEqual(row["device_calls"], 0)
+            within = row["auto_ms"]["median"] <= 1.05 * row["off_ms"]["median"] + 5
+            self.assertEqual(row["within_limit"], "yes" if within else "no")
 
     def test_overhead(self):
         result = self.json("--overhead")
@@ -170,6 +227,7 @@ class Bench(unittest.TestCase):
     def test_bad_arguments(self):
         for arguments, status, words in (
             (["--rows", "bfs,nonesuch"], 2, "no row 'nonesuch'"),
+            (["--check", "nothing"], 2, "bad --check"),
             (["--repeats", "0"], 2, "bad --repeats"),
             (["--cold", "--rows", "spmv"], 2, "only on the device"),
             (["--cold", "--calls", "1,,2"], 2, "bad --calls"),
