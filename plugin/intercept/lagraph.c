@@ -6,6 +6,7 @@
 #include "algorithms/parameters.h"
 #include "intercept/lagraph_graph.h"
 #include "ops/coherence.h"
+#include "runtime/options.h"
 
 int LAGr_BreadthFirstSearch(GrB_Vector *level, GrB_Vector *parent, mg_lagraph *G, GrB_Index source,
                             char *msg);
@@ -19,6 +20,7 @@ int LAGr_ConnectedComponents(GrB_Vector *component, mg_lagraph *G, char *msg);
 int LAGr_Betweenness(GrB_Vector *centrality, mg_lagraph *G, const GrB_Index *sources,
                      int32_t source_count, char *msg);
 int LAGr_TriangleCount(uint64_t *count, mg_lagraph *G, int *method, int *presort, char *msg);
+int LAGraph_TriangleCount(uint64_t *count, mg_lagraph *G, char *msg);
 
 /* One call of an entry point. */
 typedef struct {
@@ -138,12 +140,11 @@ static GrB_Info read_as(double *value, GrB_Scalar scalar, mg_type type)
 #undef READ_AS
 }
 
-/* Only the sign of the caller's bucket width matters, once it is cast to the type of the weights.
- */
+/* Only the sign of the caller's delta matters, once it is cast to the type of the weights. */
 static mg_status check_sssp(mg_call *call, mg_lagraph *G, GrB_Scalar delta)
 {
     GrB_Type type;
-    double width;
+    double value;
     MG_CHECK(require(mg_lagraph_accept(call, G) &&
                      REAL(GxB_Matrix_type, &type, G->A) == GrB_SUCCESS &&
                      mg_type_is_weight(mg_type_of(type))));
@@ -151,8 +152,8 @@ static mg_status check_sssp(mg_call *call, mg_lagraph *G, GrB_Scalar delta)
     call->symmetric = false;
     call->transpose = NULL;
     MG_CHECK(require(mg_before_read(delta, call->function) == GrB_SUCCESS &&
-                     read_as(&width, delta, mg_type_of(type)) == GrB_SUCCESS));
-    return width > 0 ? MG_OK : MG_UNSUPPORTED_FORM;
+                     read_as(&value, delta, mg_type_of(type)) == GrB_SUCCESS));
+    return value > 0 ? MG_OK : MG_UNSUPPORTED_FORM;
 }
 
 int LAGr_SingleSourceShortestPath(GrB_Vector *distance, mg_lagraph *G, GrB_Index source,
@@ -229,4 +230,14 @@ int LAGr_TriangleCount(uint64_t *count, mg_lagraph *G, int *method, int *presort
     if (presort)
         *presort = chosen_presort;
     return GrB_SUCCESS;
+}
+
+/* Upstream caches three properties and calls LAGr_TriangleCount, under whose name the call is
+ * counted. A LAGraph that was linked with -Bsymbolic-functions would make that call unseen. */
+int LAGraph_TriangleCount(uint64_t *count, mg_lagraph *G, char *msg)
+{
+    mg_options_load();
+    return mg_options.mode != MG_OFF && mg_lagraph_cache_for_triangles(G)
+               ? LAGr_TriangleCount(count, G, NULL, NULL, msg)
+               : REAL(LAGraph_TriangleCount, count, G, msg);
 }

@@ -42,6 +42,8 @@ static GrB_Info probe_labels(GrB_Type *type)
     GrB_Vector labels = NULL;
     mg_lagraph *G = NULL;
     INFO_TRY(REAL(GrB_Matrix_new, &A, mg_type_handle(MG_BOOL), 2, 2));
+    /* LAGraph refuses a matrix by column, which the program may have made the default. */
+    INFO_TRY(REAL(GxB_Matrix_Option_set_INT32, A, mg_host.format_key, GxB_BY_ROW));
     for (GrB_Index i = 0; i < 2; i++)
         INFO_TRY(REAL(GrB_Matrix_setElement_BOOL, A, true, i, 1 - i));
     INFO_TRY(make(&G, &A, UNDIRECTED, NULL));
@@ -69,25 +71,51 @@ mg_status mg_lagraph_label_sign(bool *is_signed)
     return known == MG_INT32 || known == MG_UINT32 ? MG_OK : MG_UNSUPPORTED_TYPE;
 }
 
-/* Upstream sorts a graph that is large and dense enough if a sample of its degrees is skewed. */
+bool mg_lagraph_cache_for_triangles(mg_lagraph *G)
+{
+    typedef int cacher(mg_lagraph *, char *);
+    static const char *const names[] = {"LAGraph_Cached_IsSymmetricStructure",
+                                        "LAGraph_Cached_OutDegree", "LAGraph_Cached_NSelfEdges"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        cacher *cache = (cacher *)mg_lagraph_function(names[i]);
+        if (!cache || cache(G, NULL) < GrB_SUCCESS)
+            return false;
+    }
+    return true;
+}
+
+static bool is_at_least_1_2(void)
+{
+    typedef int reader(int *, char *, char *);
+    reader *read_version = (reader *)mg_lagraph_function("LAGraph_Version");
+    int version[3];
+    char date[256];
+    return read_version && read_version(version, date, NULL) == GrB_SUCCESS &&
+           version[0] * 100 + version[1] >= 102;
+}
+
+/* Upstream sorts a graph that is large and dense enough, if the mean of a sample of its degrees is
+ * several times their median. Version 1.2 changed the sample's size and that factor. */
 static mg_status sample_skew(bool *skewed, mg_lagraph *G)
 {
-    enum { SAMPLES = 1000, LEAST_DEGREE = 10, SKEW = 4 };
+    enum { LEAST_DEGREE = 10 };
     typedef int sampler(double *, double *, mg_lagraph *, bool, int64_t, uint64_t, char *);
+    const bool newer = is_at_least_1_2();
+    const GrB_Index samples = newer ? 2000 : 1000;
     GrB_Index n, entries;
     *skewed = false;
     MG_CHECK(mg_status_of(REAL(GrB_Matrix_nrows, &n, G->A)));
     MG_CHECK(mg_status_of(REAL(GrB_Matrix_nvals, &entries, G->A)));
-    if (n <= SAMPLES || entries / n < LEAST_DEGREE)
+    if (n <= samples || entries / n < LEAST_DEGREE)
         return MG_OK;
     sampler *sample = (sampler *)mg_lagraph_function("LAGr_SampleDegree");
     if (!sample)
         return MG_UNKNOWN_LIBRARY;
     double mean = 0, median = 0;
     mg_thread.forwarding++;
-    GrB_Info info = sample(&mean, &median, G, true, SAMPLES, n, NULL);
+    GrB_Info info = sample(&mean, &median, G, true, (int64_t)samples, n, NULL);
     mg_thread.forwarding--;
-    *skewed = mean > SKEW * median;
+    *skewed = mean > (newer ? 3 : 4) * median;
     return mg_status_of(info);
 }
 

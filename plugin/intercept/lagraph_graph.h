@@ -25,4 +25,7 @@ mg_status mg_lagraph_label_sign(bool *is_signed);
  * LAGr_TriangleCount would report. */
 mg_status mg_lagraph_triangle_choices(int *method, int *presort, mg_lagraph *G);
 
+/* Has LAGraph cache the properties that a triangle count needs. Returns false if it cannot. */
+bool mg_lagraph_cache_for_triangles(mg_lagraph *G);
+
 #endif

@@ -5,10 +5,6 @@ foreach(algorithm sssp components betweenness triangles)
   mg_add_plugin_test(${algorithm} SOURCES ${algorithm}.c LIBRARIES mg_trials)
 endforeach()
 
-if(TARGET lagraph)
-  mg_add_plugin_test(lagraph_algorithms SOURCES lagraph.c LIBRARIES lagraph PRIMARY_ONLY)
-endif()
-
 add_library(mg_test_shapes STATIC shapes.c)
 target_include_directories(mg_test_shapes PUBLIC .)
 target_link_libraries(mg_test_shapes PUBLIC mg_test_support)

@@ -5,25 +5,42 @@ function(mg_add_skipped_test name reason)
   set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION skipped)
 endfunction()
 
+# Stand-ins for LAGraph 1.1 and 1.2.
+foreach(minor 1 2)
+  set(standin lagraph_standin_${minor})
+  add_library(${standin} SHARED standin/algorithms.c standin/graph.c)
+  target_include_directories(${standin} PUBLIC .)
+  target_compile_definitions(${standin} PRIVATE STANDIN_MINOR=${minor})
+  target_link_libraries(${standin} PRIVATE mg_reference graphblas_header)
+  target_link_options(${standin} PRIVATE LINKER:-Bsymbolic-functions LINKER:--exclude-libs,ALL)
+  set_target_properties(${standin} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+endforeach()
+
+set(suite calls.c compare.c)
+mg_add_plugin_test(lagraph_standin SOURCES ${suite} LIBRARIES lagraph_standin_1 PRIMARY_ONLY)
+mg_add_plugin_test(lagraph_standin_newer SOURCES ${suite} LIBRARIES lagraph_standin_2)
 if(TARGET lagraph)
-  mg_add_plugin_test(lagraph_calls SOURCES calls.c LIBRARIES lagraph PRIMARY_ONLY)
+  mg_add_plugin_test(lagraph_calls SOURCES ${suite} LIBRARIES lagraph PRIMARY_ONLY)
 else()
   mg_add_skipped_test(lagraph_calls "LAGraph was not found")
 endif()
 
+# LAGraph's own test programs, on the device and natively.
 foreach(algorithm BreadthFirstSearch PageRank SingleSourceShortestPath ConnectedComponents
                   Betweenness TriangleCount)
-  set(name lagraph_${algorithm})
-  set(program ${MEGAGRB_LAGRAPH_TESTS}/test_${algorithm})
-  if(NOT MEGAGRB_LAGRAPH_TESTS)
-    mg_add_skipped_test(${name} "MEGAGRB_LAGRAPH_TESTS is not set")
-  elseif(MEGAGRB_SANITIZE)
-    mg_add_skipped_test(${name} "a sanitized library cannot be preloaded into LAGraph's programs")
-  else()
-    add_test(NAME ${name} COMMAND ${CMAKE_COMMAND}
-      -DMEGAGRB=${PROJECT_BINARY_DIR}/bin/megagrb -DPROGRAM=${program} -DFUNCTION=LAGr_${algorithm}
-      -DREPORT=${CMAKE_CURRENT_BINARY_DIR}/${algorithm}.json
-      -P ${CMAKE_CURRENT_SOURCE_DIR}/run_program.cmake)
-    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${mg_test_environment}" TIMEOUT 600)
-  endif()
+  foreach(executor device native)
+    set(name lagraph_${algorithm}_${executor})
+    if(NOT MEGAGRB_LAGRAPH_TESTS)
+      mg_add_skipped_test(${name} "MEGAGRB_LAGRAPH_TESTS is not set")
+    elseif(MEGAGRB_SANITIZE)
+      mg_add_skipped_test(${name} "a sanitized library cannot be preloaded into LAGraph's programs")
+    else()
+      add_test(NAME ${name} COMMAND ${CMAKE_COMMAND}
+        -DMEGAGRB=${PROJECT_BINARY_DIR}/bin/megagrb -DEXECUTOR=${executor}
+        -DPROGRAM=${MEGAGRB_LAGRAPH_TESTS}/test_${algorithm} -DFUNCTION=LAGr_${algorithm}
+        -DREPORT=${CMAKE_CURRENT_BINARY_DIR}/${name}.json
+        -P ${CMAKE_CURRENT_SOURCE_DIR}/run_program.cmake)
+      set_tests_properties(${name} PROPERTIES ENVIRONMENT "${mg_test_environment}" TIMEOUT 600)
+    endif()
+  endforeach()
 endforeach()

@@ -1,33 +1,14 @@
-/* LAGraph's BFS and PageRank through the plugin, beside the real functions. */
-#include "support.h"
+/* Every entry point of LAGraph that the plugin replaces, beside the function that it replaces. */
+#include "compare.h"
 
-#include <LAGraph.h>
-#include <dlfcn.h>
-#include <stdlib.h>
-#include <string.h>
+enum { NOTHING, DEGREES, TRANSPOSE, EVERYTHING };
 
-typedef __typeof__(LAGr_PageRank) ranker;
-
-static void *real(const char *name)
-{
-    Dl_info where = {0};
-    assert_true(dladdr(dlsym(RTLD_DEFAULT, "LAGraph_CheckGraph"), &where));
-    void *library = dlopen(where.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
-    void *function = dlsym(library, name);
-    assert_ptr_not_equal(function, dlsym(RTLD_DEFAULT, name));
-    dlclose(library);
-    return function;
-}
-
-enum { DEGREES = 1, TRANSPOSE = 2, EVERYTHING = 3 };
-
-static LAGraph_Graph graph_of(const mg_graph *graph, int cached)
+/* With `type` NULL it has no weights. */
+static LAGraph_Graph graph_of(const mg_graph *graph, GrB_Type type, int cached)
 {
     LAGraph_Graph G = NULL;
-    GrB_Matrix A = mgtest_matrix_of(graph, NULL);
-    MGTEST_OK(LAGraph_New(
-        &G, &A, graph->symmetric ? LAGraph_ADJACENCY_UNDIRECTED : LAGraph_ADJACENCY_DIRECTED,
-        NULL));
+    GrB_Matrix A = mgtest_matrix_of(graph, type);
+    MGTEST_OK(LAGraph_New(&G, &A, graph->symmetric ? LAGRAPH_UNDIRECTED : LAGRAPH_DIRECTED, NULL));
     if (cached & DEGREES)
         MGTEST_OK(LAGraph_Cached_OutDegree(G, NULL));
     if (cached & TRANSPOSE && !graph->symmetric)
@@ -35,113 +16,33 @@ static LAGraph_Graph graph_of(const mg_graph *graph, int cached)
     return G;
 }
 
-/* What a call left behind. Outputs start as a value that neither side would write. */
-typedef struct {
-    int info, iterations;
-    GrB_Vector vectors[2];
-    char message[LAGRAPH_MSG_LEN];
-} outcome;
-
-#define UNTOUCHED ((GrB_Vector)1)
-static const outcome BLANK = {0, -7, {UNTOUCHED, UNTOUCHED}, "untouched"};
-
-static bool is_vector(GrB_Vector v)
+static LAGraph_Graph generate(const char *generator, GrB_Type type)
 {
-    return v && v != UNTOUCHED;
+    mg_graph graph = mgtest_generate(generator, &(mg_graph_options){.weights = type != NULL});
+    LAGraph_Graph G = graph_of(&graph, type, NOTHING);
+    mg_graph_free(&graph);
+    return G;
 }
 
-static void assert_alike(GrB_Vector ours, GrB_Vector theirs)
-{
-    GrB_Type type = NULL;
-    GrB_Index counts[2] = {0};
-    if (!is_vector(theirs)) {
-        assert_ptr_equal(ours, theirs);
-        return;
-    }
-    MGTEST_OK(GxB_Vector_type(&type, theirs));
-    mgtest_assert_type(ours, type);
-    MGTEST_OK(GrB_Vector_nvals(&counts[0], ours));
-    MGTEST_OK(GrB_Vector_nvals(&counts[1], theirs));
-    assert_int_equal(counts[0], counts[1]);
-}
-
-/* Frees the vectors. */
-static void assert_same_outcome(outcome *ours, outcome *theirs, const mgtest_watch *watch)
-{
-    assert_int_equal(ours->info, theirs->info);
-    assert_string_equal(ours->message, theirs->message);
-    assert_int_equal(ours->iterations, theirs->iterations);
-    if (theirs->info == GrB_SUCCESS)
-        mgtest_assert_on_device(watch);
-    else
-        mgtest_assert_on_cpu(watch, MG_WOULD_FAIL);
-    for (int i = 0; i < 2; i++) {
-        assert_alike(ours->vectors[i], theirs->vectors[i]);
-        if (is_vector(theirs->vectors[i])) {
-            GrB_Vector_free(&ours->vectors[i]);
-            GrB_Vector_free(&theirs->vectors[i]);
-        }
-    }
-}
-
-enum { LEVELS = 1, PARENTS = 2 };
-
-static int compare_bfs(LAGraph_Graph G, const mg_graph *graph, GrB_Index source, int wanted)
-{
-    outcome sides[2] = {BLANK, BLANK}, *ours = &sides[0];
-    __typeof__(LAGr_BreadthFirstSearch) *functions[] = {LAGr_BreadthFirstSearch,
-                                                        real("LAGr_BreadthFirstSearch")};
-    const mgtest_watch watch = mgtest_watch_calls("LAGr_BreadthFirstSearch");
-    for (int i = 0; i < 2; i++) {
-        mgtest_option("mode", i == 0 ? "always" : "off");
-        sides[i].info = functions[i](wanted & LEVELS ? &sides[i].vectors[0] : NULL,
-                                     wanted & PARENTS ? &sides[i].vectors[1] : NULL, G, source,
-                                     sides[i].message);
-    }
-    if (ours->info == GrB_SUCCESS)
-        mgtest_assert_bfs(wanted & LEVELS ? ours->vectors[0] : NULL,
-                          wanted & PARENTS ? ours->vectors[1] : NULL, graph, source);
-    assert_same_outcome(ours, &sides[1], &watch);
-    return ours->info;
-}
-
-static int compare_ranks(LAGraph_Graph G, const mg_graph *graph, bool gap, int cap)
-{
-    const char *name = gap ? "LAGr_PageRankGAP" : "LAGr_PageRank";
-    outcome sides[2] = {BLANK, BLANK}, *ours = &sides[0];
-    ranker *functions[] = {gap ? LAGr_PageRankGAP : LAGr_PageRank, real(name)};
-    const mgtest_watch watch = mgtest_watch_calls(name);
-    for (int i = 0; i < 2; i++) {
-        mgtest_option("mode", i == 0 ? "always" : "off");
-        sides[i].info = functions[i](&sides[i].vectors[0], &sides[i].iterations, G, 0.85F, 1e-3F,
-                                     cap, sides[i].message);
-    }
-    if (ours->info == GrB_SUCCESS) {
-        double *theirs = mgtest_reals(sides[1].vectors[0], 0);
-        mgtest_assert_close(ours->vectors[0], theirs, 1e-4);
-        mgtest_assert_ranks(ours->vectors[0], graph, ours->iterations, gap);
-        free(theirs);
-    }
-    assert_same_outcome(ours, &sides[1], &watch);
-    return ours->info;
-}
-
-static void equal_results(void **state)
+static void searches_and_ranks(void **state)
 {
     (void)state;
     for (int i = 0; i < 8; i++) {
         const int cached = i / 2;
         mg_graph graph = mgtest_generate(i % 2 ? "kron:7" : "dkron:7", NULL);
-        LAGraph_Graph G = graph_of(&graph, cached);
+        arguments with = {graph_of(&graph, NULL, cached), &graph, .max_iterations = 100};
         const bool can_rank = cached & DEGREES && (graph.symmetric || cached & TRANSPOSE);
         MGTEST_EACH_TOPOLOGY (topology) {
-            for (int wanted = LEVELS; wanted <= (LEVELS | PARENTS); wanted++)
-                MGTEST_OK(compare_bfs(G, &graph, (GrB_Index)wanted, wanted));
-            for (int gap = 0; gap < 2; gap++)
-                assert_int_equal(compare_ranks(G, &graph, gap, 100),
+            for (with.source = 0; with.source < 3; with.source++) {
+                with.skip[0] = with.source == 0;
+                with.skip[1] = with.source == 1;
+                compare(BFS, &with, MG_OK);
+            }
+            for (entry_point entry = PAGERANK; entry <= PAGERANK_GAP; entry++)
+                assert_int_equal(compare(entry, &with, can_rank ? MG_OK : MG_WOULD_FAIL).info,
                                  can_rank ? GrB_SUCCESS : LAGRAPH_NOT_CACHED);
         }
-        LAGraph_Delete(&G, NULL);
+        LAGraph_Delete(&with.G, NULL);
         mg_graph_free(&graph);
     }
 }
@@ -150,45 +51,47 @@ static void the_iteration_cap(void **state)
 {
     (void)state;
     mg_graph graph = mgtest_graph(3, "0>1 1>0 2>0");
-    LAGraph_Graph G = graph_of(&graph, EVERYTHING);
+    arguments with = {.G = graph_of(&graph, NULL, EVERYTHING), .graph = &graph};
     MGTEST_EACH_TOPOLOGY (topology)
-        for (int cap = 0; cap <= 2; cap++) {
-            assert_int_equal(compare_ranks(G, &graph, false, cap), LAGRAPH_CONVERGENCE_FAILURE);
-            MGTEST_OK(compare_ranks(G, &graph, true, cap));
+        for (with.max_iterations = 0; with.max_iterations <= 2; with.max_iterations++) {
+            assert_int_equal(compare(PAGERANK, &with, MG_WOULD_FAIL).info, LAGRAPH_NO_CONVERGENCE);
+            compare(PAGERANK_GAP, &with, MG_OK);
         }
-    LAGraph_Delete(&G, NULL);
+    LAGraph_Delete(&with.G, NULL);
     mg_graph_free(&graph);
 }
 
-static void assert_all_refuse(LAGraph_Graph G, const mg_graph *graph)
+static void assert_all_refuse(LAGraph_Graph G)
 {
-    assert_true(compare_bfs(G, graph, 0, LEVELS | PARENTS) < 0);
-    assert_true(compare_ranks(G, graph, false, 100) < 0);
-    assert_true(compare_ranks(G, graph, true, 100) < 0);
+    const arguments with = {G, .max_iterations = 100, .sources = (GrB_Index[]){0},
+                            .source_count = 1};
+    for (entry_point entry = BFS; entry <= BASIC_TRIANGLES; entry++)
+        compare(entry, &with, MG_WOULD_FAIL);
 }
 
-static void equal_errors(void **state)
+static void invalid_graphs(void **state)
 {
     (void)state;
     mg_graph graph = mgtest_graph(3, "0>1 1>2");
-    LAGraph_Graph G = graph_of(&graph, EVERYTHING);
-    assert_int_equal(compare_bfs(G, &graph, 3, LEVELS), GrB_INVALID_INDEX);
-    assert_all_refuse(NULL, &graph);
+    LAGraph_Graph G = graph_of(&graph, NULL, EVERYTHING);
+    assert_int_equal(compare(BFS, &(arguments){G, .source = 3}, MG_WOULD_FAIL).info,
+                     GrB_INVALID_INDEX);
+    assert_all_refuse(NULL);
 
     mgtest_matrix_by_column(G->A, true);
-    assert_all_refuse(G, &graph);
+    assert_all_refuse(G);
     mgtest_matrix_by_column(G->A, false);
 
     MGTEST_OK(GrB_Vector_resize(G->out_degree, 2));
-    assert_all_refuse(G, &graph);
+    assert_all_refuse(G);
     MGTEST_OK(GrB_Vector_resize(G->out_degree, 3));
 
-    G->kind = LAGraph_KIND_UNKNOWN;
-    assert_all_refuse(G, &graph);
-    G->kind = LAGraph_ADJACENCY_DIRECTED;
+    G->kind = LAGRAPH_UNKNOWN;
+    assert_all_refuse(G);
+    G->kind = LAGRAPH_DIRECTED;
 
     MGTEST_OK(GrB_Matrix_resize(G->A, 3, 4));
-    assert_all_refuse(G, &graph);
+    assert_all_refuse(G);
     LAGraph_Delete(&G, NULL);
     mg_graph_free(&graph);
 }
@@ -197,17 +100,168 @@ static void a_changed_graph(void **state)
 {
     (void)state;
     mg_graph before = mgtest_graph(4, "0>1 1>2 2>3"), after = mgtest_graph(4, "0>1 0>3 1>2 2>3");
-    LAGraph_Graph G = graph_of(&before, EVERYTHING);
-    MGTEST_OK(compare_bfs(G, &before, 0, LEVELS));
-    MGTEST_OK(compare_ranks(G, &before, false, 100));
-    MGTEST_OK(GrB_Matrix_setElement_BOOL(G->A, true, 0, 3));
-    MGTEST_OK(GrB_Matrix_setElement_BOOL(G->AT, true, 3, 0));
-    MGTEST_OK(GrB_Vector_setElement_INT64(G->out_degree, 2, 0));
-    MGTEST_OK(compare_bfs(G, &after, 0, LEVELS));
-    MGTEST_OK(compare_ranks(G, &after, false, 100));
-    LAGraph_Delete(&G, NULL);
+    arguments with = {graph_of(&before, NULL, EVERYTHING), &before, .max_iterations = 100};
+    compare(BFS, &with, MG_OK);
+    compare(PAGERANK, &with, MG_OK);
+    MGTEST_OK(GrB_Matrix_setElement_BOOL(with.G->A, true, 0, 3));
+    MGTEST_OK(GrB_Matrix_setElement_BOOL(with.G->AT, true, 3, 0));
+    MGTEST_OK(GrB_Vector_setElement_INT64(with.G->out_degree, 2, 0));
+    with.graph = &after;
+    compare(BFS, &with, MG_OK);
+    compare(PAGERANK, &with, MG_OK);
+    LAGraph_Delete(&with.G, NULL);
     mg_graph_free(&before);
     mg_graph_free(&after);
+}
+
+static void shortest_paths(void **state)
+{
+    (void)state;
+    const GrB_Type types[] = {GrB_INT32, GrB_UINT32, GrB_INT64, GrB_UINT64,
+                              GrB_FP32,  GrB_FP64,   GrB_INT16};
+    arguments with = {.source = 3};
+    MGTEST_OK(GrB_Scalar_new(&with.delta, GrB_FP64));
+    MGTEST_OK(GrB_Scalar_setElement_FP64(with.delta, 50.5));
+    for (size_t i = 0; i < MGTEST_COUNT(types); i++) {
+        with.G = generate(i % 2 ? "kron:7" : "dkron:7", types[i]);
+        compare(SHORTEST_PATHS, &with, types[i] == GrB_INT16 ? MG_WOULD_FAIL : MG_OK);
+        LAGraph_Delete(&with.G, NULL);
+    }
+    GrB_Scalar_free(&with.delta);
+}
+
+static void odd_shortest_paths_are_forwarded(void **state)
+{
+    (void)state;
+    arguments with = {0};
+    GrB_Matrix A = mgtest_matrix(3, "0>1(1) 0>2(5) 2>1(-1)", GrB_INT32);
+    MGTEST_OK(LAGraph_New(&with.G, &A, LAGRAPH_DIRECTED, NULL));
+    compare(SHORTEST_PATHS, &with, MG_WOULD_FAIL);
+    MGTEST_OK(GrB_Scalar_new(&with.delta, GrB_FP64));
+    compare(SHORTEST_PATHS, &with, MG_WOULD_FAIL);
+    MGTEST_OK(GrB_Scalar_setElement_FP64(with.delta, 2));
+    compare(SHORTEST_PATHS, &with, MG_UNSUPPORTED_WEIGHTS);
+    with.source = 3;
+    compare(SHORTEST_PATHS, &with, MG_WOULD_FAIL);
+    GrB_Scalar_free(&with.delta);
+    LAGraph_Delete(&with.G, NULL);
+}
+
+/* The plugin asks LAGraph for the type of its labels once, so this is the first case to label. */
+static void components_when_new_matrices_are_by_column(void **state)
+{
+    (void)state;
+    const int format = mgtest_graphblas_major() < 8 ? 1 : 7002;
+    arguments with = {.G = generate("road:8", NULL)};
+    MGTEST_OK(GxB_Global_Option_set_INT32(format, GxB_BY_COL));
+    compare(COMPONENTS, &with, MG_OK);
+    MGTEST_OK(GxB_Global_Option_set_INT32(format, GxB_BY_ROW));
+    LAGraph_Delete(&with.G, NULL);
+}
+
+static void components_need_known_symmetry(void **state)
+{
+    (void)state;
+    arguments with = {.G = generate("road:8", NULL)};
+    with.G->kind = LAGRAPH_DIRECTED;
+    with.G->is_symmetric_structure = LAGRAPH_UNKNOWN;
+    assert_int_equal(compare(COMPONENTS, &with, MG_WOULD_FAIL).info, LAGRAPH_SYMMETRY_REQUIRED);
+    MGTEST_OK(LAGraph_Cached_IsSymmetricStructure(with.G, NULL));
+    compare(COMPONENTS, &with, MG_OK);
+    LAGraph_Delete(&with.G, NULL);
+}
+
+static void betweenness(void **state)
+{
+    (void)state;
+    arguments with = {generate("dkron:7", NULL), .sources = (GrB_Index[]){3, 9, 3, 100, 128},
+                      .source_count = 4};
+    compare(BETWEENNESS, &with, MG_WOULD_FAIL);
+    MGTEST_OK(LAGraph_Cached_AT(with.G, NULL));
+    compare(BETWEENNESS, &with, MG_OK);
+    with.source_count = 0;
+    compare(BETWEENNESS, &with, MG_UNSUPPORTED_FORM);
+    with.source_count = 5;
+    compare(BETWEENNESS, &with, MG_WOULD_FAIL);
+    LAGraph_Delete(&with.G, NULL);
+}
+
+static void triangle_choices_are_written_back(void **state)
+{
+    (void)state;
+    arguments with = {.G = generate("kron:5", NULL)};
+    assert_int_equal(compare(TRIANGLES, &with, MG_WOULD_FAIL).info, LAGRAPH_SELF_EDGES);
+    MGTEST_OK(LAGraph_Cached_NSelfEdges(with.G, NULL));
+    for (int cached = 0; cached < 2; cached++) {
+        for (with.method = AUTO_METHOD; with.method <= SANDIA_ULT + 1; with.method++)
+            for (with.presort = DESCENDING; with.presort <= NO_SORT + 1; with.presort++) {
+                const bool invalid = with.method > SANDIA_ULT || with.presort > NO_SORT;
+                const bool sorts =
+                    with.method != BURKHARDT && with.method != COHEN && with.presort != NO_SORT;
+                compare(TRIANGLES, &with, invalid || (sorts && !cached) ? MG_WOULD_FAIL : MG_OK);
+            }
+        MGTEST_OK(LAGraph_Cached_OutDegree(with.G, NULL));
+    }
+    LAGraph_Delete(&with.G, NULL);
+}
+
+/* A tenth of the vertices are hubs, each joined to `links` other hubs. The rest form a cycle in
+ * which each has 4 neighbours. So the median degree is 4, and the mean is 3.6 + links / 10. */
+static LAGraph_Graph hubs_beside_a_cycle(GrB_Index n, GrB_Index links)
+{
+    const GrB_Index hubs = n / 10;
+    LAGraph_Graph G = NULL;
+    GrB_Matrix A = NULL;
+    MGTEST_OK(GrB_Matrix_new(&A, GrB_BOOL, n, n));
+    for (GrB_Index v = 0; v < n; v++) {
+        const GrB_Index first = v < hubs ? 0 : hubs, size = v < hubs ? hubs : n - hubs;
+        for (GrB_Index step = 1; step <= (v < hubs ? links / 2 : 2); step++) {
+            const GrB_Index other = first + (v - first + step) % size;
+            MGTEST_OK(GrB_Matrix_setElement_BOOL(A, true, v, other));
+            MGTEST_OK(GrB_Matrix_setElement_BOOL(A, true, other, v));
+        }
+    }
+    MGTEST_OK(LAGraph_New(&G, &A, LAGRAPH_UNDIRECTED, NULL));
+    MGTEST_OK(LAGraph_Cached_NSelfEdges(G, NULL));
+    MGTEST_OK(LAGraph_Cached_OutDegree(G, NULL));
+    return G;
+}
+
+/* Version 1.1 sorts from 1,000 vertices and a mean of 4 medians; 1.2 from 2,000 and 3. */
+static void the_presort_is_that_of_the_loaded_version(void **state)
+{
+    (void)state;
+    int version[3] = {0};
+    char date[LAGRAPH_MSG_LEN];
+    MGTEST_OK(LAGraph_Version(version, date, NULL));
+    const bool newer = version[0] > 1 || version[1] >= 2;
+
+    arguments with = {.G = hubs_beside_a_cycle(1900, 170), .method = SANDIA_UU};
+    assert_int_equal(compare(TRIANGLES, &with, MG_OK).presort, newer ? NO_SORT : DESCENDING);
+    LAGraph_Delete(&with.G, NULL);
+    with = (arguments){.G = hubs_beside_a_cycle(2100, 100)};
+    assert_int_equal(compare(TRIANGLES, &with, MG_OK).presort, newer ? ASCENDING : NO_SORT);
+    LAGraph_Delete(&with.G, NULL);
+}
+
+/* The stand-in calls its own LAGr_TriangleCount directly, as a LAGraph that was linked with
+ * -Bsymbolic-functions does. */
+static void the_basic_triangle_count(void **state)
+{
+    (void)state;
+    uint64_t count = 0;
+    mg_graph graph = mgtest_graph(4, "0-1 1-2 0-2 2-3");
+    graph.symmetric = false;
+    arguments with = {.G = graph_of(&graph, NULL, NOTHING)};
+    const mgtest_watch watch = mgtest_watch_calls("LAGr_TriangleCount");
+    MGTEST_OK(LAGraph_TriangleCount(&count, with.G, NULL));
+    mgtest_assert_on_device(&watch);
+    assert_int_equal(count, 1);
+    assert_true(with.G->out_degree && with.G->is_symmetric_structure == true &&
+                with.G->nself_edges == 0);
+    compare(BASIC_TRIANGLES, &with, MG_OK);
+    LAGraph_Delete(&with.G, NULL);
+    mg_graph_free(&graph);
 }
 
 static int start_lagraph(void **state)
@@ -220,7 +274,17 @@ static int start_lagraph(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {MGTEST_CASE(equal_results), MGTEST_CASE(the_iteration_cap),
-                                       MGTEST_CASE(equal_errors), MGTEST_CASE(a_changed_graph)};
+    const struct CMUnitTest tests[] = {MGTEST_CASE(components_when_new_matrices_are_by_column),
+                                       MGTEST_CASE(components_need_known_symmetry),
+                                       MGTEST_CASE(searches_and_ranks),
+                                       MGTEST_CASE(the_iteration_cap),
+                                       MGTEST_CASE(invalid_graphs),
+                                       MGTEST_CASE(a_changed_graph),
+                                       MGTEST_CASE(shortest_paths),
+                                       MGTEST_CASE(odd_shortest_paths_are_forwarded),
+                                       MGTEST_CASE(betweenness),
+                                       MGTEST_CASE(triangle_choices_are_written_back),
+                                       MGTEST_CASE(the_presort_is_that_of_the_loaded_version),
+                                       MGTEST_CASE(the_basic_triangle_count)};
     return cmocka_run_group_tests(tests, start_lagraph, mgtest_teardown);
 }
