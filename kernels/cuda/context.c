@@ -7,6 +7,10 @@
 
 enum { OLDEST_CAPABILITY = 75, TIMED_MARKERS = 2 };
 
+/* A display's watchdog allows about two seconds at the least, so this needs a GPU to visit only
+ * 0.13 billion entries a second. It is a cautious choice, not a measurement. */
+static const uint64_t WATCHDOG_WORK = UINT64_C(1) << 28;
+
 mg_cuda_device mg_cuda;
 
 /* The runtime cannot save and restore a thread's context, and linking the driver would keep this
@@ -147,6 +151,7 @@ static mg_device_info describe(const struct cudaDeviceProp *gpu)
                            .memory = gpu->totalGlobalMem,
                            .narrow_entries = INT32_MAX, /* cuSPARSE's offsets are signed */
                            .staging_bytes = UINT64_C(16) << 20,
+                           .paged = true,
                            .cooperative = gpu->cooperativeLaunch != 0};
     snprintf(info.name, sizeof info.name, "%.*s", (int)sizeof info.name - 1, gpu->name);
     return info;
@@ -161,10 +166,14 @@ static mg_device_status choose_gpu(int *ordinal)
         return fail_to_start(error != cudaSuccess ? error : cudaErrorNoDevice);
     for (*ordinal = 0; *ordinal < count; ++*ordinal) {
         struct cudaDeviceProp gpu;
+        int watchdog = 0;
         error = cudaGetDeviceProperties(&gpu, *ordinal);
+        if (error == cudaSuccess)
+            error = cudaDeviceGetAttribute(&watchdog, cudaDevAttrKernelExecTimeout, *ordinal);
         if (error != cudaSuccess)
             return fail_to_start(error);
         mg_cuda.info = describe(&gpu);
+        mg_cuda.info.watchdog_work = watchdog ? WATCHDOG_WORK : 0;
         if (mg_cuda.info.compute_capability >= OLDEST_CAPABILITY)
             return MG_DEVICE_OK;
     }

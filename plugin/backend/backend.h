@@ -20,6 +20,10 @@ enum {
     MG_SHARED_RESERVED = 1024     /* shared bytes that every launch has, for the steps' own use */
 };
 
+/* NVIDIA's driver reserves whole pages for an allocation of over half a page, and packs smaller
+ * ones into pages that they share. A page stays reserved while anything in it is allocated. */
+enum { MG_PAGE_BYTES = 2 << 20 };
+
 typedef enum {
     MG_DEVICE_OK,
     MG_DEVICE_NO_MEMORY, /* nothing happened */
@@ -38,7 +42,11 @@ typedef struct {
     uint64_t memory;         /* bytes in all */
     uint64_t narrow_entries; /* a matrix with more entries than this takes 64-bit offsets */
     uint64_t staging_bytes;  /* a good size for one pinned transfer buffer */
-    bool cooperative;        /* whether a launch can have grid barriers */
+    /* If the GPU drives a display, a watchdog ends any launch that takes seconds. Then this is the
+     * most entries and vertices that one launch should visit; otherwise it is 0. */
+    uint64_t watchdog_work;
+    bool paged;       /* whether memory is reserved in pages of MG_PAGE_BYTES */
+    bool cooperative; /* whether a launch can have grid barriers */
     bool simulated;
 } mg_device_info;
 
@@ -118,6 +126,21 @@ typedef struct {
     void (*range_begin)(const char *name);
     void (*range_end)(void);
 } mg_backend;
+
+/* How many steps one fused launch may run, if each visits up to `work` entries and vertices. */
+static inline uint64_t mg_steps_per_launch(const mg_device_info *device, uint64_t work)
+{
+    const uint64_t barrier_work = 4096; /* what even an empty step is charged */
+    uint64_t steps = device->watchdog_work / (work + barrier_work);
+    return device->watchdog_work == 0 ? UINT64_MAX : steps > 0 ? steps : 1;
+}
+
+/* What an allocation takes of the device's memory, apart from the unused rest of a shared page. */
+static inline uint64_t mg_reserved_bytes(uint64_t bytes)
+{
+    uint64_t unit = bytes > MG_PAGE_BYTES / 2 ? MG_PAGE_BYTES : 256;
+    return (bytes + unit - 1) / unit * unit;
+}
 
 /* Plans are proved to fit without asking a device, so the libraries' scratch is bounded here. */
 static inline uint64_t mg_sort_scratch_bytes(uint64_t count)

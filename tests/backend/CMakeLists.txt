@@ -1,6 +1,6 @@
 add_library(backend_test_device STATIC device.c)
 target_include_directories(backend_test_device PUBLIC
-  ${PROJECT_SOURCE_DIR}/plugin ${PROJECT_SOURCE_DIR}/tests)
+  . ${PROJECT_SOURCE_DIR}/plugin ${PROJECT_SOURCE_DIR}/tests)
 target_compile_definitions(backend_test_device PRIVATE
   BACKEND_DIRECTORY="${MEGAGRB_BACKEND_DIRECTORY}")
 target_link_libraries(backend_test_device PUBLIC cmocka ${CMAKE_DL_LIBS})

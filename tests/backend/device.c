@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "backend/self_check_args.h"
@@ -14,7 +15,8 @@ void *pinned;
 void *load_backend(const char *name)
 {
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/libmegagrb_%s.so", BACKEND_DIRECTORY, name);
+    const char *folder = getenv("MGTEST_BACKEND_DIRECTORY");
+    snprintf(path, sizeof path, "%s/libmegagrb_%s.so", folder ? folder : BACKEND_DIRECTORY, name);
     void *module = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     backend = module ? dlsym(module, MG_BACKEND_SYMBOL) : NULL;
     if (backend)
@@ -75,4 +77,11 @@ void assert_self_check(mg_geometry geometry, uint32_t seed)
     download(&answer, args.answer, sizeof answer);
     backend->release(args.answer);
     assert_int_equal(answer, mg_self_check_expected(&args, geometry.blocks, geometry.block_size));
+}
+
+void assert_error(mg_device_status status, mg_device_status expected, const char *words)
+{
+    assert_int_equal(status, expected);
+    if (!strstr(backend->last_error(), words))
+        fail_msg("expected \"%s\" in: %s", words, backend->last_error());
 }

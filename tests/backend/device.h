@@ -21,7 +21,8 @@ extern const mg_backend *backend;
 extern mg_device_info info;
 extern void *pinned; /* PINNED_BYTES, which the functions below overwrite */
 
-/* Sets `backend`, and returns the module. NULL, with a message, if it does not load. */
+/* Sets `backend`, and returns the module. NULL, with a message, if it does not load.
+ * MGTEST_BACKEND_DIRECTORY overrides the folder in which it is sought. */
 void *load_backend(const char *name);
 /* Sets `info` and `pinned`. */
 mg_device_status open_backend(void);
@@ -35,5 +36,7 @@ mg_device_status launch(const char *name, mg_geometry geometry, const void *argu
 
 /* Runs the known-answer check, and compares its answer. */
 void assert_self_check(mg_geometry geometry, uint32_t seed);
+/* The call failed in this way, and the cause has these words. */
+void assert_error(mg_device_status status, mg_device_status expected, const char *words);
 
 #endif

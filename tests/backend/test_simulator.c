@@ -35,12 +35,6 @@ static void run_probe(const char *name, mg_geometry geometry)
     download(result, memory, BYTES);
 }
 
-static void assert_error(mg_device_status status, mg_device_status expected, const char *words)
-{
-    assert_int_equal(status, expected);
-    assert_non_null(strstr(backend->last_error(), words));
-}
-
 static void right_kernels_pass_under_every_seed(void **state)
 {
     (void)state;

@@ -47,6 +47,8 @@ static mg_device_status open_device(mg_device_info *info)
                                       .memory = mgsim_set.memory,
                                       .narrow_entries = mgsim_set.narrow_entries,
                                       .staging_bytes = mgsim_set.staging_bytes,
+                                      .watchdog_work = mgsim_set.watchdog_work,
+                                      .paged = mgsim_set.paged != 0,
                                       .cooperative = mgsim_set.cooperative != 0,
                                       .simulated = true};
     return MG_DEVICE_OK;
@@ -211,6 +213,8 @@ static mg_device_status launch(const mg_kernel *kernel, const mg_geometry *geome
                                problem);
     if (!mgsim_lost && !mgsim_grid_reserve(geometry))
         return mgsim_fail(MG_DEVICE_NO_MEMORY, "the simulator's host has no memory for the grid");
+    if (!mgsim_lost && !mgsim_memory_reserve_for(kernel))
+        return mgsim_fail(MG_DEVICE_NO_MEMORY, "the simulated GPU has no memory for a kernel");
 
     queued_launch work; /* no initialiser, which would clear all of the argument's 4 KiB */
     work.traced = mgsim_set.count_accesses || mgsim_set.check_races;

@@ -26,8 +26,10 @@ typedef struct {
 
     /* The device, as `open` reports it. */
     uint64_t memory, multiprocessors, max_workgroup, max_shared, narrow_entries, staging_bytes;
-    uint64_t cooperative;
+    uint64_t cooperative, watchdog_work;
+    uint64_t paged; /* 1: memory is reserved in pages, as backend.h describes; 0: by the byte */
 
+    uint64_t kernel_bytes; /* reserved for code and local memory at each kernel's first launch */
     uint64_t memory_taken; /* bytes that another process holds */
     uint64_t library_spmv; /* 0: the library is missing */
     uint64_t open_failure; /* MGSIM_OPEN_... */
@@ -58,9 +60,10 @@ typedef struct {
 /* docs/simulator.md defines each count, and says what it cannot see. A step is the part of a launch
  * between its start, its grid barriers and its end. Queued work is counted once it has run. */
 typedef struct {
-    uint64_t live_bytes, peak_bytes, live_allocations; /* of device memory */
-    uint64_t faults_fired;                             /* countdowns that reached 0 */
-    uint64_t violations;                               /* breaches of the contract */
+    uint64_t live_bytes, peak_bytes, live_allocations; /* of device memory, as asked for */
+    uint64_t reserved_bytes, peak_reserved_bytes; /* the same in whole pages, if memory is paged */
+    uint64_t faults_fired;                        /* countdowns that reached 0 */
+    uint64_t violations;                          /* breaches of the contract */
 
     /* Calls by the host. */
     uint64_t allocations, copies, launches; /* as the countdowns count them */

@@ -6,42 +6,121 @@
 
 #include "sim/state.h"
 
+enum { ALIGNMENT = 256, MAX_KERNELS = 128 };
+
+/* A block of the host's heap: one allocation, or a page that several share. */
+typedef struct {
+    char *start;
+    uint64_t bytes, filled;
+    uint32_t allocations;
+} reservation;
+
 typedef struct allocation {
     void *start;
     uint64_t bytes;
+    reservation *within;
     struct allocation *next;
 } allocation;
 
 static allocation *spaces[MGSIM_SPACES];
+static reservation *open_page; /* that takes small allocations, one after another, until full */
+
+static const mg_kernel *launched[MAX_KERNELS];
+static uint64_t kernel_bytes;
 
 uint64_t mgsim_memory_available(void)
 {
-    uint64_t ours =
-        mgsim_set.memory_taken < mgsim_set.memory ? mgsim_set.memory - mgsim_set.memory_taken : 0;
-    return mgsim_count.live_bytes < ours ? ours - mgsim_count.live_bytes : 0;
+    uint64_t taken = mgsim_set.memory_taken + kernel_bytes + mgsim_count.reserved_bytes;
+    return mgsim_set.memory_taken < mgsim_set.memory && taken < mgsim_set.memory
+               ? mgsim_set.memory - taken
+               : 0;
+}
+
+bool mgsim_memory_reserve_for(const mg_kernel *kernel)
+{
+    size_t at = 0;
+    while (at < MAX_KERNELS - 1 && launched[at] && launched[at] != kernel)
+        at++;
+    if (launched[at])
+        return true;
+    if (mgsim_set.kernel_bytes > mgsim_memory_available())
+        return false;
+    launched[at] = kernel;
+    kernel_bytes += mgsim_set.kernel_bytes;
+    return true;
+}
+
+static void count_up(uint64_t *count, uint64_t *peak, uint64_t bytes)
+{
+    *count += bytes;
+    if (*count > *peak)
+        *peak = *count;
+}
+
+static mg_device_status reserve(reservation **made, mgsim_space space, uint64_t bytes,
+                                size_t alignment)
+{
+    void *start = NULL;
+    if (space == MGSIM_DEVICE && bytes > mgsim_memory_available())
+        return mgsim_fail(MG_DEVICE_NO_MEMORY, "the simulated GPU is out of memory");
+    reservation *added = malloc(sizeof *added);
+    if (!added || posix_memalign(&start, alignment, bytes) != 0) {
+        free(added);
+        return mgsim_fail(MG_DEVICE_NO_MEMORY, "the simulator's host is out of memory");
+    }
+    *added = (reservation){.start = start, .bytes = bytes};
+    *made = added;
+    if (space == MGSIM_DEVICE)
+        count_up(&mgsim_count.reserved_bytes, &mgsim_count.peak_reserved_bytes, bytes);
+    return MG_DEVICE_OK;
+}
+
+static mg_device_status find_space(reservation **found, mgsim_space space, uint64_t bytes)
+{
+    if (space != MGSIM_DEVICE || !mgsim_set.paged || bytes > mgsim_set.memory)
+        return reserve(found, space, bytes, ALIGNMENT);
+    if (bytes > MG_PAGE_BYTES / 2)
+        return reserve(found, space, mg_reserved_bytes(bytes), MG_PAGE_BYTES);
+    mg_device_status status = MG_DEVICE_OK;
+    if (!open_page || open_page->filled + bytes > open_page->bytes)
+        status = reserve(&open_page, space, MG_PAGE_BYTES, MG_PAGE_BYTES);
+    *found = status == MG_DEVICE_OK ? open_page : NULL;
+    return status;
 }
 
 mg_device_status mgsim_memory_allocate(void **memory, mgsim_space space, uint64_t bytes)
 {
-    if (space == MGSIM_DEVICE && bytes > mgsim_memory_available())
-        return mgsim_fail(MG_DEVICE_NO_MEMORY, "the simulated GPU is out of memory");
+    reservation *within = NULL;
     allocation *added = malloc(sizeof *added);
-    if (!added || posix_memalign(&added->start, 256, bytes ? bytes : 1) != 0) {
-        free(added);
+    if (!added)
         return mgsim_fail(MG_DEVICE_NO_MEMORY, "the simulator's host is out of memory");
+    mg_device_status status = find_space(&within, space, bytes ? bytes : 1);
+    if (!within) {
+        free(added);
+        return status;
     }
-    *memory = memset(added->start, MGSIM_POISON, bytes);
-    added->bytes = bytes;
-    added->next = spaces[space];
+    *added = (allocation){within->start + within->filled, bytes, within, spaces[space]};
     spaces[space] = added;
+    within->filled += mg_reserved_bytes(bytes ? bytes : 1);
+    within->allocations++;
+    *memory = memset(added->start, MGSIM_POISON, bytes);
 
     if (space == MGSIM_DEVICE) {
         mgsim_count.live_allocations++;
-        mgsim_count.live_bytes += bytes;
-        if (mgsim_count.live_bytes > mgsim_count.peak_bytes)
-            mgsim_count.peak_bytes = mgsim_count.live_bytes;
+        count_up(&mgsim_count.live_bytes, &mgsim_count.peak_bytes, bytes);
     }
     return MG_DEVICE_OK;
+}
+
+static void leave(reservation *within)
+{
+    if (--within->allocations > 0)
+        return;
+    if (within == open_page)
+        open_page = NULL;
+    mgsim_count.reserved_bytes -= within->bytes;
+    free(within->start);
+    free(within);
 }
 
 void mgsim_memory_release(void *memory)
@@ -59,7 +138,7 @@ void mgsim_memory_release(void *memory)
     mgsim_count.live_bytes -= found->bytes;
     /* So that a use after release gives wrong answers without a sanitizer too. */
     explicit_bzero(found->start, found->bytes);
-    free(found->start);
+    leave(found->within);
     free(found);
 }
 

@@ -1,5 +1,5 @@
-/* memory.h: device, pinned and mapped memory. Each allocation is a block of its own on the host's
- * heap, so that AddressSanitizer sees an overrun. */
+/* memory.h: device, pinned and mapped memory. Unless memory is paged, each allocation is a block of
+ * its own on the host's heap, so that AddressSanitizer sees an overrun. */
 #ifndef MGSIM_MEMORY_H
 #define MGSIM_MEMORY_H
 
@@ -20,6 +20,8 @@ static inline bool mgsim_range_holds(mgsim_range range, uintptr_t start, uint64_
 
 uint64_t mgsim_memory_available(void);
 mg_device_status mgsim_memory_allocate(void **memory, mgsim_space space, uint64_t bytes);
+/* Takes the setting kernel_bytes for good, unless this kernel has already. False if it cannot. */
+bool mgsim_memory_reserve_for(const mg_kernel *kernel);
 /* Of device memory. Anything but the start of a live allocation is a violation. */
 void mgsim_memory_release(void *memory);
 

@@ -6,17 +6,32 @@
 
 #include "sim/state.h"
 
-/* Each stack is a guard, a whole number of pages everywhere, and then room to grow down into. */
-static const size_t STACK_BYTES = (size_t)576 << 10, GUARD_BYTES = (size_t)64 << 10;
+/* A guard page costs a memory mapping, of which Linux allows a process 65,530. So only the first
+ * warps get large stacks, each above a guard. The rest, which only a grid of a real GPU's size
+ * reaches, get small ones with no guard; the same code runs on both. */
+enum { GUARDED_WARPS = 128 };
 
-static char *map_stacks(void)
+typedef struct {
+    size_t bytes, guard; /* of each lane; whole pages everywhere, if there is a guard */
+    size_t stagger;      /* between the lanes' tops, which would compete for one set of the cache */
+} stack_layout;
+
+static stack_layout layout_of(uint32_t warp_number)
 {
-    size_t bytes = MGSIM_LANES * STACK_BYTES;
-    char *stacks = mmap(NULL, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    return warp_number < GUARDED_WARPS ? (stack_layout){576 << 10, 64 << 10, 4096 + 128}
+                                       : (stack_layout){32 << 10, 0, 16};
+}
+
+static char *map_stacks(stack_layout layout)
+{
+    size_t bytes = MGSIM_LANES * layout.bytes;
+    char *stacks = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (stacks == MAP_FAILED)
         return NULL;
-    for (size_t at = GUARD_BYTES; at < bytes; at += STACK_BYTES) {
-        if (mprotect(stacks + at, STACK_BYTES - GUARD_BYTES, PROT_READ | PROT_WRITE) != 0) {
+    madvise(stacks, bytes, MADV_NOHUGEPAGE); /* only the top of each is ever touched */
+    for (size_t at = 0; layout.guard && at < bytes; at += layout.bytes) {
+        if (mprotect(stacks + at, layout.guard, PROT_NONE) != 0) {
             munmap(stacks, bytes);
             return NULL;
         }
@@ -39,11 +54,12 @@ static bool add_warp(mgsim_pool *pool)
         return false;
     mgsim_warp *warp = calloc(1, sizeof *warp);
     if (warp)
-        warp->stacks = map_stacks();
+        warp->stacks = map_stacks(layout_of(pool->warp_count));
     if (!warp || !warp->stacks) {
         free(warp);
         return false;
     }
+    warp->number = pool->warp_count;
     pool->warps[pool->warp_count++] = warp;
     return true;
 }
@@ -85,10 +101,10 @@ bool mgsim_pool_reserve(mgsim_pool *pool, uint32_t blocks, uint32_t warps, uint3
 
 void mgsim_warp_prepare(mgsim_warp *warp, void (*entry)(void))
 {
+    stack_layout layout = layout_of(warp->number);
     for (size_t lane = 0; lane < MGSIM_LANES; lane++) {
-        /* Staggered, or the tops of all the stacks would compete for one set of the cache. */
-        size_t bytes = STACK_BYTES - GUARD_BYTES - lane * (4096 + 128);
-        char *stack = warp->stacks + lane * STACK_BYTES + GUARD_BYTES;
+        size_t bytes = layout.bytes - layout.guard - lane * layout.stagger;
+        char *stack = warp->stacks + lane * layout.bytes + layout.guard;
         warp->threads[lane].warp = warp;
         mgsim_fiber_prepare(&warp->threads[lane].fiber, stack, bytes, entry);
     }

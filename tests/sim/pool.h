@@ -31,6 +31,7 @@ struct mgsim_warp {
     mgsim_exchange exchanges[2];
     mgsim_block *block;
     mgsim_thread threads[MGSIM_LANES];
+    uint32_t number; /* in the pool */
     char *stacks;
     bool prepared;         /* its fibers wait at the top of their loop, not inside a kernel */
     uint32_t synchronized; /* for the race detector: the time of its latest warp barrier */
@@ -40,7 +41,7 @@ struct mgsim_warp {
 typedef struct {
     mgsim_block *blocks;
     mgsim_warp **warps;
-    mgsim_warp **ready; /* room for the scheduler to list every warp */
+    mgsim_warp **ready; /* the scheduler's list, long enough for every warp */
     uint32_t block_count, warp_count;
 } mgsim_pool;
 

@@ -81,6 +81,9 @@ __attribute__((constructor)) static void read_environment(void)
         .narrow_entries = setting("MGSIM_NARROW_ENTRIES", INT32_MAX),
         .staging_bytes = setting("MGSIM_STAGING_BYTES", UINT64_C(1) << 20),
         .cooperative = setting("MGSIM_COOPERATIVE", 1),
+        .watchdog_work = setting("MGSIM_WATCHDOG_WORK", 0),
+        .paged = setting("MGSIM_PAGED", 0),
+        .kernel_bytes = setting("MGSIM_KERNEL_BYTES", 0),
         .memory_taken = setting("MGSIM_MEMORY_TAKEN", 0),
         .library_spmv = setting("MGSIM_LIBRARY_SPMV", 1),
         .open_failure = setting("MGSIM_OPEN_FAILURE", MGSIM_OPEN_WORKS),
@@ -109,6 +112,8 @@ static void clear_counts(void)
     mgsim_count = (mgsim_statistics){.live_bytes = mgsim_count.live_bytes,
                                      .peak_bytes = mgsim_count.live_bytes,
                                      .live_allocations = mgsim_count.live_allocations,
+                                     .reserved_bytes = mgsim_count.reserved_bytes,
+                                     .peak_reserved_bytes = mgsim_count.reserved_bytes,
                                      .violations = mgsim_count.violations};
 }
 

@@ -71,8 +71,8 @@ void mgsim_races_report(const mgsim_access *access, const char *problem)
         print_report(access, problem);
 }
 
-static void report_pair(const mgsim_access *access, const char *relation, const char *other_kind,
-                        const mgsim_record *other)
+__attribute__((cold)) static void report_pair(const mgsim_access *access, const char *relation,
+                                              const char *other_kind, const mgsim_record *other)
 {
     char problem[160];
     if (!is_new_report(access->site, other->site))
@@ -88,7 +88,7 @@ static uint32_t thread_of(const mgsim_access *access)
     return access->thread->position.block * BLOCK_STRIDE + access->thread->position.thread;
 }
 
-static race_scope scope_of(const mgsim_record *earlier, const mgsim_access *access)
+static inline race_scope scope_of(const mgsim_record *earlier, const mgsim_access *access)
 {
     if (earlier->time < grid_synchronized)
         return ORDERED;
@@ -103,8 +103,8 @@ static race_scope scope_of(const mgsim_record *earlier, const mgsim_access *acce
     return difference == 0 || earlier->time < warp->synchronized ? ORDERED : IN_WARP;
 }
 
-static void check_ordered(const mgsim_access *access, const mgsim_record *earlier, int count,
-                          const char *kind)
+static inline void check_ordered(const mgsim_access *access, const mgsim_record *earlier, int count,
+                                 const char *kind)
 {
     for (int i = 0; i < count; i++)
         if (scope_of(&earlier[i], access) != ORDERED)
@@ -112,15 +112,15 @@ static void check_ordered(const mgsim_access *access, const mgsim_record *earlie
 }
 
 /* No barrier refreshes the read-only cache. */
-static void check_other_launch(const mgsim_access *access, const mgsim_record *earlier,
-                               const char *kind)
+static void check_not_in_launch(const mgsim_access *access, const mgsim_record *earlier,
+                                const char *kind)
 {
     if (earlier->time >= launched)
         report_pair(access, mgsim_writes(access->kind) ? "makes stale" : "may miss", kind, earlier);
 }
 
 /* Of the two earlier accesses, keeps the one that is ordered with fewer later ones. */
-static void remember(mgsim_record pair[2], const mgsim_access *access, mgsim_record latest)
+static inline void remember(mgsim_record pair[2], const mgsim_access *access, mgsim_record latest)
 {
     if (scope_of(&pair[0], access) >= scope_of(&pair[1], access))
         pair[1] = pair[0];
@@ -132,14 +132,14 @@ static void visit(mgsim_cell *cell, const mgsim_access *access)
     static const char racy_write[] = "atomic or racy store";
     const mgsim_record record = {now, thread_of(access), access->site};
     if (access->kind == MGSIM_READ_ONLY_LOAD) {
-        check_other_launch(access, &cell->store, "store");
-        check_other_launch(access, &cell->racy_writes[0], racy_write);
+        check_not_in_launch(access, &cell->store, "store");
+        check_not_in_launch(access, &cell->racy_writes[0], racy_write);
         cell->read_only_load = record;
         return;
     }
     check_ordered(access, &cell->store, 1, "store");
     if (mgsim_writes(access->kind)) {
-        check_other_launch(access, &cell->read_only_load, "read-only load");
+        check_not_in_launch(access, &cell->read_only_load, "read-only load");
         check_ordered(access, cell->loads, 2, "load");
     }
     if (access->kind == MGSIM_LOAD || access->kind == MGSIM_STORE)

@@ -6,14 +6,16 @@
 #include "sim/trace/table.h"
 #include "sim/trace/trace.h"
 
-enum { PAGE_BYTES = 256, WORD_BYTES = 4, FIRST_CAPACITY = 1024 };
+enum { PAGE_BYTES = 256, WORD_BYTES = 4, FIRST_CAPACITY = 1024, RECENT_PAGES = 256 };
 
 typedef struct {
+    uintptr_t key;
     mgsim_cell *cells;
     bool by_byte;
 } shadow_page;
 
-static mgsim_table numbers; /* of each page in `pages`, from 1 */
+static mgsim_table numbers;           /* of each page in `pages`, from 1 */
+static uint32_t recent[RECENT_PAGES]; /* indices in `pages` to try before that table */
 static shadow_page *pages;
 static uint32_t page_count, capacity;
 static uint64_t cell_count;
@@ -34,14 +36,19 @@ static bool grow(void)
 
 static shadow_page *page_at(uintptr_t address)
 {
-    uint32_t *number = mgsim_table_at(&numbers, address / PAGE_BYTES);
+    uintptr_t key = address / PAGE_BYTES;
+    uint32_t *cached = &recent[key % RECENT_PAGES];
+    if (*cached < page_count && pages[*cached].key == key)
+        return &pages[*cached];
+    uint32_t *number = mgsim_table_at(&numbers, key);
     if (*number == 0) {
         if (page_count == capacity && !grow())
             return NULL;
-        pages[page_count] = (shadow_page){0};
+        pages[page_count] = (shadow_page){.key = key};
         *number = ++page_count;
     }
-    return &pages[*number - 1];
+    *cached = *number - 1;
+    return &pages[*cached];
 }
 
 /* Gives a new page its cells, or gives each byte of a page a copy of its word's. */
@@ -55,7 +62,7 @@ static bool make_cells(shadow_page *page, bool by_byte)
         cells[i] = page->cells[i / WORD_BYTES];
     cell_count += count - (page->cells ? PAGE_BYTES / WORD_BYTES : 0);
     free(page->cells);
-    *page = (shadow_page){cells, by_byte};
+    *page = (shadow_page){page->key, cells, by_byte};
     return true;
 }
 
