@@ -10,6 +10,7 @@
 #include <cuda_runtime_api.h>
 
 #include "cuda/registry.h"
+#include "sim/control.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -27,6 +28,10 @@ typedef struct {
 } double_settings;
 
 extern double_settings double_set;
+
+/* What the simulator exports. */
+extern const mg_backend *const mgsim_backend;
+extern const mgsim_control mgsim_control_table;
 
 /* For the double's own files: */
 

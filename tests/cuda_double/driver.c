@@ -7,11 +7,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "sim/control.h"
-
-extern const mg_backend mg_backend_table; /* the simulator's */
-extern const mgsim_control mgsim_control_table;
-
 enum { MAX_NESTING = 8 };
 
 struct CUctx_st {
@@ -64,7 +59,7 @@ void double_require_context(const char *call)
 const mg_backend *double_device(const char *call)
 {
     double_require_context(call);
-    return &mg_backend_table;
+    return mgsim_backend;
 }
 
 /* A stream is the address of its context. */
@@ -101,7 +96,7 @@ cudaError_t cudaGetLastError(void)
 const char *cudaGetErrorString(cudaError_t error)
 {
     return error == double_set.start_error ? "an error that a test set"
-                                           : mg_backend_table.last_error();
+                                           : mgsim_backend->last_error();
 }
 
 cudaError_t cudaThreadExchangeStreamCaptureMode(enum cudaStreamCaptureMode *mode)
@@ -127,7 +122,7 @@ cudaError_t cudaGetDeviceCount(int *count)
     if (double_set.start_error != cudaSuccess)
         return double_set.start_error;
     mgsim_control_table.settings->paged = 1;
-    if (mg_backend_table.open(&info) != MG_DEVICE_OK || *count == 0)
+    if (mgsim_backend->open(&info) != MG_DEVICE_OK || *count == 0)
         return cudaErrorNoDevice;
     return cudaSuccess;
 }

@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-extern const mg_backend mg_backend_table; /* the simulator's */
-
 enum { MAX_KERNELS = 64, DEFAULT_SHARED_BYTES = 48 << 10 };
 
 struct CUevent_st {
@@ -116,7 +114,7 @@ const mg_kernel *mg_registry_find(const char *name)
         return &found->registered;
 
     uint32_t argument_bytes = 0;
-    if (mg_backend_table.find_kernel(&found->simulated, &argument_bytes, name) != MG_DEVICE_OK)
+    if (mgsim_backend->find_kernel(&found->simulated, &argument_bytes, name) != MG_DEVICE_OK)
         return NULL;
     found->registered = (mg_kernel){found->simulated->name, found, argument_bytes, NULL};
     return &found->registered;

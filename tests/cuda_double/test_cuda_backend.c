@@ -10,8 +10,6 @@
 #include "device.h"
 #include "double.h"
 
-extern const mgsim_control mgsim_control_table;
-
 static const mg_geometry one_warp = {1, 32, MG_SHARED_RESERVED, false};
 static double_settings defaults;
 

@@ -274,3 +274,6 @@ MGSIM_EXPORT const mg_backend mg_backend_table = {
     .range_begin = range_begin,
     .range_end = range_end,
 };
+
+/* For the test double of CUDA, in whose process the first name means the CUDA backend's table. */
+MGSIM_EXPORT const mg_backend *const mgsim_backend = &mg_backend_table;

@@ -15,7 +15,7 @@ static const char *backend(void)
 const mgsim_control *mgtest_sim(void)
 {
     static const mgsim_control *control;
-    if (!control && strcmp(backend(), "sim") == 0) {
+    if (!control && (strcmp(backend(), "sim") == 0 || getenv("MGTEST_CONTROL_DOUBLE"))) {
         void *module = dlopen(BACKEND_DIRECTORY "/libmegagrb_sim.so", RTLD_NOW | RTLD_LOCAL);
         if (!module)
             fail_msg("%s", dlerror());

@@ -4,7 +4,8 @@
  * values, which version 8 renumbered, nor link to a function that some version lacks.
  *
  *   MGTEST_BACKEND   sim (the default) or cuda; without a GPU, cuda skips the suite
- *   MGTEST_DATA      the folder of real graphs; without it, their tests are skipped */
+ *   MGTEST_CONTROL_DOUBLE  if set, cuda is the test double, and mgtest_sim controls the device
+ * under it MGTEST_DATA      the folder of real graphs; without it, their tests are skipped */
 #ifndef MGTEST_SUPPORT_H
 #define MGTEST_SUPPORT_H
 
