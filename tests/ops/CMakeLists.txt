@@ -18,3 +18,9 @@ add_test(NAME ops_random_other_device COMMAND test_ops_random 400 100001)
 set(shape MGSIM_MULTIPROCESSORS=2 MGSIM_MAX_WORKGROUP=128 MGSIM_NARROW_ENTRIES=0)
 set_tests_properties(ops_random_other_device PROPERTIES
   SKIP_RETURN_CODE 77 ENVIRONMENT "${mg_test_environment};${shape}")
+
+# Not a test: it makes the launches that tools/instruction_counts reads.
+add_executable(ops_workloads workloads.c)
+target_link_libraries(ops_workloads PRIVATE mg_test_ops cmocka m)
+target_link_options(ops_workloads PRIVATE
+  LINKER:--no-as-needed $<TARGET_FILE:megagrb> ${GRAPHBLAS_LIBRARY})

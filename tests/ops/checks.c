@@ -111,3 +111,30 @@ GrB_Vector new_ramp(GrB_Index size)
     OK(GrB_Vector_wait(v, GrB_MATERIALIZE));
     return v;
 }
+
+float pagerank_iteration(GrB_Vector *rank, GrB_Vector *old, GrB_Vector share, GrB_Vector degree,
+                         GrB_Matrix A)
+{
+    GrB_Index n;
+    GrB_Vector before = *rank, after = *old;
+    float change = 0;
+    OK(GrB_Vector_size(&n, before));
+    OK(GrB_Vector_eWiseMult_BinaryOp(share, NULL, NULL, GrB_DIV_FP32, before, degree, NULL));
+    OK(GrB_Vector_assign_FP32(after, NULL, NULL, 0.15f / (float)n, GrB_ALL, n, NULL));
+    OK(GrB_mxv(after, NULL, GrB_PLUS_FP32, GxB_PLUS_SECOND_FP32, A, share, GrB_DESC_T0));
+    OK(GrB_Vector_assign(before, NULL, GrB_MINUS_FP32, after, GrB_ALL, n, NULL));
+    OK(GrB_Vector_apply(before, NULL, NULL, GrB_ABS_FP32, before, NULL));
+    OK(GrB_Vector_reduce_FP32(&change, NULL, GrB_PLUS_MONOID_FP32, before, NULL));
+    *rank = after;
+    *old = before;
+    return change;
+}
+
+void bfs_level(GrB_Vector q, GrB_Vector parent, GrB_Vector level, int depth, GrB_Matrix A)
+{
+    GrB_Index n;
+    OK(GrB_Vector_size(&n, q));
+    OK(GrB_Vector_assign(parent, q, NULL, q, GrB_ALL, n, GrB_DESC_S));
+    OK(GrB_Vector_assign_INT32(level, q, NULL, depth, GrB_ALL, n, GrB_DESC_S));
+    OK(GrB_vxm(q, parent, NULL, GxB_ANY_SECONDI_INT32, q, A, GrB_DESC_RSC));
+}

@@ -65,4 +65,11 @@ traffic traffic_since(const traffic *start);
 /* A new full FP64 vector of i % 7, which is not iso. */
 GrB_Vector new_ramp(GrB_Index size);
 
+/* Swaps *rank and *old, makes the next ranks as the GAP benchmark does, and returns their change.
+ * `degree` holds the out-degrees over the damping factor. */
+float pagerank_iteration(GrB_Vector *rank, GrB_Vector *old, GrB_Vector share, GrB_Vector degree,
+                         GrB_Matrix A);
+/* Records the frontier q in `parent` and `level`, and replaces it with the next. All are INT32. */
+void bfs_level(GrB_Vector q, GrB_Vector parent, GrB_Vector level, int depth, GrB_Matrix A);
+
 #endif

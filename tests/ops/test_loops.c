@@ -57,15 +57,7 @@ static void pagerank(loop *l)
     OK(GrB_Vector_apply_BinaryOp2nd_FP32(degree, NULL, NULL, GrB_DIV_FP32, degree, 0.85f, NULL));
     for (int k = 0; k < ITERATIONS; k++, l->reads++) {
         begin_round(l);
-        GrB_Vector next = old;
-        old = rank;
-        rank = next;
-        OK(GrB_Vector_eWiseMult_BinaryOp(share, NULL, NULL, GrB_DIV_FP32, old, degree, NULL));
-        OK(GrB_Vector_assign_FP32(rank, NULL, NULL, 0.15f / n, GrB_ALL, l->n, NULL));
-        OK(GrB_mxv(rank, NULL, GrB_PLUS_FP32, GxB_PLUS_SECOND_FP32, l->A, share, GrB_DESC_T0));
-        OK(GrB_Vector_assign(old, NULL, GrB_MINUS_FP32, rank, GrB_ALL, l->n, NULL));
-        OK(GrB_Vector_apply(old, NULL, NULL, GrB_ABS_FP32, old, NULL));
-        OK(GrB_Vector_reduce_FP32(&change, NULL, GrB_PLUS_MONOID_FP32, old, NULL));
+        change = pagerank_iteration(&rank, &old, share, degree, l->A);
     }
     assert_steady(l);
     assert_true(change > 0 && change < 0.1f);
@@ -84,10 +76,8 @@ static void bfs(loop *l)
     OK(GrB_Vector_setElement_UINT64(q, l->source, l->source));
     for (int depth = 0; read_count(l, q); depth++) {
         begin_round(l);
-        OK(GrB_Vector_assign(parent, q, NULL, q, GrB_ALL, l->n, GrB_DESC_S));
-        OK(GrB_Vector_assign_INT32(level, q, NULL, depth, GrB_ALL, l->n, GrB_DESC_S));
         mgtest_vector_sparsity(q, depth % 2 ? GxB_BITMAP : GxB_SPARSE);
-        OK(GrB_vxm(q, parent, NULL, GxB_ANY_SECONDI_INT32, q, l->A, GrB_DESC_RSC));
+        bfs_level(q, parent, level, depth, l->A);
     }
     assert_steady(l);
     mgtest_assert_bfs(level, parent, &l->graph, l->source);
