@@ -1,6 +1,7 @@
 /* megagrb bench: reads the flags, and runs one of the benchmarks over the graphs. */
 #include <limits.h>
 #include <math.h>
+#include <megagrb.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -10,7 +11,7 @@
 
 static struct {
     const char *json, *rows, *repeats, *cpu_repeats, *sources, *seed, *topologies, *lagraph;
-    const char *delta, *bandwidth, *undirected, *overhead, *cold, *calls, *seconds, *check;
+    const char *delta, *bandwidth, *undirected, *overhead, *cold, *calls, *seconds, *check, *counts;
 } given;
 
 static const mg_flag flags[] = {
@@ -39,6 +40,7 @@ static const mg_flag flags[] = {
      &given.overhead},
     {"cold", NULL, "instead, compare auto with off in new processes", &given.cold},
     {"calls", "N,...", "calls in each process of --cold (default 1,100)", &given.calls},
+    {"counts", NULL, "instead, count what the kernels do, on the simulated device", &given.counts},
     {0}};
 
 static const mg_syntax syntax = {
@@ -135,6 +137,8 @@ static bool flags_agree(bool has_graphs)
 {
     if (given.overhead && (given.cold || given.rows || has_graphs))
         return mg_bench_error("--overhead takes no graph, --rows or --cold");
+    if (given.counts && (given.cold || given.overhead || given.topologies))
+        return mg_bench_error("--counts does not go with --cold, --overhead or --topologies");
     if (given.calls && !given.cold)
         return mg_bench_error("--calls needs --cold");
     if (given.topologies && (given.cold || given.overhead))
@@ -166,6 +170,11 @@ static bool read_settings(mg_bench_settings *settings)
     settings->lagraph = given.lagraph;
     if (given.cold)
         settings->mode = "auto";
+    if (given.counts) {
+        MGrB_set_option("backend", "sim");
+        settings->mode = "always";
+        settings->sources = 1;
+    }
     if (given.repeats || given.cpu_repeats || given.sources || given.cold)
         settings->seconds = INFINITY;
     int64_t seed = (int64_t)settings->seed;
@@ -192,7 +201,8 @@ static const char *const *default_graphs(mg_gpu_kind kind)
                                           [MG_REAL_GPU] = {"kron:10", "kron:12", "kron:14",
                                                            "kron:16", "kron:18", "kron:20",
                                                            "kron:22", "kron:24"}};
-    return given.cold ? cold[kind] : warm[kind];
+    static const char *const counted[] = {"kron:11", "urand:11", "road:12", NULL};
+    return given.counts ? counted : given.cold ? cold[kind] : warm[kind];
 }
 
 static bool survey_machine(void *machine, const void *settings)
@@ -211,11 +221,20 @@ static const mg_table blank_tables[MG_TABLES] = {
     {"products", .title = "One FP32 product on the device. ms: median (range)"},
     {"cold", .title = "Whole processes, from start to exit. ms: median (range)"},
     {"overhead", .title = "Overhead of the plugin: median (range)"},
-    {"growth", .title = "Planning a BFS for ten times the graph. ms: median (range)"}};
+    {"growth", .title = "Planning a BFS for ten times the graph. ms: median (range)"},
+    {"counts",
+     .title = "The work of one warm call on the simulated device, and the least possible"}};
 
 /* A graph that does not load is an error, but the others still run. */
 static bool run_graphs(mg_bench *bench)
 {
+    bool (*run)(mg_bench *, const char *, const mg_graph *) = given.cold     ? mg_bench_cold
+                                                              : given.counts ? mg_bench_counts
+                                                                             : mg_bench_warm;
+    if (given.counts && bench->machine.kind != MG_SIMULATED_GPU)
+        return mg_bench_error(
+            "--counts needs the simulated device, which only a build tree has: %s",
+            bench->machine.device);
     bool right = true;
     for (const char *const *name = bench->settings.graphs; *name; name++) {
         mg_graph graph;
@@ -223,7 +242,7 @@ static bool run_graphs(mg_bench *bench)
         if (!mg_graph_load(&graph, *name, &bench->settings.load, &error))
             right = mg_bench_error("%s", error.text);
         else
-            right &= (given.cold ? mg_bench_cold : mg_bench_warm)(bench, *name, &graph);
+            right &= run(bench, *name, &graph);
         mg_graph_free(&graph);
     }
     if (bench->settings.graphs[1])

@@ -61,6 +61,7 @@ enum {
     MG_COLD_TABLE,
     MG_OVERHEAD_TABLE,
     MG_GROWTH_TABLE,
+    MG_COUNTS_TABLE,
     MG_TABLES
 };
 
@@ -74,6 +75,7 @@ typedef struct {
 
 /* Each of these adds rows to its tables, and returns false after a wrong answer or an error. */
 bool mg_bench_warm(mg_bench *bench, const char *name, const mg_graph *graph);
+bool mg_bench_counts(mg_bench *bench, const char *name, const mg_graph *graph);
 
 /* These two fork, so this process must not have started GraphBLAS. */
 bool mg_bench_cold(mg_bench *bench, const char *name, const mg_graph *graph);

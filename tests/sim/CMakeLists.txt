@@ -4,7 +4,7 @@ set(kernels ${MEGAGRB_KERNEL_SOURCES} ${PROJECT_SOURCE_DIR}/tests/backend/probes
   ${PROJECT_SOURCE_DIR}/tests/backend/traced_probes.cu)
 set_source_files_properties(${kernels} PROPERTIES LANGUAGE CXX)
 add_library(megagrb_sim SHARED
-  backend.c dump.c fiber.c grid.c libraries.c memory.c pool.c state.c stream.c
+  backend.c counter.c dump.c fiber.c grid.c libraries.c memory.c pool.c state.c stream.c
   trace/chains.c trace/counts.c trace/races.c trace/shadow.c trace/table.c trace/trace.c
   ${PROJECT_SOURCE_DIR}/kernels/cuda/registry.c ${kernels})
 mg_backend_module(megagrb_sim ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
