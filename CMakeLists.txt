@@ -5,6 +5,8 @@ project(megagrb VERSION 0.1.0 LANGUAGES C
 option(MEGAGRB_CUDA "Build the CUDA backend if the toolkit is found" ON)
 option(MEGAGRB_TESTS "Build the tests and the simulated device" ON)
 option(MEGAGRB_WERROR "Treat warnings as errors" OFF)
+set(MEGAGRB_GPUS all CACHE STRING
+    "The GPUs to build for unless CMAKE_CUDA_ARCHITECTURES is set: all, or local")
 set(MEGAGRB_SANITIZE "" CACHE STRING "Sanitizers for host code: address,undefined or thread")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -20,6 +22,13 @@ add_subdirectory(plugin)
 add_subdirectory(kernels)
 add_subdirectory(cli)
 add_subdirectory(examples)
+
+# No more than `megagrb demo` needs.
+add_custom_target(demo_programs)
+add_dependencies(demo_programs megagrb_cli)
+if(TARGET megagrb_cuda)
+  add_dependencies(demo_programs megagrb_cuda)
+endif()
 
 if(MEGAGRB_TESTS)
   enable_testing()

@@ -3,8 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 #include <strings.h>
-#include <time.h>
 
+#include "bench/measure.h"
+#include "bench/speed_demo.h"
 #include "commands.h"
 #include "input.h"
 #include "reference.h"
@@ -28,7 +29,7 @@ typedef struct {
     const char *title, *command;
     GrB_Info (*run)(demo *);
     bool (*check)(demo *); /* prints the answer's summary, if it is right */
-} act;
+} algorithm;
 
 static GrB_Info run_bfs(demo *d)
 {
@@ -108,43 +109,29 @@ static void free_results(demo *d)
     GrB_Vector_free(&d->results[1]);
 }
 
-static double now_ms(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
-}
-
 /* Times a first call and a second, each until its result is on the host. */
-static GrB_Info run_twice(double milliseconds[2], demo *d, const act *what, const char *mode)
+static GrB_Info run_twice(double milliseconds[2], demo *d, const algorithm *what, const char *mode)
 {
     GrB_Info info = MGrB_set_option("mode", mode);
     mg_tool_drop_device_copies();
     for (int i = 0; i < 2 && info == GrB_SUCCESS; i++) {
         free_results(d);
-        const double began = now_ms();
+        const double began = mg_now_ms();
         info = what->run(d);
-        milliseconds[i] = now_ms() - began;
+        milliseconds[i] = mg_now_ms() - began;
     }
     return info;
 }
 
-static uint64_t device_calls(void)
-{
-    uint64_t count = 0;
-    MGrB_get_counter(&count, "calls.*.device");
-    return count;
-}
-
-static int perform(demo *d, const act *what)
+static int perform(demo *d, const algorithm *what)
 {
     double cpu[2] = {0}, gpu[2] = {0};
     printf("\n== %s\n", what->title);
     GrB_Info info = run_twice(cpu, d, what, "off");
-    const uint64_t before = device_calls();
+    const uint64_t before = mg_counter("calls.*.device");
     if (info == GrB_SUCCESS && d->use_device)
         info = run_twice(gpu, d, what, "always");
-    const bool on_device = device_calls() >= before + 2;
+    const bool on_device = mg_counter("calls.*.device") >= before + 2;
     if (info != GrB_SUCCESS)
         return mg_input_outcome(&d->input, info);
     if (d->use_device)
@@ -184,8 +171,8 @@ static bool start_device(void)
 
 static int perform_all(demo *d)
 {
-    static const act acts[] = {{"Breadth-first search", "bfs", run_bfs, check_bfs},
-                               {"PageRank", "pagerank", run_pagerank, check_pagerank}};
+    static const algorithm algorithms[] = {{"Breadth-first search", "bfs", run_bfs, check_bfs},
+                                           {"PageRank", "pagerank", run_pagerank, check_pagerank}};
     const uint64_t n = d->input.graph.n;
     uint64_t *memory = calloc(n, 4 * sizeof *memory);
     if (!memory)
@@ -196,8 +183,8 @@ static int perform_all(demo *d)
     mg_input_describe(&d->input);
     d->use_device = start_device();
     int status = MG_EXIT_OK;
-    for (size_t i = 0; i < sizeof acts / sizeof *acts && status == MG_EXIT_OK; i++)
-        status = perform(d, &acts[i]);
+    for (size_t i = 0; i < sizeof algorithms / sizeof *algorithms && status == MG_EXIT_OK; i++)
+        status = perform(d, &algorithms[i]);
     free_results(d);
     free(memory);
     return status;
@@ -205,16 +192,26 @@ static int perform_all(demo *d)
 
 int mg_demo_main(int argc, char **argv)
 {
+    static const char *speed;
+    static const mg_flag flags[] = {
+        {"speed", NULL, "instead, compare with LAGraph or plain GraphBLAS on a large graph",
+         &speed},
+        {0}};
     static const mg_syntax syntax = {"[GRAPH]",
                                      "Runs BFS and PageRank, checks the answers, and shows the "
                                      "plans and the times. It uses the\n"
                                      "GPU if there is one, however small the graph. The default "
                                      "graph is built in.\n" MG_INPUT_HELP,
-                                     {mg_input_flags},
+                                     {flags, mg_input_flags},
                                      .most = 1};
     int status;
     if (!mg_parse_flags(&status, &argc, argv, &syntax))
         return status;
+    for (const mg_flag *flag = mg_input_flags; speed && flag->name; flag++)
+        if (*flag->value)
+            return mg_complain(MG_EXIT_USAGE, "--speed does not go with --%s", flag->name);
+    if (speed)
+        return mg_speed_demo(argc > 1 ? argv[1] : NULL);
     demo d = {0};
     status = mg_input_open(&d.input, argc > 1 ? argv[1] : "demo", MG_INPUT_COPY);
     if (status == MG_EXIT_OK)
@@ -222,6 +219,7 @@ int mg_demo_main(int argc, char **argv)
     if (status == MG_EXIT_OK)
         status = perform_all(&d);
     if (status == MG_EXIT_OK && argc == 1)
-        puts("\nA GPU gains only on large graphs: try 'megagrb demo kron:22'.");
+        puts("\nThis graph is too small to show a speed-up: 'megagrb demo --speed' takes a large "
+             "one.");
     return mg_input_close(&d.input, status);
 }

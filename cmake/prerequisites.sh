@@ -39,7 +39,6 @@ for goal; do
         need_header libgraphblas-dev GraphBLAS.h suitesparse/GraphBLAS.h
         need_header libxxhash-dev xxhash.h
         need_header zlib1g-dev zlib.h
-        need_header libcmocka-dev cmocka.h
         continue
     fi
     if command -v dpkg >/dev/null; then
@@ -47,6 +46,7 @@ for goal; do
         need_command file file
     fi
     if [ "$goal" = test ]; then
+        need_header libcmocka-dev cmocka.h
         need_command python3 python3
         need_command pkg-config pkg-config
         need_command git git

@@ -45,10 +45,10 @@ if(NOT unusable EQUAL 0)
   return()
 endif()
 
-# Machine code for Turing to Hopper (that of sm_80 also runs on sm_86 and sm_89), and PTX that the
-# driver compiles for later cards.
 if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-  set(CMAKE_CUDA_ARCHITECTURES "75-real;80-real;90" CACHE STRING "GPUs to build for")
+  include(Architectures)
+  mg_choose_architectures(CMAKE_CUDA_ARCHITECTURES ${CMAKE_CUDA_COMPILER} ${MEGAGRB_GPUS})
+  message(STATUS "The CUDA backend is built for ${CMAKE_CUDA_ARCHITECTURES}.")
 endif()
 enable_language(CUDA)
 find_package(CUDAToolkit REQUIRED)

@@ -1,11 +1,5 @@
 enable_language(CXX)
 
-find_path(CMOCKA_INCLUDE_DIR cmocka.h REQUIRED)
-find_library(CMOCKA_LIBRARY cmocka REQUIRED)
-add_library(cmocka INTERFACE)
-target_include_directories(cmocka SYSTEM INTERFACE ${CMOCKA_INCLUDE_DIR})
-target_link_libraries(cmocka INTERFACE ${CMOCKA_LIBRARY})
-
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 
 # mg_add_test(NAME SOURCES file... [LIBRARIES target...]): one CMocka program. Exit 77 is a skip.
@@ -56,6 +50,18 @@ function(mg_add_plugin_test name)
 endfunction()
 
 add_subdirectory(sim)
+
+# The product and the simulated device need no test library.
+find_path(CMOCKA_INCLUDE_DIR cmocka.h)
+find_library(CMOCKA_LIBRARY cmocka)
+if(NOT CMOCKA_INCLUDE_DIR OR NOT CMOCKA_LIBRARY)
+  message(STATUS "CMocka not found: the tests are left out.")
+  return()
+endif()
+add_library(cmocka INTERFACE)
+target_include_directories(cmocka SYSTEM INTERFACE ${CMOCKA_INCLUDE_DIR})
+target_link_libraries(cmocka INTERFACE ${CMOCKA_LIBRARY})
+
 add_subdirectory(support)
 add_subdirectory(backend)
 add_subdirectory(cuda_double)

@@ -26,9 +26,11 @@ class FromGit(InstallationCase):
             f"PREFIX={prefix}",
             f"CMAKE_OPTIONS={options}",
             "INSTALL_MISSING=no",
+            "DEMO_GRAPH=kron:10",
             timeout=500,
         )
         self.assertEqual(done.stdout.count("check        passed"), 2)
+        self.assertRegex(done.stdout, r"\nPageRank( +[\d.]+ ms){2} +[\d.]+x")
         shutil.rmtree(self.folder / "clone")
         self.check_main_job(prefix, simulator=None)
 
