@@ -1,7 +1,7 @@
 """Carries the hardware check to a machine that has a GPU but no network, GraphBLAS or CMocka.
 
-Test programs have absolute paths compiled in. So a bundle lists those places, and each run gives
-every place a temporary link of the same length and rewrites the programs to use it.
+Test programs have absolute paths compiled in. So a bundle lists those paths, and each run gives
+every one a temporary link of the same length and rewrites the programs to use it.
 """
 
 from __future__ import annotations
@@ -24,7 +24,7 @@ from tree import CheckError, Suite, Tree, cache_entry, read_build
 NAME = "megagrb-gpu-check"
 MANIFEST = "bundle.json"
 LINKS = "/tmp/"  # not TMPDIR, which may be longer than the paths that it must replace
-SHORTEST_PLACE = len(LINKS) + 3
+SHORTEST_PATH = len(LINKS) + 3
 SOURCE_FOLDERS = ["datasets", "examples", "tests", "tools"]
 # These belong to the machine: the C library, and the driver.
 HOST_LIBRARY = re.compile(r"(ld-linux.*|lib(c|m|dl|rt|pthread|resolv|util|cuda))\.so")
@@ -45,13 +45,17 @@ def is_program(path: Path) -> bool:
 def needed_libraries(programs: list[Path], build: Path) -> dict[str, Path]:
     """What the programs load from outside the build tree, by the name that they ask for."""
     listing = subprocess.run(["ldd", *programs], capture_output=True, text=True, check=False).stdout
-    if missing := re.search(r"(\S+) => not found", listing):
-        raise CheckError(f"{missing[1]} is needed, but was not found")
     found: dict[str, Path] = {}
     for name, path in re.findall(r"(\S+) => (.+) \(0x", listing):
-        if not HOST_LIBRARY.match(name) and not Path(path).resolve().is_relative_to(build):
-            found.setdefault(name, Path(path))
-    return found
+        found.setdefault(name, Path(path))
+    # A library with no run path, as LAGraph may be, gets what the program has already loaded.
+    if missing := set(re.findall(r"(\S+) => not found", listing)) - found.keys():
+        raise CheckError(f"{', '.join(sorted(missing))} is needed, but was not found")
+    return {
+        name: path
+        for name, path in found.items()
+        if not HOST_LIBRARY.match(name) and not path.resolve().is_relative_to(build)
+    }
 
 
 def copy(source: Path, target: Path) -> None:
@@ -114,10 +118,10 @@ def carried_suites(tree: Tree, tests: str) -> Tree:
 def fill(root: Path, build: Path, tests: str, extra: list[Path]) -> None:
     tree = carried_suites(read_build(build), tests)
     source = cache_entry(build, "CMAKE_HOME_DIRECTORY") or ""
-    places = {tree.build: "build", source: "source"}
-    for place in places:
-        if len(place) < SHORTEST_PLACE:
-            raise CheckError(f"{place} is too short to relocate; build under a longer path")
+    paths = {tree.build: "build", source: "source"}
+    for original in paths:
+        if len(original) < SHORTEST_PATH:
+            raise CheckError(f"{original} is too short to relocate; build under a longer path")
     for folder in SOURCE_FOLDERS:
         if Path(source, folder).is_dir():
             ignored = shutil.ignore_patterns("__pycache__", ".*")
@@ -128,8 +132,8 @@ def fill(root: Path, build: Path, tests: str, extra: list[Path]) -> None:
     copied = copy_libraries(root, {**libraries, **{path.name: path for path in opened}})
     for library in (cache_entry(build, "GRAPHBLAS_LIBRARY"), tree.lagraph):
         if library and Path(library).resolve() in copied:
-            places[library] = copied[Path(library).resolve()]
-    manifest = {"places": places, "tree": dataclasses.asdict(tree)}
+            paths[library] = copied[Path(library).resolve()]
+    manifest = {"paths": paths, "tree": dataclasses.asdict(tree)}
     (root / MANIFEST).write_text(json.dumps(manifest, indent=1))
     (root / "gpu-check").write_text(LAUNCHER)
     (root / "gpu-check").chmod(0o755)
@@ -154,9 +158,9 @@ def unpacked_root() -> Path | None:
 
 
 def link_of_length(length: int, target: Path, cleanup: contextlib.ExitStack) -> str:
-    room = length - len(LINKS)
+    name_length = length - len(LINKS)
     for _ in range(100):
-        link = LINKS + secrets.token_hex(50)[:room]
+        link = LINKS + secrets.token_hex(50)[:name_length]
         with contextlib.suppress(FileExistsError):
             Path(link).symlink_to(target)
             cleanup.callback(os.unlink, link)
@@ -165,9 +169,9 @@ def link_of_length(length: int, target: Path, cleanup: contextlib.ExitStack) -> 
 
 
 def relocate(data: bytes, links: dict[str, str]) -> bytes:
-    """Replaces whole leading paths, the longest first."""
-    places = sorted((os.fsencode(place) for place in links), key=len, reverse=True)
-    pattern = b"(" + b"|".join(map(re.escape, places)) + rb")(?![\w.-])"
+    """Repaths whole leading paths, the longest first."""
+    paths = sorted((os.fsencode(original) for original in links), key=len, reverse=True)
+    pattern = b"(" + b"|".join(map(re.escape, paths)) + rb")(?![\w.-])"
     return re.sub(pattern, lambda match: os.fsencode(links[os.fsdecode(match[1])]), data)
 
 
@@ -179,10 +183,10 @@ def mounted(root: Path) -> Iterator[Tree]:
         work = Path(cleanup.enter_context(tempfile.TemporaryDirectory(dir=root)))
         shutil.copytree(root / "build", work / "build", symlinks=True)
         links = {
-            place: link_of_length(
-                len(os.fsencode(place)), (work if inside == "build" else root) / inside, cleanup
+            original: link_of_length(
+                len(os.fsencode(original)), (work if inside == "build" else root) / inside, cleanup
             )
-            for place, inside in manifest["places"].items()
+            for original, inside in manifest["paths"].items()
         }
         for path in filter(is_program, work.rglob("*")):
             path.write_bytes(relocate(path.read_bytes(), links))

@@ -1,14 +1,25 @@
-"""Draws speed-ups as an SVG bar chart on a logarithmic scale."""
+#!/usr/bin/env python3
+"""Draws the speed-ups in `megagrb bench --json` output as an SVG bar chart, on standard output."""
 
 from __future__ import annotations
 
+import argparse
 import math
+import sys
+from collections.abc import Callable
 from dataclasses import dataclass
 from html import escape
+from pathlib import Path
 
-WIDTH, LEFT, RIGHT, TOP = 760, 270, 690, 76
+import figures
+from markdown_page import ratio
+from tree import Json
+
+WIDTH, LEFT, RIGHT, TOP = 760, 250, 640, 96
 PITCH, BAR, GAP = 17, 12, 12
-INK, FAINT, RULE, FASTER, SLOWER = "#1f2328", "#59636e", "#d1d9e0", "#2a78c6", "#c4552b"
+# The chart brings its own background, so that it reads the same on a light page and a dark one.
+PAPER, INK, FAINT, RULE = "#ffffff", "#1f2328", "#59636e", "#d1d9e0"
+FASTER, SLOWER = "#4c92d9", "#d9764c"
 
 
 @dataclass(frozen=True)
@@ -16,7 +27,8 @@ class Bar:
     row: str
     graph: str
     speedup: float
-    target: float | None
+    first_speedup: float | None = None
+    target: float | None = None
 
 
 def text(x: float, y: float, words: str, style: str = "") -> str:
@@ -27,55 +39,103 @@ def upright(x: float, top: float, bottom: float, style: str) -> str:
     return f'<line x1="{x:.1f}" x2="{x:.1f}" y1="{top}" y2="{bottom}" {style}/>'
 
 
-def draw(bars: list[Bar], caption: str) -> str:
-    """Bars start at 1x, so a slowdown points left. A tick marks a bar's target."""
-    values = [1, 10, *(bar.speedup for bar in bars), *(bar.target or 1 for bar in bars)]
-    low, high = math.floor(math.log10(min(values))), math.ceil(math.log10(max(values)))
+def axis_ticks(bars: list[Bar]) -> list[float]:
+    """1, 2, 5, 10 and so on, from just under the least value to just over the greatest."""
+    values = [value or 1 for bar in bars for value in (bar.speedup, bar.first_speedup, bar.target)]
+    least, most = min(1, *values), max(2, *values)
+    powers = range(math.floor(math.log10(least)), math.ceil(math.log10(most)) + 1)
+    ticks = [digit * 10.0**power for power in powers for digit in (1, 2, 5)]
+    low, high = max(t for t in ticks if t <= least), min(t for t in ticks if t >= most)
+    return [tick for tick in ticks if low <= tick <= high]
 
-    def place(value: float) -> float:
-        return LEFT + (RIGHT - LEFT) * (math.log10(value) - low) / (high - low)
+
+def draw_bar(bar: Bar, y: int, x_of: Callable[[float], float]) -> list[str]:
+    start, end = sorted((x_of(1), x_of(bar.speedup)))
+    colour = FASTER if bar.speedup >= 1 else SLOWER
+    marks = [
+        text(LEFT - 10, y + 10, bar.graph, f'text-anchor="end" fill="{FAINT}"'),
+        f'<rect class="bar" x="{start:.1f}" y="{y}" width="{end - start:.1f}" height="{BAR}" '
+        f'fill="{colour}"/>',
+        text(RIGHT + 54, y + 10, ratio(bar.speedup), 'text-anchor="end" font-weight="bold"'),
+    ]
+    if bar.target:
+        style = f'class="target" stroke="{INK}" stroke-width="2"'
+        marks.append(upright(x_of(bar.target), y - 2, y + BAR + 2, style))
+    if bar.first_speedup:
+        marks += [
+            f'<circle class="first" cx="{x_of(bar.first_speedup):.1f}" cy="{y + BAR / 2}" r="3.5" '
+            f'fill="{INK}"/>',
+            text(WIDTH - 16, y + 10, ratio(bar.first_speedup), f'text-anchor="end" fill="{FAINT}"'),
+        ]
+    return marks
+
+
+def draw(bars: list[Bar], title: str, caption: str) -> str:
+    """The scale is logarithmic, and bars start at 1x, so a slowdown points left."""
+    ticks = axis_ticks(bars)
+
+    def x_of(value: float) -> float:
+        return LEFT + (RIGHT - LEFT) * math.log(value / ticks[0]) / math.log(ticks[-1] / ticks[0])
 
     marks = []
     y = TOP
     for row in dict.fromkeys(bar.row for bar in bars):
         marks.append(text(16, y + 10, row, 'font-weight="bold"'))
         for bar in (bar for bar in bars if bar.row == row):
-            start, end = sorted((place(1), place(bar.speedup)))
-            colour = FASTER if bar.speedup >= 1 else SLOWER
-            marks += [
-                text(LEFT - 8, y + 10, bar.graph, f'text-anchor="end" fill="{FAINT}"'),
-                (
-                    f'<rect class="bar" x="{start:.1f}" y="{y}" width="{end - start:.1f}" '
-                    f'height="{BAR}" fill="{colour}"/>'
-                ),
-            ]
-            if bar.target:
-                style = f'class="target" stroke="{INK}" stroke-width="2"'
-                marks.append(upright(place(bar.target), y - 2, y + BAR + 2, style))
-            digits = 0 if bar.speedup >= 10 else 1 if bar.speedup >= 1 else 2
-            marks.append(
-                text(WIDTH - 16, y + 10, f"{bar.speedup:.{digits}f}x", 'text-anchor="end"')
-            )
+            marks += draw_bar(bar, y, x_of)
             y += PITCH
         y += GAP
 
-    grid = []
-    for power in range(low, high + 1):
-        x = place(10.0**power)
-        grid.append(upright(x, TOP - 6, y - GAP, f'stroke="{RULE}"'))
-        grid.append(text(x, TOP - 11, f"{10.0**power:g}x", f'text-anchor="middle" fill="{FAINT}"'))
-    title = "Speed-up of a warm call, with the result on the host (ticks: targets)"
+    grid = [
+        text(RIGHT + 54, TOP - 11, "later", f'text-anchor="end" fill="{FAINT}"'),
+        text(WIDTH - 16, TOP - 11, "first", f'text-anchor="end" fill="{FAINT}"'),
+    ]
+    for tick in ticks:
+        grid += [
+            upright(x_of(tick), TOP - 6, y - GAP, f'stroke="{FAINT if tick == 1 else RULE}"'),
+            text(x_of(tick), TOP - 11, f"{tick:g}x", f'text-anchor="middle" fill="{FAINT}"'),
+        ]
+    key = "Dots: the first call on a matrix. Bars: later calls."
+    key += " Ticks: targets." * any(bar.target for bar in bars)
     return "\n".join(
         [
-            (
-                f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {y}" '
-                f'width="{WIDTH}" font-family="sans-serif" font-size="12" fill="{INK}">'
-            ),
-            f'<rect width="{WIDTH}" height="{y}" fill="white"/>',
-            text(16, 24, title, 'font-size="15" font-weight="bold"'),
-            text(16, 42, caption, f'fill="{FAINT}"'),
+            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {y}" width="{WIDTH}" '
+            f'height="{y}" font-family="sans-serif" font-size="12" fill="{INK}">',
+            f'<rect x="0.5" y="0.5" width="{WIDTH - 1}" height="{y - 1}" rx="6" fill="{PAPER}" '
+            f'stroke="{RULE}"/>',
+            text(16, 26, title, 'font-size="15" font-weight="bold"'),
+            text(16, 44, caption, f'fill="{FAINT}"'),
+            text(16, 60, key, f'fill="{FAINT}"'),
             *grid,
             *marks,
             "</svg>\n",
         ]
     )
+
+
+def draw_result(result: Json) -> str:
+    bars = [
+        Bar(
+            figures.ALGORITHMS[row["row"]],
+            Path(row["graph"]).name,
+            row["speedup"],
+            row["first_speedup"],
+        )
+        for row in figures.algorithm_rows(result)
+    ]
+    header = result["header"]
+    where = "on a GPU" if header["device_kind"] == "gpu" else "on the CPU alone"
+    return draw(bars, f"Speed-up over {header['baseline']}, {where}", figures.describe(header))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("result", type=figures.read_result, metavar="FILE")
+    result = parser.parse_args().result
+    if not figures.algorithm_rows(result):
+        parser.error("the file has no speed-up of an algorithm")
+    sys.stdout.write(draw_result(result))
+
+
+if __name__ == "__main__":
+    main()

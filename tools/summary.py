@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import json
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 import chart
+from markdown_page import Page, figure, read_json, subject
 from tree import CheckError, Json
 
 # The targets on an H100, for each of these graphs. None asks only for the figure.
@@ -26,83 +25,55 @@ SPEEDUPS: Targets = {
 DEVICE_MS: Targets = {"bfs": (0.35, 0.6, 10), "sssp": (5, 12, 80)}
 OVER_CUSPARSE: Targets = {"spmv": (2.5, 2.5, 1.3), "spmv-weighted": (1.5, 1.5, 1.0)}
 PLANNER_OVER_BEST = 1.1
-OVERHEAD = {"ns": 15, "ms": 5}
 BREAK_EVEN_SPEEDUP = 1.05
-
-
-def read_json(path: Path) -> Json:
-    """{} for a file that is missing, or that a failed run left empty or cut."""
-    try:
-        return json.loads(path.read_bytes().decode(errors="replace"))
-    except (FileNotFoundError, ValueError):
-        return {}
-
-
-def figure(value: Json) -> str:
-    if isinstance(value, dict):
-        return f"{figure(value['median'])} ({figure(value['min'])} to {figure(value['max'])})"
-    return "unmeasured" if value is None else f"{value:.0f}" if value >= 100 else f"{value:.3g}"
 
 
 def target_of(targets: Targets, row: Json) -> float | None:
     return dict(zip(TARGET_GRAPHS, targets.get(row["row"], ()), strict=False)).get(row["graph"])
 
 
-def subject(row: Json) -> list[str]:
-    return [Path(row["graph"]).name, row["row"]]
+def verdict(outcome: Json) -> str:
+    """A step's outcome, in words."""
+    if not outcome["passed"]:
+        return "FAILED"
+    return "passed" if outcome.get("complete", True) else "passed as far as it got"
 
 
 @dataclass
-class Page:
-    """The page so far, and its score."""
+class Results:
+    """A folder of results, and the folders of the quick check's parts within it."""
 
     folder: Path
-    lines: list[str] = field(default_factory=list)
     header: Json = None
-    met: int = 0
-    missed: int = 0
 
-    def rows(self, step: str, sheet: str) -> list[Json]:
-        """A step's rows from a real GPU. A later run of a row replaces an earlier one."""
+    def files(self, pattern: str) -> list[Path]:
+        """The oldest first."""
+        found = [*self.folder.glob(pattern), *self.folder.glob(f"part-*/{pattern}")]
+        return sorted(found, key=lambda path: path.stat().st_mtime_ns)
+
+    def rows(self, table: str, *steps: str) -> list[Json]:
+        """The steps' rows from a real GPU. A later run of a row replaces an earlier one."""
         rows = {}
-        for path in sorted(self.folder.glob(f"{step}*.json"), key=lambda p: p.stat().st_mtime_ns):
+        for path in (path for step in steps for path in self.files(f"{step}*.json")):
             result = read_json(path)
             if result and result["header"]["device_kind"] == "gpu":
                 self.header = self.header or result["header"]
-                for row in result.get(sheet, []):
-                    names = ("graph", "row", "forced", "calls", "entries")
+                for row in result.get(table, []):
+                    names = ("graph", "row", "forced", "calls", "entries", "device", "queries")
                     rows[tuple(row.get(name) for name in names)] = row
         return list(rows.values())
 
-    def judge(self, value: Json, target: float | None, *, most: bool = False) -> str:
-        if target is None:
-            return ""
-        if value is None:
-            return f"{figure(target)}: unmeasured"
-        number = value["median"] if isinstance(value, dict) else value
-        met = number <= target if most else number >= target
-        self.met += met
-        self.missed += not met
-        return f"{figure(target)}: {'met' if met else '**missed**'}"
-
-    def table(self, title: str, headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-        body = [[cell.replace("|", r"\|") for cell in row] for row in rows]
-        if body:
-            self.lines += [f"## {title}", ""]
-            for cells in (headings, ["---"] * len(headings), *body):
-                self.lines.append(f"| {' | '.join(cells)} |")
-            self.lines.append("")
-
 
 def add_calls(page: Page, rows: list[Json]) -> None:
-    headings = ["Graph", "Row", "CPU", "Warm", "First call", "Speed-up", "Target", "Device"]
+    headings = ["Graph", "Row", "Library", "Native", "Warm", "First call", "Speed-up", "Target"]
     page.table(
         "Whole calls, in ms",
-        [*headings, "Target", "Topology", "Note"],
+        [*headings, "Device", "Target", "Topology", "Note"],
         (
             [
                 *subject(row),
-                *(figure(row[key]) for key in ("cpu_ms", "warm_ms", "first_ms", "speedup")),
+                *(figure(row[key]) for key in ("cpu_ms", "native_ms", "warm_ms", "first_ms")),
+                figure(row["speedup"]),
                 page.judge(row["speedup"], target_of(SPEEDUPS, row)),
                 figure(row["device_ms"]),
                 page.judge(row["device_ms"], target_of(DEVICE_MS, row), most=True),
@@ -114,7 +85,7 @@ def add_calls(page: Page, rows: list[Json]) -> None:
     )
 
 
-def add_products(page: Page) -> None:
+def add_products(page: Page, results: Results) -> None:
     page.table(
         "One FP32 product, in ms",
         [
@@ -137,13 +108,13 @@ def add_products(page: Page) -> None:
                 figure(row["over_floor"]),
                 row["note"] or "",
             ]
-            for row in page.rows("bench", "products")
+            for row in results.rows("products", "bench", "loops")
         ),
     )
 
 
-def add_planner(page: Page) -> None:
-    rows = page.rows("topologies", "calls")
+def add_planner(page: Page, results: Results) -> None:
+    rows = results.rows("calls", "topologies")
     lines = []
     for chosen in (row for row in rows if not row["forced"]):
         rivals = [
@@ -154,9 +125,9 @@ def add_planner(page: Page) -> None:
         if rivals:
             best = max(rivals, key=lambda row: row["planner_over_this"])
             ratio = best["planner_over_this"]
-            verdict = page.judge(ratio, PLANNER_OVER_BEST, most=True)
+            judged = page.judge(ratio, PLANNER_OVER_BEST, most=True)
             names = [chosen["topology"] or "", best["forced"]]
-            lines.append([*subject(chosen), *names, figure(ratio), verdict])
+            lines.append([*subject(chosen), *names, figure(ratio), judged])
     headings = ["Graph", "Row", "Chosen", "Best forced", "Chosen over best", "Target"]
     page.table("The planner's choice", headings, lines)
 
@@ -171,8 +142,8 @@ def break_even(rows: list[Json]) -> str:
     return answer
 
 
-def add_cold(page: Page) -> None:
-    rows = [row for row in page.rows("cold", "cold") if row["speedup"]]
+def add_cold(page: Page, results: Results) -> None:
+    rows = [row for row in results.rows("cold", "cold") if row["speedup"]]
     page.table(
         "Cold processes, in ms",
         ["Graph", "Row", "Calls", "off", "auto", "Limit", "Speed-up"],
@@ -198,58 +169,75 @@ def add_cold(page: Page) -> None:
     )
 
 
-def add_overhead(page: Page) -> None:
+def add_overhead(page: Page, results: Results) -> None:
     page.table(
         "Overhead",
-        ["Row", "Unit", "Without", "Added", "Target"],
+        ["Row", "Device", "After queries", "Unit", "Without", "Added", "Target"],
         (
             [
                 row["row"],
+                row["device"],
+                str(row["queries"]),
                 row["unit"],
                 figure(row["without"]),
                 figure(row["added"]),
-                page.judge(row["added"], OVERHEAD[row["unit"]], most=True),
+                page.judge(row["added"], row["limit"], most=True),
             ]
-            for row in page.rows("overhead", "overhead")
+            for row in results.rows("overhead", "overhead")
         ),
     )
+
+
+def add_steps(page: Page, results: Results) -> None:
+    outcomes = {
+        name: step for path in results.files("steps.json") for name, step in read_json(path).items()
+    }
+    page.table(
+        "Steps",
+        ["Step", "Outcome", "Notes"],
+        ([name, verdict(step), "; ".join(step["notes"])] for name, step in outcomes.items()),
+    )
+
+
+def add_chart(page: Page, results: Results, calls: list[Json]) -> None:
+    bars = [
+        chart.Bar(
+            row["row"],
+            subject(row)[0],
+            row["speedup"],
+            row["first_speedup"],
+            target_of(SPEEDUPS, row),
+        )
+        for row in calls
+        if row["speedup"]
+    ]
+    picture = results.folder / "speedup.svg"
+    picture.unlink(missing_ok=True)
+    if bars:
+        header = results.header
+        title = "Speed-up of a whole call, with the result on the host"
+        caption = f"{header['device']}; {header['baseline']} on {header['threads']} threads"
+        picture.write_text(chart.draw(bars, title, caption), encoding="utf-8")
+        page.lines += [f"![Speed-up of each whole call]({picture.name})", ""]
 
 
 def write(folder: Path) -> str:
     """Writes summary.md, and speedup.svg if a GPU was timed. Returns a line about them."""
-    if not any(folder.glob("*.json")):
+    results = Results(folder)
+    if not results.files("*.json"):
         raise CheckError(f"{folder} has no results")
-    page = Page(folder, ["# Hardware check", ""])
-    page.table(
-        "Steps",
-        ["Step", "Outcome", "Notes"],
-        (
-            [name, "passed" if step["passed"] else "**failed**", "; ".join(step["notes"])]
-            for name, step in read_json(folder / "steps.json").items()
-        ),
-    )
-    calls = page.rows("bench", "calls")
+    page = Page(["# Hardware check", ""])
+    add_steps(page, results)
+    calls = results.rows("calls", "bench", "loops")
     add_calls(page, calls)
     for add in (add_products, add_planner, add_cold, add_overhead):
-        add(page)
-
-    bars = [
-        chart.Bar(row["row"], subject(row)[0], row["speedup"], target_of(SPEEDUPS, row))
-        for row in calls
-        if row["speedup"]
-    ]
-    picture = folder / "speedup.svg"
-    picture.unlink(missing_ok=True)
-    if bars:
-        header = page.header
-        caption = f"{header['device']}; {header['baseline']} on {header['threads']} threads"
-        picture.write_text(chart.draw(bars, caption), encoding="utf-8")
-        page.lines += [f"![Speed-up of each whole call]({picture.name})", ""]
-    if page.header:
-        facts = ([key, str(value)] for key, value in page.header.items() if value is not None)
+        add(page, results)
+    add_chart(page, results, calls)
+    if results.header:
+        facts = ([key, str(value)] for key, value in results.header.items() if value is not None)
         page.table("Machine", ["", ""], facts)
-        verdict = f"Of the targets that were measured, {page.met} met and {page.missed} missed."
+        score = f"Of the targets that were measured, {page.met} met and {page.missed} missed."
     else:
-        verdict = "Nothing was timed on a GPU, so there are no figures and no chart."
-    (folder / "summary.md").write_text("\n".join([*page.lines, verdict, ""]), encoding="utf-8")
-    return f"{folder / 'summary.md'}: {verdict}"
+        score = "Nothing was timed on a GPU, so there are no figures and no chart."
+    (folder / "summary.md").write_text("\n".join([*page.lines, score, ""]), encoding="utf-8")
+    return f"{folder / 'summary.md'}: {score}"

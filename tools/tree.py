@@ -39,6 +39,7 @@ class Suite:
     environment: dict[str, str]
     directory: str | None = None
     skip_status: int | None = None
+    alone: bool = False  # nothing else may run beside it
 
 
 @dataclass
@@ -85,23 +86,24 @@ def read_build(build: Path) -> Tree:
     )
     if listing.returncode != 0:
         raise CheckError(f"CTest cannot list the tests: {listing.stderr.strip()}")
-    home = cache_entry(build, "CMAKE_CACHEFILE_DIR") or str(build.resolve())
-    tree = Tree(home, cache_entry(build, "LAGRAPH_LIBRARY"), [], [])
+    root = cache_entry(build, "CMAKE_CACHEFILE_DIR") or str(build.resolve())
+    tree = Tree(root, cache_entry(build, "LAGRAPH_LIBRARY"), [], [])
     if not tree.command.exists():
         raise CheckError(f"{tree.command} has not been built; run make")
     for test in json.loads(listing.stdout)["tests"]:
         properties = {entry["name"]: entry["value"] for entry in test.get("properties", [])}
         if not properties.keys() <= UNDERSTOOD:
-            command = [ctest, "--test-dir", home, "--output-on-failure"]
+            command = [ctest, "--test-dir", root, "--output-on-failure"]
             tree.suites.append(Suite(test["name"], [*command, "-R", f"^{test['name']}$"], {}))
             continue
         tree.suites.append(
             Suite(
                 test["name"],
-                test.get("command", [f"{home}/{test['name']} (not built)"]),
+                test.get("command", [f"{root}/{test['name']} (not built)"]),
                 dict(entry.split("=", 1) for entry in properties.get("ENVIRONMENT", [])),
                 properties.get("WORKING_DIRECTORY"),
                 properties.get("SKIP_RETURN_CODE"),
+                bool(properties.keys() & {"RESOURCE_LOCK", "RUN_SERIAL"}),
             )
         )
     return tree

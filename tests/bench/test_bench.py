@@ -10,6 +10,8 @@ import tempfile
 import unittest
 from pathlib import Path
 
+import figures
+
 COMMAND = Path(os.environ["MGTEST_BUILD"], "bin", "megagrb")
 LAGRAPH = os.environ.get("MGTEST_LAGRAPH")
 ALGORITHMS = ["bfs", "pagerank", "sssp", "cc", "betweenness", "triangles"]
@@ -35,7 +37,9 @@ class Bench(unittest.TestCase):
     def json(self, *arguments, status=0, **variables):
         done = run("--json", *arguments, **variables)
         self.assertEqual(done.returncode, status, done.stderr)
-        return json.loads(done.stdout)
+        result = json.loads(done.stdout)
+        self.assertIn("GraphBLAS", figures.render(result))  # which reads every kind of table
+        return result
 
     def assert_spread(self, spread, samples):
         self.assertEqual(spread["samples"], samples)
@@ -224,9 +228,40 @@ class Bench(unittest.TestCase):
         self.assertEqual(large["entries"], 10 * small["entries"])
         self.assertAlmostEqual(large["bytes_growth"], 10, delta=1)
 
+    def test_counts(self):
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "ring.txt")
+            path.write_text("".join(f"{v} {(v + 1) % 40}\n" for v in range(40)))
+            whole, loop = self.json("--counts", path, "--rows", "bfs,loop-bfs")["counts"]
+        for row, waits in ((whole, 1), (loop, 41)):
+            self.assertEqual((row["rounds"], row["least_waits"]), (40, waits))
+            self.assertEqual((row["least_bytes_to_host"], row["least_load_sectors"]), (160, 5))
+            self.assertGreaterEqual(row["waits"], waits - 1)
+            if row["load_sectors"] is not None:  # a sanitized build does not count accesses
+                self.assertGreater(row["load_sectors"], 40)
+        self.assertEqual(whole["launches"], 1)
+        self.assertGreaterEqual(loop["launches"], 40)
+
+    def test_the_demo_of_speed(self):
+        def demo(*arguments):
+            return subprocess.run(
+                [COMMAND, "demo", "--speed", "kron:6", *arguments],
+                env={**os.environ, "CUDA_VISIBLE_DEVICES": ""},
+                capture_output=True,
+                text=True,
+                check=False,
+            )
+
+        text = demo("--cpu", "library").stdout
+        self.assertRegex(text, "baseline +" + ("LAGraph" if LAGRAPH else ".*plain GraphBLAS"))
+        self.assertRegex(text, r"\nPageRank( +[\d.]+ ms){2}( +[\d.]+x){2} +CPU, library\n")
+        self.assertIn("does not time the simulated", demo("--backend", "sim").stderr)
+        self.assertIn("does not go with --undirected", demo("--undirected").stderr)
+
     def test_bad_arguments(self):
         for arguments, status, words in (
             (["--rows", "bfs,nonesuch"], 2, "no row 'nonesuch'"),
+            (["--counts", "--cold"], 2, "does not go with"),
             (["--check", "nothing"], 2, "bad --check"),
             (["--repeats", "0"], 2, "bad --repeats"),
             (["--cold", "--rows", "spmv"], 2, "only on the device"),

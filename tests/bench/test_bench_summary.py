@@ -8,6 +8,8 @@ import unittest
 from pathlib import Path
 from xml.etree import ElementTree
 
+import chart
+import figures
 import summary
 
 
@@ -20,10 +22,13 @@ def call(graph, row, speedup, **more):
         "graph": graph,
         "row": row,
         "cpu_ms": spread(speedup),
+        "native_ms": spread(3),
         "warm_ms": spread(1),
         "device_ms": spread(0.5),
         "first_ms": 9,
         "speedup": speedup,
+        "first_speedup": speedup / 2,
+        "executor": "native",
         "topology": "fused",
         "note": None,
         "forced": None,
@@ -43,9 +48,9 @@ class Summary(unittest.TestCase):
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)
 
-    def page(self, name, kind="gpu", **sheets):
+    def page(self, name, kind="gpu", **tables):
         header = {"device_kind": kind, "device": "Made <up>", "baseline": "LAGraph", "threads": 4}
-        (self.folder / f"{name}.json").write_text(json.dumps({"header": header, **sheets}))
+        (self.folder / f"{name}.json").write_text(json.dumps({"header": header, **tables}))
         summary.write(self.folder)
         return (self.folder / "summary.md").read_text()
 
@@ -83,6 +88,47 @@ class Summary(unittest.TestCase):
         rows = [call("g", "bfs", 1, forced=f, planner_over_this=r) for f, r in ratios.items()]
         page = self.page("topologies-1", calls=rows)
         self.assertIn("| g | bfs | fused | dense | 1.25 | 1.1: **missed** |", page)
+
+
+class CpuFigures(unittest.TestCase):
+    def setUp(self):
+        header = {
+            "graphblas": "9.0.0, /private/libgraphblas.so",
+            "lagraph": "1.1.0, /private/liblagraph.so",
+            "baseline": "LAGraph",
+            "jit": "off",
+            "cpu": "Abacus, 2 processors",
+            "threads": 2,
+            "device_kind": "none",
+        }
+        rows = [
+            call("kron:20", "cc", 2),
+            call("kron:20", "bfs", 8),
+            call("/private/web.mtx", "bfs", 4, executor="library"),
+            call("kron:20", "loop-bfs", 1000),
+        ]
+        self.result = {"header": header, "calls": rows}
+
+    def test_markdown(self):
+        text = figures.render(self.result)
+        self.assertIn("| kron:20 | **8.0x** (4.0x) | **2.0x** (1.0x) |", text)
+        self.assertIn("| web.mtx | **4.0x** (2.0x, library) |  |", text)
+        self.assertIn("3 rows is 4.0x, and 2.0x for first calls", text)
+        self.assertIn("Under its target: cc on kron:20 (2.00x of 3x).", text)
+        self.assertNotIn("private", text)
+
+    def test_chart(self):
+        text = chart.draw_result(self.result)
+        picture = ElementTree.fromstring(text)
+        eight, four, two = (
+            float(bar.get("x")) + float(bar.get("width"))
+            for bar in picture.iterfind(".//*[@class='bar']")
+        )
+        self.assertAlmostEqual(eight - four, four - two, delta=0.3)
+        first_of_eight = float(picture.find(".//*[@class='first']").get("cx"))
+        self.assertAlmostEqual(first_of_eight, four, delta=0.2)
+        self.assertIn("on the CPU alone", text)
+        self.assertNotIn("private", text)
 
 
 if __name__ == "__main__":
