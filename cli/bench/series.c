@@ -79,9 +79,9 @@ static void add_counters(counts *sum, int sign)
 /* A loop may set its vectors up on the CPU, so only its products count as run there. */
 static void name_executors(mg_series *series, const counts *counted, bool is_loop)
 {
-    series->calls_by[MG_BY_DEVICE] = counted->on_device;
-    series->calls_by[MG_BY_NATIVE] = counted->native;
-    series->calls_by[MG_BY_LIBRARY] =
+    series->calls_by[MG_ON_DEVICE] = counted->on_device;
+    series->calls_by[MG_NATIVE] = counted->native;
+    series->calls_by[MG_LIBRARY] =
         is_loop ? counted->products_on_cpu : counted->on_cpu - counted->native;
     for (int i = 0; i < MG_EXECUTORS; i++)
         if (series->calls_by[i])
@@ -95,7 +95,7 @@ static void name_executors(mg_series *series, const counts *counted, bool is_loo
 static void explain_fallback(mg_series *series, const counts *counted)
 {
     const bool wholly = counted->on_device == 0;
-    series->fell_back = wholly || series->calls_by[MG_BY_NATIVE] || series->calls_by[MG_BY_LIBRARY];
+    series->fell_back = wholly || series->calls_by[MG_NATIVE] || series->calls_by[MG_LIBRARY];
     if (!series->fell_back)
         return;
     char why[400] = "";

@@ -3,6 +3,7 @@
 #define MG_BENCH_SERIES_H
 
 #include "check.h"
+#include "cost/table.h"
 
 /* One workload on one graph. A trial is one choice of sources. */
 typedef struct {
@@ -25,8 +26,6 @@ typedef enum {
     MG_FIRST_CALLS,    /* each after all that the plugin keeps of the matrix is dropped */
     MG_WARM_CALLS
 } mg_series_kind;
-
-typedef enum { MG_BY_DEVICE, MG_BY_NATIVE, MG_BY_LIBRARY, MG_EXECUTORS } mg_executor;
 
 extern const char *const mg_executor_names[MG_EXECUTORS];
 

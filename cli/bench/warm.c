@@ -46,7 +46,7 @@ static const char *ran_on(const mg_series *series)
 {
     if (!series->checked)
         return NULL;
-    return !series->calls_by[MG_BY_DEVICE] ? "cpu" : series->fell_back ? "both" : "device";
+    return !series->calls_by[MG_ON_DEVICE] ? "cpu" : series->fell_back ? "both" : "device";
 }
 
 static const char *or_null(const char *text)
@@ -162,7 +162,7 @@ static bool measure_row(mg_bench *bench, row *r, mg_subject *subject)
     /* Last, so that the planner has not seen these times when it makes the warm calls. */
     if (settings->cpu_repeats > 0 && has_device && !is_loop)
         r->native = mg_run_series(subject, MG_NATIVE_CALLS);
-    if (r->native.calls_by[MG_BY_LIBRARY])
+    if (r->native.calls_by[MG_LIBRARY])
         r->native.whole = MG_UNMEASURED;
     r->planner_ms = r->warm.whole.median;
     describe_inputs(r, subject);

@@ -1,7 +1,11 @@
 #include "algorithms/call.h"
 
+#include <megagrb.h>
+#include <string.h>
+
+#include "algorithms/device/device_run.h"
 #include "algorithms/library/library.h"
-#include "algorithms/worth.h"
+#include "device/startup.h"
 #include "native/native.h"
 #include "ops/coherence.h"
 #include "ops/queue.h"
@@ -9,13 +13,19 @@
 #include "runtime/messages.h"
 #include "runtime/options.h"
 #include "runtime/threads.h"
-#include "tool/tool.h"
 
-static _Thread_local char detail[200], last_decision[400];
+/* This thread's latest call. An LAGr_ call that we decline is run by its entry point, between
+ * mg_call_library_begin and mg_call_library_end, so its choice has to wait here. */
+static _Thread_local struct {
+    mg_decision decision;
+    char detail[200]; /* the device's plan, or more on why it declined */
+    mg_choice declined;
+    const mg_call *declined_call;
+} latest;
 
-const char *mg_tool_last_decision(void)
+const mg_decision *mg_last_decision(void)
 {
-    return last_decision;
+    return &latest.decision;
 }
 
 void mg_call_free_results(mg_call *call)
@@ -24,38 +34,40 @@ void mg_call_free_results(mg_call *call)
         REAL(GrB_Vector_free, &call->results[i]);
 }
 
-static mg_status run_locked(mg_call *call, const mg_view *view)
+mg_status mg_call_gate(const mg_call *call)
+{
+    mg_choice choice;
+    mg_choice_screen(&choice, call);
+    return choice.native ? MG_OK : choice.device;
+}
+
+static mg_status run_on_device(mg_call *call, const mg_choice *choice)
 {
     mg_status status;
     mg_mirror *mirror = NULL;
     mg_vector *input = NULL;
-    MG_TRY(mg_mirror_get(&mirror, call->A, view));
+    mg_pin_scope pins;
+    mg_queue_flush();
+    mg_pins_open(&pins);
+    MG_TRY(mg_mirror_get(&mirror, call->A, &choice->view));
     if (call->algorithm->device->admit)
         MG_TRY(call->algorithm->device->admit(call, mirror));
-    MG_TRY(mg_options.mode == MG_ALWAYS ? mg_device_require() : mg_call_worth(call, mirror));
-    mg_queue_flush();
+    MG_TRY(mg_device_status_now());
     mg_memory_trim();
     if (call->input)
         MG_TRY(mg_vector_get(&input, call->input));
 
-    mg_device_run run = mg_run_make(call, mirror, &mg_device.info, 0);
+    mg_device_run run = mg_run_make(call, choice, mirror, &mg_device.info, 0);
     run.input = input;
-    bool warm = mg_mirror_holds(mirror, mg_uploaded_layouts(call));
-    uint64_t began = mg_now_ns();
     mg_range_begin(mg_function_name(call->function));
-    status = mg_run_execute(&run, detail, sizeof detail);
+    status = mg_run_execute(&run, latest.detail, sizeof latest.detail);
     mg_range_end();
-    mg_memory_unpin_all();
     if (status != MG_OK)
         mg_call_free_results(call);
-    else if (warm)
-        mg_call_observe(call, view->entries, true, mg_now_ns() - began);
-    for (int i = 0; i < 2; i++)
-        if (call->results[i] && call->vertices >= MG_RECYCLE_BYTES / 4 && !mg_unknown_function())
-            mg_result_track(call->results[i]);
 done:
+    mg_pins_close(&pins);
     /* Such objects can change unseen, so nothing is kept. */
-    if (mirror && (view->read_only || mg_unknown_function())) {
+    if (mirror && (choice->view.read_only || mg_unknown_function())) {
         mg_record_forget(&mirror->record);
         if (input && mg_unknown_function())
             mg_record_forget(&input->record);
@@ -63,108 +75,114 @@ done:
     return status;
 }
 
-static mg_status pass_gate(mg_view *view, const mg_call *call)
+static mg_status try_device(mg_call *call, const mg_choice *choice)
 {
-    if (mg_options.mode == MG_OFF)
-        return MG_MODE_OFF;
-    if (mg_thread.forwarding)
-        return MG_CPU_CHEAPER;
-    MG_CHECK(mg_status_of(mg_before_read(call->A, call->function)));
-    MG_CHECK(mg_view_take(view, call->A));
-    if (mg_options.mode == MG_AUTO) {
-        if (view->entries < MG_SIZE_GATE)
-            return MG_SMALL;
-        if (call->source_count && mg_reach_is_tiny(call, view))
-            return MG_SMALL;
-    }
-    return mg_matrix_check(view);
-}
-
-static bool may_run_natively(mg_view *view, const mg_call *call)
-{
-    bool ours = call->function >= MG_F_MGrB_betweenness;
-    if (mg_options.cpu == MG_CPU_LIBRARY || mg_thread.forwarding ||
-        (mg_options.mode == MG_OFF && !ours))
-        return false;
-    if (mg_before_read(call->A, call->function) != GrB_SUCCESS ||
-        mg_view_take(view, call->A) != MG_OK)
-        return false;
-    return mg_options.cpu == MG_CPU_NATIVE || view->entries >= 1024;
-}
-
-mg_status mg_call_gate(const mg_call *call)
-{
-    mg_view view;
-    mg_status status = pass_gate(&view, call);
-    return status != MG_OK && may_run_natively(&view, call) ? MG_OK : status;
-}
-
-static mg_status try_device(mg_call *call)
-{
-    mg_view view;
-    MG_CHECK(pass_gate(&view, call));
+    bool always = mg_options.mode == MG_ALWAYS;
+    MG_CHECK(choice->device);
+    MG_CHECK(always ? mg_device_require() : mg_choice_weigh_device(choice, call));
     if (call->input)
         MG_CHECK(mg_finish_pending(call->input));
-    mg_lock();
-    mg_status status = run_locked(call, &view);
+    /* If another thread has the device, waiting for it may cost a little of the CPU's time. */
+    if (always)
+        mg_lock();
+    else if (!mg_lock_within(choice->expected_ns[choice->cpu] * mg_costs.busy_share))
+        return MG_BUSY;
+    mg_status status = run_on_device(call, choice);
     mg_unlock();
     return status;
 }
 
-static mg_native_cache *cache_of(const mg_call *call, const mg_view *view)
+/* A reference to the layouts that are kept with the matrix, or NULL if none may be. */
+static mg_native_cache *retain_layouts(const mg_call *call, const mg_view *view)
 {
+    if (!mg_may_record(view) ||
+        (mg_options.cpu != MG_CPU_NATIVE && (double)view->entries < mg_costs.recorded_entries))
+        return NULL;
     mg_mirror *mirror;
     mg_native_cache *cache = NULL;
-    if (view->read_only || mg_unknown_function() || mg_view_is_vector(view))
-        return NULL;
-    mg_lock();
-    if (mg_mirror_get(&mirror, call->A, view) == MG_OK) {
+    mg_registry_lock();
+    if (mg_mirror_find_or_add(&mirror, call->A, view) == MG_OK) {
         if (!mirror->native)
             mirror->native = mg_native_cache_new();
         cache = mirror->native;
     }
     if (cache)
         mg_native_cache_retain(cache);
-    mg_unlock();
+    mg_registry_unlock();
     return cache;
 }
 
-static bool try_native(mg_call *call)
+static bool try_native(mg_call *call, const mg_choice *choice)
 {
-    mg_view view;
-    if (!may_run_natively(&view, call) || mg_native_admit(call, &view) != MG_OK ||
-        mg_before_read(call->input, call->function) != GrB_SUCCESS)
+    if (choice->cpu != MG_NATIVE || mg_before_read(call->input, call->function) != GrB_SUCCESS)
         return false;
-    mg_native_cache *cache = cache_of(call, &view);
+    mg_native_cache *cache = retain_layouts(call, &choice->view);
+    uint64_t began = mg_now_ns();
     mg_thread.forwarding++;
-    mg_status status = mg_native_execute(call, &view, cache);
+    mg_status status = mg_native_execute(call, &choice->view, cache);
     mg_thread.forwarding--;
-    mg_native_cache_release(cache);
-    if (status != MG_OK)
+    if (status == MG_OK)
+        mg_choice_observe(choice, call, MG_NATIVE, mg_now_ns() - began);
+    else
         mg_call_free_results(call);
+    mg_native_cache_release(cache);
     return status == MG_OK;
+}
+
+static void choose(mg_choice *choice, const mg_call *call)
+{
+    mg_choice_screen(choice, call);
+    bool estimated = choice->device == MG_OK || choice->native || choice->observed;
+    if (estimated)
+        mg_choice_estimate(choice, call);
+    if (mg_thread.forwarding)
+        return;
+    *latest.detail = '\0';
+    latest.decision.estimated = estimated;
+    latest.decision.work = choice->work;
+    memcpy(latest.decision.model_ns, choice->model_ns, sizeof choice->model_ns);
+    memcpy(latest.decision.expected_ns, choice->expected_ns, sizeof choice->expected_ns);
+}
+
+/* `executor` is "" for the library. */
+static void say_why_on_cpu(const char *executor, mg_status reason)
+{
+    const char *more = reason == MG_NO_DEVICE ? mg_device.description : latest.detail;
+    snprintf(latest.decision.words, sizeof latest.decision.words, "on the CPU%s: %s%s%s", executor,
+             mg_status_words(reason), *more ? ": " : "", more);
+    *latest.detail = '\0';
 }
 
 bool mg_call_serve(mg_call *call, mg_status *reason)
 {
     uint64_t began = mg_now_ns();
-    *detail = '\0';
+    mg_choice choice;
     mg_options_load();
-    *reason = try_device(call);
-    if (*reason != MG_OK && !try_native(call))
+    choose(&choice, call);
+    *reason = try_device(call, &choice);
+    if (*reason != MG_OK && !try_native(call, &choice)) {
+        if (choice.observed) {
+            latest.declined = choice;
+            latest.declined_call = call;
+        }
         return false;
-    if (call->failure && call->function < MG_F_MGrB_betweenness) {
+    }
+    if (call->failure && mg_call_is_lagraph(call)) { /* LAGraph must give its own message */
         mg_call_free_results(call);
+        *latest.detail = '\0';
         *reason = MG_WOULD_FAIL;
         return false;
     }
+    for (int i = 0; i < 2; i++)
+        if (call->results[i] && call->vertices >= MG_RECYCLE_BYTES / 4 && !mg_unknown_function())
+            mg_result_track(call->results[i]);
     mg_count_call(call->function, *reason, mg_now_ns() - began);
     if (*reason == MG_OK) {
-        snprintf(last_decision, sizeof last_decision, "%s", detail);
+        snprintf(latest.decision.words, sizeof latest.decision.words, "%s", latest.detail);
+        *latest.detail = '\0';
     } else {
         mg_count_native(call->function);
-        snprintf(last_decision, sizeof last_decision, "on the CPU, natively: %s",
-                 mg_status_words(*reason));
+        say_why_on_cpu(", natively", *reason);
     }
     if (mg_options.verify)
         mg_call_verify(call);
@@ -180,16 +198,15 @@ uint64_t mg_call_library_begin(void)
 void mg_call_library_end(const mg_call *call, mg_status reason, uint64_t began)
 {
     uint64_t nanoseconds = mg_now_ns() - began;
-    if (--mg_thread.forwarding == 0)
-        mg_count_call(call->function, reason, nanoseconds);
-    GrB_Index entries;
-    if ((reason == MG_CPU_CHEAPER || reason == MG_STARTING) &&
-        REAL(GrB_Matrix_nvals, &entries, call->A) == GrB_SUCCESS)
-        mg_call_observe(call, entries, false, nanoseconds);
-    const char *more = reason == MG_NO_DEVICE ? mg_device.description : detail;
-    snprintf(last_decision, sizeof last_decision, "on the CPU: %s%s%s", mg_status_words(reason),
-             *more ? ": " : "", more);
-    *detail = '\0';
+    if (--mg_thread.forwarding > 0)
+        return;
+    mg_count_call(call->function, reason, nanoseconds);
+    /* LAGraph may have taken the matrix apart and put it back, and a tracked one must have no
+     * pending work. So the view is taken again. */
+    if (latest.declined_call == call && mg_view_take(&latest.declined.view, call->A) == MG_OK)
+        mg_choice_observe(&latest.declined, call, MG_LIBRARY, nanoseconds);
+    latest.declined_call = NULL;
+    say_why_on_cpu("", reason);
 }
 
 GrB_Info mg_call_run(mg_call *call)

@@ -8,6 +8,7 @@
 
 #include <megagrb/plan.h>
 
+#include "cost/model.h"
 #include "host/host.h"
 
 typedef struct mg_device_form mg_device_form;
@@ -18,7 +19,6 @@ typedef struct {
     MGrB_Analysis analysis;
     bool has_sources;
     bool weighted; /* it always reads the values of the matrix */
-    double cpu_ns;
     const mg_device_form *device;
     const mg_library_form *library;
 } mg_algorithm;
@@ -52,6 +52,12 @@ typedef struct {
     GrB_Info failure;
 } mg_call;
 
+/* Whether it came through LAGraph's entry points, rather than ours. */
+static inline bool mg_call_is_lagraph(const mg_call *call)
+{
+    return mg_function_name(call->function)[0] == 'L';
+}
+
 /* MG_OK unless the options, or the size of the matrix, leave the call to the library whatever else
  * holds. */
 mg_status mg_call_gate(const mg_call *call);
@@ -69,5 +75,15 @@ void mg_call_library_end(const mg_call *call, mg_status reason, uint64_t began);
 GrB_Info mg_call_run(mg_call *call);
 
 void mg_call_free_results(mg_call *call);
+
+/* What was decided for this thread's latest call, and on what estimates. */
+typedef struct {
+    char words[400];
+    bool estimated;
+    mg_work work;
+    double model_ns[MG_EXECUTORS], expected_ns[MG_EXECUTORS];
+} mg_decision;
+
+const mg_decision *mg_last_decision(void);
 
 #endif

@@ -3,16 +3,13 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "cost/model.h"
 #include "device/memory.h"
 #include "device/transfer.h"
 #include "runtime/counters.h"
 #include "runtime/options.h"
 
-/* Launching a kernel and waiting for it, on an H100. */
-static const double LAUNCH_NS = 9e3;
-
-static MGrB_KernelCache *kernels;
-static MGrB_PlanCache *plans;
+static mg_caches *const caches = &mg_device.caches;
 
 static bool load_kernel(const void **function, uint32_t *argument_bytes, const char *variant,
                         void *failure)
@@ -27,25 +24,26 @@ static bool load_kernel(const void **function, uint32_t *argument_bytes, const c
 
 static void count_kernel_cache(void)
 {
-    static MGrB_KernelCacheStats counted;
-    MGrB_KernelCacheStats now = MGrB_KernelCache_stats(kernels);
+    MGrB_KernelCacheStats counted = caches->kernels_counted;
+    MGrB_KernelCacheStats now = MGrB_KernelCache_stats(caches->kernels);
     mg_count(MG_N_KERNEL_HITS, now.hits - counted.hits);
     mg_count(MG_N_KERNEL_MISSES, now.misses - counted.misses);
     mg_count(MG_N_KERNEL_EVICTIONS, now.evictions - counted.evictions);
     mg_count(MG_N_KERNELS_TUNED, now.tuned - counted.tuned);
-    counted = now;
+    caches->kernels_counted = now;
 }
 
 static mg_status look_up(MGrB_Kernel *kernel, const mg_launch_spec *spec)
 {
-    if (!kernels && MGrB_KernelCache_new(&kernels, 0) != MGrB_PLAN_OK)
+    if (!caches->kernels && MGrB_KernelCache_new(&caches->kernels, 0) != MGrB_PLAN_OK)
         return MG_NO_HOST_MEMORY;
     MGrB_Sizing sizing = MGrB_Sizing_standard();
     MGrB_KernelRequest request = {spec->variant, spec->work,
                                   MGrB_Sizing_width(&sizing, &mg_device.limits, 0),
                                   spec->tuning_bytes > 0};
     mg_status failure = MG_REFUSED;
-    MGrB_PlanStatus found = MGrB_KernelCache_get(kernel, kernels, &request, load_kernel, &failure);
+    MGrB_PlanStatus found =
+        MGrB_KernelCache_get(kernel, caches->kernels, &request, load_kernel, &failure);
     count_kernel_cache();
     return found == MGrB_PLAN_OK ? MG_OK : failure;
 }
@@ -94,7 +92,7 @@ mg_status mg_launch_and_read(const mg_launch_spec *spec, void *target, const voi
     bool timed = MG_BACKEND(mark(1)) == MG_OK;
     MG_CHECK(mg_download(target, memory, bytes));
     if (timed && MG_BACKEND(elapsed(&nanoseconds)) == MG_OK) {
-        MGrB_KernelCache_record(kernels, &kernel, nanoseconds, spec->tuning_bytes);
+        MGrB_KernelCache_record(caches->kernels, &kernel, nanoseconds, spec->tuning_bytes);
         mg_count(MG_N_KERNEL_NS, nanoseconds);
     }
     return MG_OK;
@@ -127,7 +125,7 @@ void mg_plan_complete(MGrB_PlanRequest *request, const MGrB_Device *device, uint
 {
     request->device = device;
     request->budget = budget;
-    request->launch_overhead_ns = LAUNCH_NS;
+    request->launch_overhead_ns = mg_costs.launch_ns;
     request->forced = mg_options.topology != MG_ANY_TOPOLOGY;
     request->forced_topology =
         request->forced ? (MGrB_Topology)mg_options.topology : MGrB_TOPOLOGY_SPARSE;
@@ -135,15 +133,19 @@ void mg_plan_complete(MGrB_PlanRequest *request, const MGrB_Device *device, uint
 
 mg_status mg_plan(MGrB_Execution *execution, MGrB_PlanRequest *request)
 {
-    if (!plans && MGrB_PlanCache_new(&plans, 0) != MGrB_PLAN_OK)
+    if (!caches->plans && MGrB_PlanCache_new(&caches->plans, 0) != MGrB_PLAN_OK)
         return MG_NO_HOST_MEMORY;
     mg_plan_complete(request, &mg_device.limits, mg_memory_budget());
-    uint64_t evictions = MGrB_PlanCache_stats(plans).evictions;
-    if (MGrB_PlanCache_plan(execution, plans, request) != MGrB_PLAN_OK)
+    uint64_t evictions = MGrB_PlanCache_stats(caches->plans).evictions;
+    if (MGrB_PlanCache_plan(execution, caches->plans, request) != MGrB_PLAN_OK)
         return MG_NO_FIT;
     mg_count(execution->hit ? MG_N_PLAN_HITS : MG_N_PLAN_MISSES, 1);
-    mg_count(MG_N_PLAN_EVICTIONS, MGrB_PlanCache_stats(plans).evictions - evictions);
-    mg_count((mg_total)(MG_N_SPARSE + (int)execution->topology), 1);
-    mg_count(MG_N_DOWNGRADES, execution->reason == MGrB_REASON_DOWNGRADED);
+    mg_count(MG_N_PLAN_EVICTIONS, MGrB_PlanCache_stats(caches->plans).evictions - evictions);
     return MG_OK;
+}
+
+void mg_plan_count(MGrB_Topology topology, bool downgraded)
+{
+    mg_count((mg_total)(MG_N_SPARSE + (int)topology), 1);
+    mg_count(MG_N_DOWNGRADES, downgraded);
 }

@@ -1,5 +1,5 @@
 /* launch.h: every launch, through the kernel cache and the sizing policy; and every plan, through
- * the plan cache. Everything needs the lock. */
+ * the plan cache. Everything needs the device lock. */
 #ifndef MG_LAUNCH_H
 #define MG_LAUNCH_H
 
@@ -33,7 +33,10 @@ uint64_t mg_sort_workspace_bytes(uint64_t count);
 /* Fills in what the options and the device say: all of a request but what the call itself knows. */
 void mg_plan_complete(MGrB_PlanRequest *request, const MGrB_Device *device, uint64_t budget);
 
-/* Plans for today's device and budget, and counts the plan. MG_NO_FIT also fills *execution. */
+/* Plans for today's device and budget. MG_NO_FIT also fills *execution. */
 mg_status mg_plan(MGrB_Execution *execution, MGrB_PlanRequest *request);
+
+/* Counts the plan that is going to run, for the report. */
+void mg_plan_count(MGrB_Topology topology, bool downgraded);
 
 #endif

@@ -5,20 +5,10 @@
 #include "runtime/counters.h"
 #include "runtime/options.h"
 
-enum {
-    SPARES = 32,
-    HEADROOM = 32 /* one part in this many of the device is left for others, and for rounding */
-};
+/* One part in this many of the device is left for other programs, and for rounding. */
+enum { HEADROOM = 32 };
 
-static mg_lru_entry lru_list = {.older = &lru_list, .newer = &lru_list};
-static uint64_t epoch = 1;
-
-static mg_buffer spares[SPARES]; /* the oldest is first */
-static size_t spare_count;
-
-static uint64_t used;    /* spares included */
-static uint64_t ceiling; /* what we held plus what was free, when last asked */
-static bool asked;
+static mg_memory_pool *const pool = &mg_device.memory;
 
 void mg_lru_drop(mg_lru_entry *lru)
 {
@@ -27,21 +17,37 @@ void mg_lru_drop(mg_lru_entry *lru)
     lru->older->newer = lru->newer;
     lru->newer->older = lru->older;
     lru->older = lru->newer = NULL;
+    lru->pinned = false;
+}
+
+static void move_to_newest(mg_lru_entry *head, mg_lru_entry *lru)
+{
+    mg_lru_drop(lru);
+    lru->older = head->older;
+    lru->newer = head;
+    head->older->newer = lru;
+    head->older = lru;
 }
 
 void mg_lru_pin(mg_lru_entry *lru)
 {
-    mg_lru_drop(lru);
-    lru->epoch = epoch;
-    lru->older = lru_list.older;
-    lru->newer = &lru_list;
-    lru_list.older->newer = lru;
-    lru_list.older = lru;
+    if (lru->pinned)
+        return;
+    move_to_newest(pool->scope ? &pool->scope->pinned : &pool->lru, lru);
+    lru->pinned = pool->scope != NULL;
 }
 
-void mg_memory_unpin_all(void)
+void mg_pins_open(mg_pin_scope *scope)
 {
-    epoch++;
+    *scope = (mg_pin_scope){{.older = &scope->pinned, .newer = &scope->pinned}, pool->scope};
+    pool->scope = scope;
+}
+
+void mg_pins_close(mg_pin_scope *scope)
+{
+    while (scope->pinned.newer != &scope->pinned)
+        move_to_newest(&pool->lru, scope->pinned.newer);
+    pool->scope = scope->outer;
 }
 
 void mg_memory_refresh(void)
@@ -49,16 +55,16 @@ void mg_memory_refresh(void)
     uint64_t free_bytes = 0, headroom = mg_device.info.memory / HEADROOM;
     if (MG_BACKEND(free_memory(&free_bytes)) != MG_OK)
         return;
-    ceiling = used + (free_bytes > headroom ? free_bytes - headroom : 0);
-    asked = true;
+    pool->ceiling = pool->used + (free_bytes > headroom ? free_bytes - headroom : 0);
+    pool->asked = true;
 }
 
 uint64_t mg_memory_budget(void)
 {
-    if (!asked)
+    if (!pool->asked)
         mg_memory_refresh();
     uint64_t allowed = mg_options_budget(mg_device.info.memory);
-    return allowed < ceiling ? allowed : ceiling;
+    return allowed < pool->ceiling ? allowed : pool->ceiling;
 }
 
 void mg_memory_release(mg_buffer *buffer)
@@ -66,20 +72,21 @@ void mg_memory_release(mg_buffer *buffer)
     mg_status device = mg_device_status_now();
     if (buffer->at && (device == MG_OK || device == MG_LOST))
         mg_device.backend->release(buffer->at);
-    used -= buffer->bytes;
+    pool->used -= buffer->bytes;
     *buffer = (mg_buffer){0};
 }
 
 static mg_buffer take_spare(size_t i)
 {
-    mg_buffer spare = spares[i];
-    memmove(spares + i, spares + i + 1, (--spare_count - i) * sizeof *spares);
+    mg_buffer spare = pool->spares[i];
+    memmove(pool->spares + i, pool->spares + i + 1,
+            (--pool->spare_count - i) * sizeof *pool->spares);
     return spare;
 }
 
 static bool release_oldest_spare(void)
 {
-    if (spare_count == 0)
+    if (pool->spare_count == 0)
         return false;
     mg_buffer spare = take_spare(0);
     mg_memory_release(&spare);
@@ -96,9 +103,9 @@ void mg_memory_recycle(mg_buffer *buffer)
 {
     if (!buffer->at)
         return;
-    if (spare_count == SPARES)
+    if (pool->spare_count == MG_SPARE_BUFFERS)
         release_oldest_spare();
-    spares[spare_count++] = *buffer;
+    pool->spares[pool->spare_count++] = *buffer;
     *buffer = (mg_buffer){0};
 }
 
@@ -107,19 +114,19 @@ static bool free_some(void)
 {
     if (release_oldest_spare())
         return true;
-    for (mg_lru_entry *h = lru_list.newer; h != &lru_list && h->epoch != epoch; h = h->newer)
-        if (h->evict(h) == MG_OK) {
+    for (mg_lru_entry *entry = pool->lru.newer; entry != &pool->lru; entry = entry->newer)
+        if (entry->evict(entry) == MG_OK) {
             mg_count(MG_N_EVICTIONS, 1);
             return true;
         }
     return false;
 }
 
-static bool make_room(uint64_t bytes)
+static bool evict_for(uint64_t bytes)
 {
     if (bytes > mg_memory_budget())
         return false;
-    while (used + bytes > mg_memory_budget())
+    while (pool->used + bytes > mg_memory_budget())
         if (!free_some())
             return false;
     return true;
@@ -127,21 +134,21 @@ static bool make_room(uint64_t bytes)
 
 void mg_memory_trim(void)
 {
-    make_room(0);
+    evict_for(0);
 }
 
 mg_status mg_memory_allocate(mg_buffer *buffer, uint64_t bytes)
 {
     bytes = mg_aligned(bytes ? bytes : 1);
-    for (size_t i = spare_count; i-- > 0;)
-        if (spares[i].bytes == bytes) {
+    for (size_t i = pool->spare_count; i-- > 0;)
+        if (pool->spares[i].bytes == bytes) {
             *buffer = take_spare(i);
             return MG_OK;
         }
     void *at = NULL;
     mg_status status;
     do {
-        if (!make_room(bytes))
+        if (!evict_for(bytes))
             return MG_NO_FIT;
         status = MG_BACKEND(allocate(&at, bytes));
         if (status == MG_NO_FIT)
@@ -149,7 +156,7 @@ mg_status mg_memory_allocate(mg_buffer *buffer, uint64_t bytes)
     } while (status == MG_NO_FIT && free_some());
     MG_CHECK(status);
     *buffer = (mg_buffer){at, bytes};
-    used += bytes;
-    mg_count_peak(MG_N_PEAK_DEVICE_BYTES, used);
+    pool->used += bytes;
+    mg_count_peak(MG_N_PEAK_DEVICE_BYTES, pool->used);
     return MG_OK;
 }

@@ -1,4 +1,4 @@
-/* memory.h: device memory within the budget, and eviction. Everything needs the lock. */
+/* memory.h: device memory within the budget, and eviction. Everything needs the device lock. */
 #ifndef MG_MEMORY_H
 #define MG_MEMORY_H
 
@@ -7,26 +7,17 @@
 #include "backend/vectors.h"
 #include "device/device.h"
 
-typedef struct {
-    void *at;
-    uint64_t bytes;
-} mg_buffer;
-
-/* Something on the device that can be given up, least recently used first. */
-typedef struct mg_lru_entry {
-    struct mg_lru_entry *older, *newer;
-    uint64_t epoch;
-    /* Frees the memory and drops the entry, or fails and leaves both. */
-    mg_status (*evict)(struct mg_lru_entry *lru);
-} mg_lru_entry;
-
 #define MG_CONTAINER(pointer, type, member) ((type *)((char *)(pointer)-offsetof(type, member)))
 
-/* Lists the entry as the newest, and pins it until mg_memory_unpin_all. */
+/* Scopes nest. Whatever is pinned while one is the innermost cannot be evicted until it closes, and
+ * then counts as the most recently used. An entry that an outer scope holds stays with that one. */
+void mg_pins_open(mg_pin_scope *scope);
+void mg_pins_close(mg_pin_scope *scope);
+
+/* Pins the entry. Outside any scope it only becomes the most recently used. */
 void mg_lru_pin(mg_lru_entry *lru);
-/* Accepts one that is not listed. */
+/* Takes the entry off its list, pinned or not. Accepts one that is on none. */
 void mg_lru_drop(mg_lru_entry *lru);
-void mg_memory_unpin_all(void);
 
 /* What a plan may use today: what the options allow, and what other programs leave. */
 uint64_t mg_memory_budget(void);

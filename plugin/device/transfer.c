@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "cost/model.h"
 #include "runtime/counters.h"
 #include "runtime/threads.h"
 
@@ -11,8 +12,7 @@ enum {
     ATTEMPTS = 3
 };
 
-/* Seen in transfers large enough to tell. */
-static double seen_bytes, seen_ns;
+static mg_transfers *const transfers = &mg_device.transfers;
 
 static uint64_t least(uint64_t a, uint64_t b)
 {
@@ -26,10 +26,8 @@ static uint64_t pieces_of(uint64_t total, uint64_t piece)
 
 double mg_transfer_ns(uint64_t bytes)
 {
-    /* On an H100, sixteen threads narrow and upload 27 bytes a nanosecond. */
-    double rate =
-        seen_bytes > 0 ? seen_bytes / seen_ns : 27.0 / 16 * (double)least(mg_processors(), 16);
-    return (double)bytes / rate;
+    double seen = transfers->bytes_per_ns;
+    return seen > 0 ? (double)bytes / seen : mg_cost_upload_ns(&mg_costs, bytes, mg_processors());
 }
 
 typedef struct {
@@ -42,34 +40,36 @@ typedef struct {
 
 static void fill_chunk(void *context, uint64_t chunk)
 {
-    const filling *job = context;
+    const filling *stage_copy = context;
     uint64_t skipped = chunk * MGrB_LAYOUT_CHUNK;
-    job->produce(job->context, job->stage + skipped * job->element_bytes, job->first + skipped,
-                 least(MGrB_LAYOUT_CHUNK, job->count - skipped));
+    stage_copy->produce(
+        stage_copy->context, stage_copy->stage + skipped * stage_copy->element_bytes,
+        stage_copy->first + skipped, least(MGrB_LAYOUT_CHUNK, stage_copy->count - skipped));
 }
 
 mg_status mg_upload_from(void *memory, uint64_t count, size_t element_bytes, mg_producer produce,
                          void *context)
 {
-    static int stage;
     uint64_t began = mg_now_ns(), bytes = count * element_bytes;
     uint64_t per_stage =
         mg_device.info.staging_bytes / element_bytes / MGrB_LAYOUT_CHUNK * MGrB_LAYOUT_CHUNK;
     for (uint64_t first = 0; first < count; first += per_stage) {
-        stage = (stage + 1) % MG_STAGES;
-        filling job = {
+        int stage = transfers->next_stage;
+        transfers->next_stage = (stage + 1) % MG_STAGES;
+        filling stage_copy = {
             produce,      context, mg_device.stages[stage], first, least(per_stage, count - first),
             element_bytes};
         MG_CHECK(MG_BACKEND(wait(FIRST_STAGE_MARKER + stage)));
-        mg_parallel(pieces_of(job.count, MGrB_LAYOUT_CHUNK), fill_chunk, &job);
-        MG_CHECK(MG_BACKEND(to_device((char *)memory + first * element_bytes, job.stage,
-                                      job.count * element_bytes)));
+        mg_parallel(pieces_of(stage_copy.count, MGrB_LAYOUT_CHUNK), fill_chunk, &stage_copy);
+        MG_CHECK(MG_BACKEND(to_device((char *)memory + first * element_bytes, stage_copy.stage,
+                                      stage_copy.count * element_bytes)));
         MG_CHECK(MG_BACKEND(mark(FIRST_STAGE_MARKER + stage)));
     }
     mg_count(MG_N_BYTES_TO_DEVICE, bytes);
     if (count > MG_STAGES * per_stage) {
-        seen_bytes += (double)bytes;
-        seen_ns += (double)(mg_now_ns() - began);
+        transfers->seen_bytes += (double)bytes;
+        transfers->seen_ns += (double)(mg_now_ns() - began);
+        transfers->bytes_per_ns = transfers->seen_bytes / transfers->seen_ns;
     }
     return MG_OK;
 }
@@ -93,10 +93,10 @@ typedef struct {
 
 static void empty_chunk(void *context, uint64_t chunk)
 {
-    const emptying *job = context;
-    uint64_t first = chunk * COPY_BYTES, count = least(COPY_BYTES, job->bytes - first);
-    uint8_t *restrict out = job->target + first, mask = job->mask;
-    const uint8_t *restrict in = job->stage + first;
+    const emptying *stage_copy = context;
+    uint64_t first = chunk * COPY_BYTES, count = least(COPY_BYTES, stage_copy->bytes - first);
+    uint8_t *restrict out = stage_copy->target + first, mask = stage_copy->mask;
+    const uint8_t *restrict in = stage_copy->stage + first;
     if (mask == UINT8_MAX)
         memcpy(out, in, count);
     else
@@ -115,9 +115,9 @@ static mg_status download_once(uint8_t *target, const char *memory, uint64_t byt
             MG_CHECK(MG_BACKEND(mark(FIRST_STAGE_MARKER + (int)(asked % MG_STAGES))));
         }
         MG_CHECK(MG_BACKEND(wait(FIRST_STAGE_MARKER + (int)(taken % MG_STAGES))));
-        emptying job = {target + taken * piece, mg_device.stages[taken % MG_STAGES],
-                        least(piece, bytes - taken * piece), mask};
-        mg_parallel(pieces_of(job.bytes, COPY_BYTES), empty_chunk, &job);
+        emptying stage_copy = {target + taken * piece, mg_device.stages[taken % MG_STAGES],
+                               least(piece, bytes - taken * piece), mask};
+        mg_parallel(pieces_of(stage_copy.bytes, COPY_BYTES), empty_chunk, &stage_copy);
     }
     return MG_OK;
 }

@@ -1,5 +1,5 @@
 /* transfer.h: copies through pinned buffers, which several threads fill or empty while the bus
- * moves the others. Everything needs the lock. */
+ * moves the others. Everything needs the device lock. */
 #ifndef MG_TRANSFER_H
 #define MG_TRANSFER_H
 
@@ -23,7 +23,8 @@ static inline mg_status mg_download(void *target, const void *memory, uint64_t b
     return mg_download_masked(target, memory, bytes, UINT8_MAX);
 }
 
-/* What moving this many bytes is expected to take, by what this process has seen. */
+/* What moving this many bytes is expected to take, by what this process has seen. Needs no
+ * lock. */
 double mg_transfer_ns(uint64_t bytes);
 
 #endif

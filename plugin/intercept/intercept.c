@@ -2,10 +2,13 @@
 
 #include <GraphBLAS.h>
 
+#include "device/startup.h"
+#include "host/bind.h"
 #include "ops/coherence.h"
 #include "ops/submit.h"
 #include "residency/registry.h"
 #include "runtime/counters.h"
+#include "runtime/options.h"
 #include "runtime/threads.h"
 
 /* GxB_Container_struct, whose members are objects that container calls never list. */
@@ -46,48 +49,94 @@ static int before(char role, void *pointer, mg_function cause)
     }
 }
 
-static int forward(const mg_signature *signature, const mg_argument *arguments, mg_status reason)
+/* A download rewrites the header of a stale object, and a replay of the queue reads the arrays that
+ * a change of settings converts. Calls that touch only the header run no user code, so they can
+ * keep clear of both by taking the device lock. */
+static bool needs_device_lock(char role, void *object)
 {
-    /* Another thread may be replacing a tracked object's host copy. The calls that touch only its
-     * header run no user code, so they can wait for that with the lock. */
-    bool header_only = false;
-    for (int i = 0; signature->roles[i]; i++) {
-        char role = signature->roles[i];
-        header_only |= role == 'M' || role == 'S';
-        int info = before(role, arguments[i].pointer, signature->function);
-        if (info != GrB_SUCCESS)
-            return info;
-    }
-    if (header_only) {
-        mg_lock();
-        int info = signature->forward(arguments);
-        mg_unlock();
-        return info;
-    }
+    if ((role != 'M' && role != 'S') || !object || !mg_maybe_tracked(object))
+        return false;
+    mg_record_state state = mg_record_look(object);
+    return state.stale || (role == 'S' && state.queued);
+}
 
-    bool counted = signature->counted && !mg_thread.forwarding;
-    uint64_t began = counted ? mg_now_ns() : 0;
+static inline int call_real(const mg_signature *signature, const mg_argument *arguments)
+{
     mg_thread.forwarding++;
     int info = signature->forward(arguments);
     mg_thread.forwarding--;
-    if (counted) {
-        uint64_t nanoseconds = mg_now_ns() - began;
-        mg_count_call(signature->function, reason, nanoseconds);
-        mg_ops_observe(nanoseconds);
-    }
     return info;
+}
+
+__attribute__((noinline)) static int call_timed(const mg_signature *signature,
+                                                const mg_argument *arguments, mg_status reason)
+{
+    if (signature->form == MG_FORM_BUILD)
+        mg_device_anticipate(arguments[4].word, true);
+    uint64_t began = mg_now_ns();
+    int info = call_real(signature, arguments);
+    uint64_t nanoseconds = mg_now_ns() - began;
+    mg_count_forwarded(signature->function, reason, nanoseconds);
+    mg_ops_observe(nanoseconds);
+    GrB_Index entries;
+    if (signature->form == MG_FORM_PACK && info == GrB_SUCCESS &&
+        REAL(GrB_Matrix_nvals, &entries, arguments[0].pointer) == GrB_SUCCESS)
+        mg_device_anticipate(entries, false);
+    return info;
+}
+
+static inline int call_counted(const mg_signature *signature, const mg_argument *arguments,
+                               mg_status reason)
+{
+    return !mg_thread.wants_time && mg_count_untimed(signature->function, reason)
+               ? call_real(signature, arguments)
+               : call_timed(signature, arguments, reason);
 }
 
 int mg_intercept(const mg_signature *signature, const mg_argument *arguments)
 {
     if (mg_thread.locked)
         return signature->forward(arguments);
+    int info = GrB_SUCCESS;
     mg_status reason = MG_NOT_ACCELERATED;
-    if (signature->form != MG_FORM_NONE && !mg_thread.forwarding) {
-        int info = GrB_SUCCESS;
+    if (mg_form_is_operation(signature->form) && !mg_thread.forwarding) {
         reason = mg_ops_submit(&info, signature, arguments);
         if (reason == MG_OK)
             return info;
     }
-    return forward(signature, arguments, reason);
+
+    bool locks = false;
+    for (int i = 0; signature->roles[i]; i++) {
+        locks |= needs_device_lock(signature->roles[i], arguments[i].pointer);
+        info = before(signature->roles[i], arguments[i].pointer, signature->function);
+        if (info != GrB_SUCCESS)
+            return info;
+    }
+    if (locks) {
+        mg_lock();
+        info = signature->forward(arguments);
+        mg_unlock();
+        return info;
+    }
+    return signature->counted && !mg_thread.forwarding ? call_counted(signature, arguments, reason)
+                                                       : call_real(signature, arguments);
+}
+
+int mg_intercept_host_data(const mg_signature *signature, const mg_argument *arguments)
+{
+    if (mg_thread.locked || mg_thread.forwarding)
+        return signature->forward(arguments);
+    mg_status reason = MG_NOT_ACCELERATED;
+    if (mg_form_is_operation(signature->form)) {
+        mg_mode mode = atomic_load_explicit(&mg_options.mode, memory_order_relaxed);
+        if (mode == MG_OFF)
+            reason = MG_MODE_OFF;
+        else if (mode == MG_ALWAYS || !mg_host.usable)
+            return mg_intercept(signature, arguments);
+        else if (!mg_form_is_product(signature->form))
+            reason = MG_HOST_DATA;
+        else if ((reason = mg_ops_glance(signature, arguments)) == MG_OK)
+            return mg_intercept(signature, arguments);
+    }
+    return call_counted(signature, arguments, reason);
 }

@@ -9,4 +9,8 @@
  * and forwards it. */
 int mg_intercept(const mg_signature *signature, const mg_argument *arguments);
 
+/* The same for a counted call whose arguments have passed the registry's filters: the host has all
+ * that it reads, and the plugin has no record of what it writes. */
+int mg_intercept_host_data(const mg_signature *signature, const mg_argument *arguments);
+
 #endif

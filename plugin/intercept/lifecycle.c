@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#include "device/device.h"
+#include "device/startup.h"
 #include "host/bind.h"
 #include "ops/coherence.h"
 #include "runtime/counters.h"
@@ -28,20 +28,23 @@ static void before_fork(void)
     locked_for_fork = !mg_thread.locked;
     if (!locked_for_fork)
         return;
-    mg_lock();
     mg_device_settle();
+    mg_lock();
     mg_sync_all_to_host();
+    mg_registry_lock();
 }
 
 static void after_fork(void)
 {
-    if (locked_for_fork)
-        mg_unlock();
+    if (!locked_for_fork)
+        return;
+    mg_registry_unlock();
+    mg_unlock();
 }
 
 static void in_child(void)
 {
-    mg_device_retire(MG_FORKED);
+    mg_device_forked();
     mg_parallel_forget();
     mg_counters_forked();
     after_fork();
@@ -62,7 +65,7 @@ static void begin_once(void)
 {
     mg_options_load();
     mg_counters_begin();
-    mg_device_before_exit = before_device_ends;
+    mg_startup_begin(before_device_ends);
     pthread_atfork(before_fork, after_fork, in_child);
 }
 

@@ -35,7 +35,7 @@ WRAPPER(GxB_Scalar_free, (void **handle), free_object(MG_F_GxB_Scalar_free, hand
 static int free_algebra(mg_function function, void **handle)
 {
     if (handle && *handle)
-        mg_ops_release_algebra();
+        mg_ops_release_algebra(*handle);
     return ((int (*)(void **))mg_real(function))(handle);
 }
 

@@ -72,6 +72,8 @@
 #define SLOW_D(a) mg_maybe_tracked(a)
 #define SLOW_S(a) mg_maybe_tracked(a)
 #define SLOW_P(a) true
+#define SLOW_C(a) true
+#define SLOW_K(a) true
 
 #define NAME(i, role, t) PASTE(a, i)
 #define TYPE(i, role, t) __typeof__(((mg_argument *)0)->MEMBER_##role(t))
@@ -100,7 +102,10 @@
     DEFINE(name, form, true, t, __VA_ARGS__)                                                       \
     int name(EACH(PARAMETER, COMMA, t, __VA_ARGS__))                                               \
     {                                                                                              \
-        return INTERCEPT(name, t, __VA_ARGS__);                                                    \
+        const mg_argument arguments[] = {EACH(PACKED, COMMA, t, __VA_ARGS__)};                     \
+        return EACH(SLOW, OR, t, __VA_ARGS__)                                                      \
+                   ? mg_intercept(&mg_signature_##name, arguments)                                 \
+                   : mg_intercept_host_data(&mg_signature_##name, arguments);                      \
     }
 
 /* The slow path is a function of its own, so that the quick one needs no stack frame. */

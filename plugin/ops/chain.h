@@ -1,8 +1,9 @@
-/* chain.h: the queued calls, and their way to the device. For ops/ alone; all need the lock. */
+/* chain.h: the queued calls, and their way to the device. For ops/ alone; all need the device
+ * lock. */
 #ifndef MG_CHAIN_H
 #define MG_CHAIN_H
 
-#include "ops/op.h"
+#include "ops/placement.h"
 
 enum {
     MG_MAX_OPS = 32,
@@ -38,14 +39,15 @@ typedef struct {
     mg_header header;
 } mg_accumulators;
 
-/* Pins accumulators for at least `size` indices. */
-mg_status mg_accumulators_get(mg_accumulators **got, uint32_t size);
-void mg_accumulators_release(void);
+/* Pins them, with room for at least `size` indices. */
+mg_status mg_accumulators_get(mg_accumulators *accumulators, uint32_t size);
+void mg_accumulators_release(mg_accumulators *accumulators);
 
 /* The plan of a chain, and then the memory that it got. */
 typedef struct {
     MGrB_Topology topology;
     mg_layouts layouts[MG_MAX_OPS]; /* of each call's matrix */
+    MGrB_BufferPlanner *planner;    /* made on first need, and kept */
     MGrB_BufferPlan buffers;
     uint32_t roots[MG_MAX_VECTORS];    /* the vector whose storage each one uses */
     uint64_t bytes[MG_MAX_VECTORS];    /* that each one needs */
@@ -76,9 +78,40 @@ typedef struct {
 /* Turns the calls into instructions, and marks the barriers that they need. */
 void mg_chain_lower(mg_program *program, const mg_chain *chain, const mg_chain_plan *plan);
 
+/* What running a chain works in. It is too large for a stack. */
+typedef struct {
+    mg_chain_plan plan;
+    mg_program program;
+    /* The vector that owns each root's storage, or NULL while the chain does. */
+    mg_vector *holders[MG_MAX_VECTORS];
+    /* The instructions and then the headers, as they go to the device. */
+    char image[MG_MAX_INSTRUCTIONS * sizeof(mg_instruction) + MG_MAX_HEADERS * sizeof(mg_header)];
+    mg_accumulators accumulators;
+} mg_chain_runner;
+
 /* Runs the chain on the device. *ran calls have taken effect, and after a failure no other has
  * changed anything. */
-mg_status mg_chain_run(uint32_t *ran, const mg_chain *chain);
+mg_status mg_chain_run(uint32_t *ran, mg_chain_runner *runner, const mg_chain *chain);
+
+/* What the queued calls need under the sparse plan, before any storage is shared. */
+typedef struct {
+    mg_chain_workspace workspace;
+    uint64_t object_bytes;
+} mg_reservation;
+
+/* All the state of single operations. A process has one queue, as it has one device. */
+typedef struct {
+    mg_chain chain;
+    mg_reservation reserved;
+    mg_pin_scope pins; /* open while the chain is not empty */
+    /* The calls' monoids and semirings, for threads that do not hold the device lock. */
+    _Atomic(void *) algebra[2 * MG_MAX_OPS];
+    _Atomic uint32_t algebra_count;
+    mg_chain_runner runner;
+    mg_placement placement;
+} mg_queue_context;
+
+extern mg_queue_context mg_queue __attribute__((visibility("hidden")));
 
 /* Queues a bound call, if its memory can be reserved and its inputs uploaded. */
 mg_status mg_queue_add(mg_op *op);

@@ -43,11 +43,10 @@ static mg_layouts choose_layouts(const mg_op *op, MGrB_Topology topology, bool w
 /* A vector that the chain makes can take the storage of one that the program has freed. */
 static mg_status share_storage(uint64_t *total, mg_chain_plan *plan, const mg_chain *chain)
 {
-    static MGrB_BufferPlanner *planner;
     MGrB_Buffer buffers[MG_MAX_VECTORS];
     MGrB_BufferUse uses[MG_MAX_VECTORS];
     size_t use_count = 0;
-    if (!planner && MGrB_BufferPlanner_new(&planner) != MGrB_PLAN_OK)
+    if (!plan->planner && MGrB_BufferPlanner_new(&plan->planner) != MGrB_PLAN_OK)
         return MG_NO_HOST_MEMORY;
 
     for (uint32_t i = 0; i < chain->vector_count; i++) {
@@ -68,7 +67,8 @@ static mg_status share_storage(uint64_t *total, mg_chain_plan *plan, const mg_ch
         }
     }
     /* If this fails it gives the empty plan, which is safe. */
-    MGrB_BufferPlanner_run(&plan->buffers, planner, buffers, chain->vector_count, uses, use_count);
+    MGrB_BufferPlanner_run(&plan->buffers, plan->planner, buffers, chain->vector_count, uses,
+                           use_count);
     for (size_t i = 0; i < plan->buffers.replacement_count; i++)
         plan->roots[plan->buffers.replacements[i].buffer] =
             plan->buffers.replacements[i].replacement;
@@ -139,9 +139,8 @@ static void describe(MGrB_PlanRequest *request, mg_chain_plan *plan, const mg_ch
     bool one_instruction = chain->op_count == 1 && first->kind == MG_POINTWISE && first->sweeps;
     double seen_ns = mg_launch_mean_ns(&(mg_launch_spec){
         .variant = plan->variant, .work = plan->threads, .tuning_bytes = plan->tuning_bytes});
-    /* An H100 moves about three thousand bytes a nanosecond. */
     request->telemetry.dispatch_ns =
-        (seen_ns > 0 ? seen_ns : (double)traffic / 3000) / chain->op_count;
+        (seen_ns > 0 ? seen_ns : (double)traffic / mg_costs.device_bytes_per_ns) / chain->op_count;
     request->telemetry.readback_bytes = sizeof(mg_header);
     request->fusion_pressure = !one_instruction;
 }
@@ -171,6 +170,7 @@ mg_status mg_chain_plan_make(mg_chain_plan *plan, const mg_chain *chain)
     MGrB_Execution execution;
     MG_CHECK(mg_plan(&execution, &request));
     plan->topology = execution.topology;
+    mg_plan_count(plan->topology, execution.reason == MGrB_REASON_DOWNGRADED);
     lay_out(plan, chain, plan->topology, with_blocks[plan->topology]);
     return MG_OK;
 }

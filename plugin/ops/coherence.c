@@ -42,24 +42,30 @@ static int sync_to_host(void *handle, mg_function cause, bool for_update)
 
 int mg_before_read(void *handle, mg_function cause)
 {
-    return handle && !mg_thread.locked && mg_maybe_stale(handle)
-               ? sync_to_host(handle, cause, false)
-               : GrB_SUCCESS;
+    return handle && !mg_thread.locked && mg_is_stale(handle) ? sync_to_host(handle, cause, false)
+                                                              : GrB_SUCCESS;
 }
 
-static bool needs_attention(void *handle)
+/* Stops tracking an object that is about to change, if the device has no claim on it. */
+static mg_record_state retire(void *handle)
 {
-    return handle && !mg_thread.locked && mg_maybe_tracked(handle);
+    return handle && !mg_thread.locked && mg_maybe_tracked(handle) ? mg_record_retire(handle)
+                                                                   : (mg_record_state){0};
+}
+
+static bool is_claimed(mg_record_state state)
+{
+    return state.stale || state.queued;
 }
 
 int mg_before_update(void *handle, mg_function cause)
 {
-    return needs_attention(handle) ? sync_to_host(handle, cause, true) : GrB_SUCCESS;
+    return is_claimed(retire(handle)) ? sync_to_host(handle, cause, true) : GrB_SUCCESS;
 }
 
 void mg_before_discard(void *handle)
 {
-    if (!needs_attention(handle))
+    if (!is_claimed(retire(handle)))
         return;
     mg_lock();
     mg_record_forget(find_settled(handle, true));
@@ -68,19 +74,19 @@ void mg_before_discard(void *handle)
 
 bool mg_before_free(void *handle)
 {
-    if (!needs_attention(handle))
+    mg_record_state state = retire(handle);
+    if (state.tracked && state.kind == MG_RESULT_RECORD)
+        mg_contents_recycle(handle);
+    if (!is_claimed(state))
         return false;
     mg_lock();
     mg_record *record = mg_record_find(handle);
     mg_vector *vector = mg_vector_of(record);
     bool taken = vector && record->queued;
-    if (taken) {
+    if (taken)
         vector->abandoned = true;
-    } else {
-        if (record && record->kind == MG_RESULT_RECORD)
-            mg_contents_recycle(handle);
+    else
         mg_record_forget(find_settled(handle, true));
-    }
     mg_unlock();
     return taken;
 }
@@ -88,7 +94,7 @@ bool mg_before_free(void *handle)
 int mg_complete(uint64_t *entries, bool *answered, void *handle)
 {
     *answered = false;
-    if (!handle || mg_thread.locked || !mg_maybe_stale(handle))
+    if (!handle || mg_thread.locked || !mg_is_stale(handle))
         return GrB_SUCCESS;
     int info = GrB_SUCCESS;
     mg_lock();
@@ -105,13 +111,8 @@ int mg_complete(uint64_t *entries, bool *answered, void *handle)
 
 mg_status mg_finish_pending(void *handle)
 {
-    if (mg_maybe_tracked(handle)) {
-        mg_lock();
-        bool tracked = mg_record_find(handle);
-        mg_unlock();
-        if (tracked)
-            return MG_OK;
-    }
+    if (mg_maybe_tracked(handle) && mg_record_look(handle).tracked)
+        return MG_OK;
     mg_view view;
     return mg_view_take(&view, handle);
 }

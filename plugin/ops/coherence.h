@@ -1,8 +1,9 @@
 /* coherence.h: what must happen before the real library touches an object.
  *
- * None is called with the lock, except from inside one of our own calls to GraphBLAS, where each
- * does nothing. Each accepts NULL and any kind of handle, and returns a GrB_Info: an error means
- * that the object's contents are out of reach, and that the real function must not be called. */
+ * None is called with the device lock, except from inside one of our own calls to GraphBLAS, where
+ * each does nothing. None waits for the device unless the object is stale or queued. Each accepts
+ * NULL and any kind of handle, and returns a GrB_Info: an error means that the object's contents
+ * are out of reach, and that the real function must not be called. */
 #ifndef MG_COHERENCE_H
 #define MG_COHERENCE_H
 
@@ -28,7 +29,7 @@ int mg_complete(uint64_t *entries, bool *answered, void *handle);
 /* Has the real library finish the object's pending work, unless it is tracked and so has none. */
 mg_status mg_finish_pending(void *handle);
 
-/* These need the lock. */
+/* These need the device lock. */
 
 /* Runs the queue, and downloads whatever only the device has. */
 void mg_sync_all_to_host(void);

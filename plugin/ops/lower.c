@@ -237,7 +237,7 @@ static mg_operand first_operand(lowering *l, const mg_vector *v)
 
 void mg_chain_lower(mg_program *program, const mg_chain *chain, const mg_chain_plan *plan)
 {
-    static lowering l;
+    lowering l;
     l.program = program;
     l.plan = plan;
     l.fence = 0;

@@ -1,4 +1,4 @@
-/* op.h: one call of a single operation, from its arguments to its index in the queue. */
+/* op.h: one call of a single operation, from its arguments to its place in the queue. */
 #ifndef MG_OP_H
 #define MG_OP_H
 
@@ -28,6 +28,8 @@ typedef struct {
     mg_function function; /* that it is counted as */
     int list_argument;    /* the position of an index list, or 0 */
     GrB_Index *list_copy;
+    void *algebra[2]; /* its monoid and semiring, which the program may free */
+    bool weighed;     /* auto mode has already compared its costs */
 
     mg_op_kind kind;
     mg_make make;
@@ -79,7 +81,7 @@ mg_status mg_op_parse(mg_op *op, const mg_signature *signature, const mg_argumen
 /* Gives the monoid's operator the code that the device knows it by. */
 mg_status mg_monoid_for_device(mg_operator *monoid);
 
-/* The rest need the lock, and that no object of the call has pending work. */
+/* The rest need the device lock, and that no object of the call has pending work. */
 
 /* Finds the records, makes the checks that GraphBLAS would, and works out the bounds. */
 mg_status mg_op_bind(mg_op *op);

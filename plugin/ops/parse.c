@@ -110,6 +110,10 @@ static mg_status read_scalar(mg_op *op, mg_role role, int argument, bool needs_e
 
 static mg_status read_operator(mg_op *op, char letter, void *handle)
 {
+    if (strchr("+*S", letter))
+        MG_CHECK(mg_status_of(REAL(GxB_Semiring_add, (GrB_Monoid *)&op->algebra[1], handle)));
+    if (strchr("+*SeM", letter))
+        op->algebra[0] = handle;
     switch (letter) {
     case 'u':
         op->inputs[MG_B].is_scalar = true; /* any value will do */

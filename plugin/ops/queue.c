@@ -5,19 +5,12 @@
 #include <stdlib.h>
 
 #include "ops/chain.h"
-#include "ops/worth.h"
 #include "runtime/counters.h"
 #include "runtime/threads.h"
 
-static mg_chain chain;
+mg_queue_context mg_queue;
 
-/* What the queued calls need under the sparse plan, before any storage is shared. */
-typedef struct {
-    mg_chain_workspace workspace;
-    uint64_t object_bytes;
-} reservation;
-
-static reservation reserved;
+static mg_chain *const chain = &mg_queue.chain;
 
 static bool appears_earlier(const mg_op *op, int role)
 {
@@ -29,17 +22,17 @@ static bool appears_earlier(const mg_op *op, int role)
 
 static bool has_layouts(const mg_op *op)
 {
-    for (uint32_t k = 0; k < chain.op_count; k++)
-        if (chain.ops[k].matrix.mirror == op->matrix.mirror &&
-            chain.ops[k].matrix.used >= op->matrix.used)
+    for (uint32_t k = 0; k < chain->op_count; k++)
+        if (chain->ops[k].matrix.mirror == op->matrix.mirror &&
+            chain->ops[k].matrix.used >= op->matrix.used)
             return true;
     return false;
 }
 
-static reservation reserve(const mg_op *op)
+static mg_reservation reserve(const mg_op *op)
 {
-    reservation grown = reserved;
-    mg_workspace_add(&grown.workspace, op, chain.op_count);
+    mg_reservation grown = mg_queue.reserved;
+    mg_workspace_add(&grown.workspace, op, chain->op_count);
     for (int role = 0; role < MG_OPERANDS; role++) {
         const mg_vector *v = op->inputs[role].vector;
         if (!v || v->size == 1 || appears_earlier(op, role))
@@ -58,16 +51,16 @@ static reservation reserve(const mg_op *op)
     return grown;
 }
 
-static bool fits(const reservation *wanted)
+static bool fits(const mg_reservation *wanted)
 {
     return wanted->object_bytes + mg_workspace_bytes(&wanted->workspace) <= mg_memory_budget();
 }
 
 bool mg_queue_is_too_full(const mg_op *op)
 {
-    if (chain.op_count == 0 || chain.op_count == MG_MAX_OPS)
-        return chain.op_count > 0;
-    reservation wanted = reserve(op);
+    if (chain->op_count == 0 || chain->op_count == MG_MAX_OPS)
+        return chain->op_count > 0;
+    mg_reservation wanted = reserve(op);
     return !fits(&wanted);
 }
 
@@ -99,31 +92,34 @@ static void free_abandoned(mg_vector *vector)
 
 static mg_status admit(mg_op *op)
 {
-    if (chain.op_count == 0) {
+    if (chain->op_count == 0) {
         if (op->matrix.mirror &&
             !mg_mirror_holds(op->matrix.mirror, mg_layout(MG_STORED, MG_PATTERN)))
             mg_memory_refresh();
         mg_memory_trim();
     }
-    reservation wanted = reserve(op);
+    mg_reservation wanted = reserve(op);
     if (!fits(&wanted))
         return MG_NO_FIT;
     if (op->list_argument)
         MG_CHECK(mg_op_take_list(op));
     MG_CHECK(upload(op));
-    reserved = wanted;
+    mg_queue.reserved = wanted;
     return MG_OK;
 }
 
 mg_status mg_queue_add(mg_op *op)
 {
+    if (chain->op_count == 0)
+        mg_pins_open(&mg_queue.pins);
     mg_status status = admit(op);
     if (status != MG_OK) {
         if (op->inputs[MG_INDICES].vector)
             free_abandoned(op->inputs[MG_INDICES].vector);
         free(op->list_copy);
+        if (chain->op_count == 0)
+            mg_pins_close(&mg_queue.pins);
         mg_queue_flush(); /* which unpins what this call pinned */
-        mg_memory_unpin_all();
         return status;
     }
     for (int role = 0; role < MG_OPERANDS; role++) {
@@ -132,8 +128,8 @@ mg_status mg_queue_add(mg_op *op)
             v->elements_set = 0;
         if (v && !v->record.queued) {
             v->record.queued = true;
-            v->position = chain.vector_count;
-            chain.vectors[chain.vector_count++] = v;
+            v->position = chain->vector_count;
+            chain->vectors[chain->vector_count++] = v;
         }
     }
     if (op->matrix.mirror)
@@ -141,11 +137,15 @@ mg_status mg_queue_add(mg_op *op)
     mg_op_output(op)->bounds = op->result;
     mg_op_output(op)->elements_set += op->region == MG_ONE_INDEX;
     mg_record_set_stale(&mg_op_output(op)->record, true);
-    chain.ops[chain.op_count++] = *op;
+    for (int i = 0; i < 2 && op->algebra[i]; i++) {
+        mg_queue.algebra[mg_queue.algebra_count] = op->algebra[i];
+        mg_queue.algebra_count++;
+    }
+    chain->ops[chain->op_count++] = *op;
     return MG_OK;
 }
 
-/* Queued calls use only built-in operators, so they can run with the lock held. */
+/* Queued calls use only built-in operators, so they can run with the device lock held. */
 static void replay(const mg_op *op, mg_status reason)
 {
     uint64_t began = mg_now_ns();
@@ -161,56 +161,67 @@ static void replay(const mg_op *op, mg_status reason)
 
 static void empty_queue(void)
 {
-    for (uint32_t k = 0; k < chain.op_count; k++) {
-        free(chain.ops[k].list_copy);
-        if (chain.ops[k].matrix.mirror)
-            chain.ops[k].matrix.mirror->record.queued = false;
+    for (uint32_t k = 0; k < chain->op_count; k++) {
+        free(chain->ops[k].list_copy);
+        if (chain->ops[k].matrix.mirror)
+            chain->ops[k].matrix.mirror->record.queued = false;
     }
-    for (uint32_t i = 0; i < chain.vector_count; i++) {
-        mg_vector *v = chain.vectors[i];
-        v->record.queued = false;
+    for (uint32_t i = 0; i < chain->vector_count; i++) {
+        mg_vector *v = chain->vectors[i];
         mg_vector_reset_bounds(v);
-        if (v->abandoned)
+        if (v->abandoned) {
             free_abandoned(v);
-        else if (v->host_current && !v->device_current)
+        } else if (v->host_current && !v->device_current) {
             mg_record_forget(&v->record); /* a replay may have left it with pending work */
-        else
+        } else {
             mg_record_set_stale(&v->record, !v->host_current);
+            v->record.queued = false; /* last, since other threads may then retire it */
+        }
     }
-    chain.op_count = chain.vector_count = 0;
-    reserved = (reservation){0};
-    mg_memory_unpin_all();
+    chain->op_count = chain->vector_count = 0;
+    mg_queue.reserved = (mg_reservation){0};
+    mg_queue.algebra_count = 0;
+    mg_pins_close(&mg_queue.pins);
 }
 
 void mg_queue_flush(void)
 {
-    if (chain.op_count == 0)
+    if (chain->op_count == 0)
         return;
     uint32_t ran;
     uint64_t began = mg_now_ns();
     mg_range_begin("megagrb queue");
     uint64_t kernels_before = mg_counted(MG_N_KERNEL_NS);
-    mg_status status = mg_chain_run(&ran, &chain);
-    mg_op_charge((double)(mg_counted(MG_N_KERNEL_NS) - kernels_before));
+    mg_status status = mg_chain_run(&ran, &mg_queue.runner, chain);
+    mg_placement_charge((double)(mg_counted(MG_N_KERNEL_NS) - kernels_before));
     mg_range_end();
 
     /* Fused calls cannot be timed apart, so they share the time by the entries that they touch. */
     double nanoseconds = (double)(mg_now_ns() - began), weights[MG_MAX_OPS], total = 0;
     for (uint32_t k = 0; k < ran; k++) {
-        const mg_op *op = &chain.ops[k];
+        const mg_op *op = &chain->ops[k];
         weights[k] = 1.0 + op->result.most + op->inputs[MG_A].bounds.most +
                      (op->matrix.mirror ? (double)op->matrix.mirror->view.entries : 0);
         total += weights[k];
     }
     for (uint32_t k = 0; k < ran; k++)
-        mg_count_call(chain.ops[k].function, MG_OK, (uint64_t)(nanoseconds * weights[k] / total));
-    for (uint32_t k = ran; k < chain.op_count; k++)
-        replay(&chain.ops[k], status);
+        mg_count_call(chain->ops[k].function, MG_OK, (uint64_t)(nanoseconds * weights[k] / total));
+    for (uint32_t k = ran; k < chain->op_count; k++)
+        replay(&chain->ops[k], status);
     empty_queue();
 }
 
 void mg_queue_drop(void)
 {
-    empty_queue();
-    mg_accumulators_release();
+    if (chain->op_count > 0)
+        empty_queue();
+    mg_accumulators_release(&mg_queue.runner.accumulators);
+}
+
+bool mg_queue_may_use(const void *algebra)
+{
+    for (uint32_t i = mg_queue.algebra_count; i-- > 0;)
+        if (mg_queue.algebra[i] == algebra)
+            return true;
+    return false;
 }

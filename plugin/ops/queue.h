@@ -1,11 +1,17 @@
-/* queue.h: the calls that have returned but not yet run. Everything needs the lock. */
+/* queue.h: the calls that have returned but not yet run. Everything needs the device lock, unless
+ * it says otherwise. */
 #ifndef MG_QUEUE_H
 #define MG_QUEUE_H
+
+#include <stdbool.h>
 
 /* Runs every queued call, on the device or failing that on the CPU. It may forget records. */
 void mg_queue_flush(void);
 
 /* Drops the queued calls unrun, and the device memory that the queue keeps. */
 void mg_queue_drop(void);
+
+/* Whether a queued call may name this monoid or semiring. Needs no lock. */
+bool mg_queue_may_use(const void *algebra);
 
 #endif

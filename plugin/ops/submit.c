@@ -1,10 +1,10 @@
 #include "ops/submit.h"
 
+#include "device/startup.h"
 #include "ops/chain.h"
 #include "ops/coherence.h"
 #include "ops/queue.h"
 #include "ops/verify.h"
-#include "ops/worth.h"
 #include "runtime/options.h"
 #include "runtime/threads.h"
 
@@ -12,14 +12,17 @@
  * far faster. */
 enum { MAX_ELEMENTS_IN_A_ROW = 8 };
 
-static mg_status gate(const mg_signature *signature, const mg_argument *arguments)
+/* *patience_ns is how long the call may wait for the device lock, or negative for no limit. */
+static mg_status gate(double *patience_ns, const mg_signature *signature,
+                      const mg_argument *arguments)
 {
+    *patience_ns = -1;
     if (mg_options.mode == MG_OFF)
         return MG_MODE_OFF;
     if (!mg_host.usable)
         return MG_UNKNOWN_LIBRARY;
     if (mg_options.mode == MG_AUTO)
-        MG_CHECK(mg_op_gate(signature, arguments));
+        MG_CHECK(mg_placement_screen(patience_ns, signature, arguments));
     mg_status device = mg_device_status_now();
     if (device != MG_OK && device != MG_STARTING)
         return device;
@@ -54,8 +57,8 @@ static mg_status queue_locked(const mg_op *parsed)
     mg_op op = *parsed;
     MG_CHECK(mg_op_bind(&op));
     if (mg_options.mode == MG_AUTO)
-        MG_CHECK(mg_op_worth(&op));
-    MG_CHECK(mg_device_require());
+        MG_CHECK(mg_placement_decide(&op));
+    MG_CHECK(mg_device_status_now());
     if (mg_op_awaits_scalar(&op) || mg_queue_is_too_full(&op)) {
         mg_queue_flush(); /* which may forget the records that were bound */
         op = *parsed;
@@ -68,11 +71,12 @@ static mg_status queue_locked(const mg_op *parsed)
 }
 
 static mg_status queue(int *info, mg_function function, const mg_signature *signature,
-                       const mg_argument *arguments)
+                       const mg_argument *arguments, double patience_ns)
 {
     mg_op op;
     MG_CHECK(mg_op_parse(&op, signature, arguments));
     op.function = function;
+    op.weighed = patience_ns >= 0;
     mg_status status = finish_pending(&op);
     if (status == MG_NO_HOST_MEMORY) {
         /* GraphBLAS may have left the object invalid, which would hide the cause from a retry. */
@@ -80,7 +84,11 @@ static mg_status queue(int *info, mg_function function, const mg_signature *sign
         return MG_OK;
     }
     MG_CHECK(status);
-    mg_lock();
+    MG_CHECK(mg_options.mode == MG_ALWAYS ? mg_device_require() : mg_device_status_now());
+    if (patience_ns < 0)
+        mg_lock();
+    else if (!mg_lock_within(patience_ns))
+        return MG_BUSY;
     status = queue_locked(&op);
     mg_unlock();
     return status;
@@ -94,7 +102,8 @@ static void free_own(GrB_Vector vector)
 
 /* The device reduces into a scalar. The real function then reduces that, which leaves the identity,
  * the accumulator and the cast to the C type to GraphBLAS. */
-static mg_status reduce(int *info, const mg_signature *signature, const mg_argument *arguments)
+static mg_status reduce(int *info, const mg_signature *signature, const mg_argument *arguments,
+                        double patience_ns)
 {
     enum { VALUE, ACCUM, MONOID, INPUT, DESCRIPTOR };
     mg_status status;
@@ -108,7 +117,8 @@ static mg_status reduce(int *info, const mg_signature *signature, const mg_argum
                                  {.pointer = NULL},
                                  arguments[MONOID],
                                  arguments[INPUT],
-                                 arguments[DESCRIPTOR]}));
+                                 arguments[DESCRIPTOR]},
+                 patience_ns));
     if (*info == GrB_SUCCESS)
         *info = mg_before_read(sum, signature->function);
     mg_thread.forwarding++;
@@ -126,18 +136,19 @@ done:
 
 mg_status mg_ops_submit(int *info, const mg_signature *signature, const mg_argument *arguments)
 {
-    MG_CHECK(gate(signature, arguments));
+    double patience_ns;
+    MG_CHECK(gate(&patience_ns, signature, arguments));
     *info = GrB_SUCCESS;
     if (signature->form == MG_FORM_REDUCE)
-        return reduce(info, signature, arguments);
-    if (!signature->counted && !mg_maybe_tracked(arguments[0].pointer))
+        return reduce(info, signature, arguments, patience_ns);
+    if (!signature->counted && !mg_record_look(arguments[0].pointer).tracked)
         return MG_HOST_DATA;
-    return queue(info, signature->function, signature, arguments);
+    return queue(info, signature->function, signature, arguments, patience_ns);
 }
 
 mg_status mg_ops_dup(void **copy, void *vector)
 {
-    if (!copy || !vector || mg_thread.locked || mg_thread.forwarding || !mg_maybe_stale(vector))
+    if (!copy || !vector || mg_thread.locked || mg_thread.forwarding || !mg_is_stale(vector))
         return MG_HOST_DATA;
     GrB_Vector made = NULL;
     mg_lock();
@@ -146,13 +157,14 @@ mg_status mg_ops_dup(void **copy, void *vector)
     mg_unlock();
 
     int info = GrB_SUCCESS;
+    double patience_ns;
     const mg_signature *assign = &mg_signature_GrB_Vector_assign;
     mg_argument arguments[MG_MAX_OP_ARGUMENTS] = {
         {.pointer = made}, [3] = {.pointer = vector}, {.pointer = (void *)mg_all()}};
     if (status == MG_OK)
-        status = gate(assign, arguments);
+        status = gate(&patience_ns, assign, arguments);
     if (status == MG_OK)
-        status = queue(&info, MG_F_GrB_Vector_dup, assign, arguments);
+        status = queue(&info, MG_F_GrB_Vector_dup, assign, arguments, patience_ns);
     if (status == MG_OK)
         status = mg_status_of(info);
     if (status == MG_OK)
@@ -162,9 +174,9 @@ mg_status mg_ops_dup(void **copy, void *vector)
     return status;
 }
 
-void mg_ops_release_algebra(void)
+void mg_ops_release_algebra(void *handle)
 {
-    if (mg_thread.locked || mg_device_status_now() == MG_STARTING)
+    if (mg_thread.locked || !mg_queue_may_use(handle))
         return;
     mg_lock();
     mg_queue_flush();

@@ -1,4 +1,4 @@
-/* submit.h: offers single operations to the device. Free of GraphBLAS.h; called without the lock.
+/* submit.h: offers single operations to the device. Free of GraphBLAS.h; called with no lock.
  */
 #ifndef MG_SUBMIT_H
 #define MG_SUBMIT_H
@@ -10,6 +10,10 @@
  * must be forwarded; nothing has then been changed. */
 mg_status mg_ops_submit(int *info, const mg_signature *signature, const mg_argument *arguments);
 
+/* In auto mode, for a product whose operands are all on the host: why it must be forwarded, if a
+ * few nanoseconds can tell, and otherwise MG_OK. */
+mg_status mg_ops_glance(const mg_signature *signature, const mg_argument *arguments);
+
 /* Learns from the call that this thread has just forwarded. */
 void mg_ops_observe(uint64_t nanoseconds);
 
@@ -17,6 +21,6 @@ void mg_ops_observe(uint64_t nanoseconds);
 mg_status mg_ops_dup(void **copy, void *vector);
 
 /* The program is freeing a monoid or semiring, which a queued call may need for its replay. */
-void mg_ops_release_algebra(void);
+void mg_ops_release_algebra(void *handle);
 
 #endif

@@ -1,4 +1,4 @@
-/* verify.h: runs an operation on both orientations, and compares. Needs the lock. */
+/* verify.h: runs an operation on the device and on the CPU, and compares. Needs the device lock. */
 #ifndef MG_OPS_VERIFY_H
 #define MG_OPS_VERIFY_H
 

@@ -1,8 +1,6 @@
 /* The device memory that a chain needs besides its matrices and vectors. */
 #include "ops/chain.h"
 
-static mg_accumulators accumulators;
-
 static uint64_t larger(uint64_t a, uint64_t b)
 {
     return a < b ? b : a;
@@ -31,32 +29,30 @@ uint64_t mg_workspace_bytes(const mg_chain_workspace *workspace)
            (workspace->accumulators ? mg_storage_bytes(workspace->accumulators, MG_UINT64) : 0);
 }
 
-void mg_accumulators_release(void)
+void mg_accumulators_release(mg_accumulators *accumulators)
 {
-    mg_memory_release(&accumulators.buffer);
-    mg_lru_drop(&accumulators.lru);
-    accumulators.size = 0;
+    mg_memory_release(&accumulators->buffer);
+    mg_lru_drop(&accumulators->lru);
+    accumulators->size = 0;
 }
 
 static mg_status evict(mg_lru_entry *lru)
 {
-    (void)lru;
-    mg_accumulators_release();
+    mg_accumulators_release(MG_CONTAINER(lru, mg_accumulators, lru));
     return MG_OK;
 }
 
-mg_status mg_accumulators_get(mg_accumulators **got, uint32_t size)
+mg_status mg_accumulators_get(mg_accumulators *accumulators, uint32_t size)
 {
-    /* Longer ones will do, unless they take room that the plan did not count. */
-    if (accumulators.size < size ||
-        (accumulators.size > size && accumulators.buffer.bytes > mg_memory_budget() / 16)) {
-        mg_accumulators_release();
-        MG_CHECK(mg_memory_allocate(&accumulators.buffer, mg_storage_bytes(size, MG_UINT64)));
-        accumulators.size = accumulators.dirty = size;
-        accumulators.header = (mg_header){0}; /* no list, so the first product clears them all */
-        accumulators.lru.evict = evict;
+    /* Longer ones will do, unless they take memory that the plan did not count. */
+    if (accumulators->size < size ||
+        (accumulators->size > size && accumulators->buffer.bytes > mg_memory_budget() / 16)) {
+        mg_accumulators_release(accumulators);
+        MG_CHECK(mg_memory_allocate(&accumulators->buffer, mg_storage_bytes(size, MG_UINT64)));
+        accumulators->size = accumulators->dirty = size;
+        accumulators->header = (mg_header){0}; /* no list, so the first product clears them all */
+        accumulators->lru.evict = evict;
     }
-    mg_lru_pin(&accumulators.lru);
-    *got = &accumulators;
+    mg_lru_pin(&accumulators->lru);
     return MG_OK;
 }

@@ -41,7 +41,9 @@ static mg_layouts with_sources(const mg_mirror *mirror, mg_layouts layouts)
 
 static mg_status evict(mg_lru_entry *lru)
 {
-    mg_memory_release(&MG_CONTAINER(lru, mg_resident, lru)->buffer);
+    mg_resident *layout = MG_CONTAINER(lru, mg_resident, lru);
+    layout->built = false;
+    mg_memory_release(&layout->buffer);
     mg_lru_drop(lru);
     return MG_OK;
 }
@@ -60,12 +62,12 @@ mg_status mg_matrix_check(const mg_view *view)
 {
     bool fits = view->rows > 0 && view->rows <= INT32_MAX && view->columns > 0 &&
                 view->columns <= INT32_MAX;
-    /* A full iso matrix takes no room on the host, however large it is. No device holds 2^38
+    /* A full iso matrix takes no memory on the host, however large it is. No device holds 2^38
      * entries, and below that a frontier queue's length fits 32 bits. */
     return !fits ? MG_UNSUPPORTED_SIZE : view->entries >> 38 ? MG_NO_FIT : MG_OK;
 }
 
-mg_status mg_mirror_get(mg_mirror **mirror, GrB_Matrix matrix, const mg_view *view)
+mg_status mg_mirror_find_or_add(mg_mirror **mirror, GrB_Matrix matrix, const mg_view *view)
 {
     mg_record *record = mg_record_find(matrix);
     if (record && record->kind != MG_MATRIX_RECORD)
@@ -85,6 +87,14 @@ mg_status mg_mirror_get(mg_mirror **mirror, GrB_Matrix matrix, const mg_view *vi
     return MG_OK;
 }
 
+mg_status mg_mirror_get(mg_mirror **mirror, GrB_Matrix matrix, const mg_view *view)
+{
+    mg_registry_lock();
+    mg_status status = mg_mirror_find_or_add(mirror, matrix, view);
+    mg_registry_unlock();
+    return status;
+}
+
 bool mg_mirror_holds(const mg_mirror *mirror, mg_layouts layouts)
 {
     layouts = with_sources(mirror, layouts);
@@ -94,14 +104,14 @@ bool mg_mirror_holds(const mg_mirror *mirror, mg_layouts layouts)
     return true;
 }
 
-uint64_t mg_mirror_missing_bytes(const mg_mirror *mirror, mg_layouts layouts)
+uint64_t mg_mirror_missing_bytes(const mg_mirror *mirror, const mg_view *view, bool weighted)
 {
     uint64_t bytes = 0;
-    layouts = with_sources(mirror, layouts) &
-              (mg_layout(MG_STORED, MG_PATTERN) | mg_layout(MG_STORED, MG_VALUES));
-    FOR_LAYOUTS (bit, layouts)
-        if (!memory_of(mirror, bit))
-            bytes += mg_layout_bytes(&mirror->view, MG_STORED, kind_of(bit), &mg_device.info);
+    if (!mirror || !mirror->layouts[MG_STORED][MG_PATTERN].built)
+        bytes += (view->rows + view->entries) * sizeof(uint32_t);
+    if (weighted && !view->iso && view->type != MG_OTHER_TYPE &&
+        (!mirror || !mirror->layouts[MG_STORED][MG_VALUES].built))
+        bytes += view->entries * mg_type_bytes(view->type);
     return bytes;
 }
 
@@ -145,6 +155,7 @@ mg_status mg_mirror_build(mg_mirror *mirror, mg_layouts layouts)
             mg_memory_release(&layout->buffer);
             return status;
         }
+        layout->built = true;
         layout->lru.evict = evict;
         mg_lru_pin(&layout->lru);
     }

@@ -1,9 +1,11 @@
 /* mirror.h: the device's copies of a matrix, kept until the matrix changes or they are evicted.
- * The host copy of a matrix is always current. Everything needs the lock. */
+ * The host copy of a matrix is always current. Everything needs the device lock, unless it says
+ * otherwise. */
 #ifndef MG_MIRROR_H
 #define MG_MIRROR_H
 
 #include "backend/layouts.h"
+#include "cost/history.h"
 #include "device/memory.h"
 #include "host/view.h"
 #include "residency/registry.h"
@@ -44,16 +46,8 @@ static inline mg_orientation mg_orientation_of(const mg_view *view, bool columns
 typedef struct {
     mg_buffer buffer;
     mg_lru_entry lru;
+    atomic_bool built; /* for those who ask without the device lock */
 } mg_resident;
-
-/* What this matrix has cost and saved, for deciding whether the device is worth it. */
-typedef struct {
-    double
-        cpu_ns[2]; /* a product on the CPU with a sparse input, and with a dense one; 0: unseen */
-    /* What the device would have saved, had the matrix been there: for single operations, where a
-     * retreat makes it negative, and for whole algorithms. */
-    double forgone_ns, forgone_by_algorithms_ns;
-} mg_account;
 
 /* What the first search for shortest paths learns of the matrix. */
 typedef struct {
@@ -69,24 +63,26 @@ typedef struct {
     uint64_t iso_value;
     uint64_t layout_hash; /* once the pattern has been uploaded */
     mg_resident layouts[MG_ORIENTATIONS][MG_LAYOUT_KINDS];
-    mg_account account;
     mg_weight_survey weights;
+
+    /* Under the registry lock. */
+    mg_matrix_history history;
     struct mg_native_cache *native;
 } mg_mirror;
-
-/* In auto mode, a matrix with fewer entries stays on the CPU, and never starts the device. */
-enum { MG_SIZE_GATE = 1 << 19 };
 
 /* Whether the device's 32-bit indices can hold it. */
 mg_status mg_matrix_check(const mg_view *view);
 
-/* Finds or makes the record. Nothing is uploaded yet. */
+/* Finds or makes the record. Nothing is uploaded yet. The first needs the registry lock instead of
+ * the device lock. */
+mg_status mg_mirror_find_or_add(mg_mirror **mirror, GrB_Matrix matrix, const mg_view *view);
 mg_status mg_mirror_get(mg_mirror **mirror, GrB_Matrix matrix, const mg_view *view);
 
 bool mg_mirror_holds(const mg_mirror *mirror, mg_layouts layouts);
 
-/* The bytes that would have to be uploaded for these layouts. */
-uint64_t mg_mirror_missing_bytes(const mg_mirror *mirror, mg_layouts layouts);
+/* The bytes that would have to be uploaded for the pattern of this matrix, and for its values if
+ * `weighted`. Either lock will do, and `mirror` may be NULL. */
+uint64_t mg_mirror_missing_bytes(const mg_mirror *mirror, const mg_view *view, bool weighted);
 
 /* What the layouts occupy on this device, and the most that building the missing ones adds. */
 typedef struct {

@@ -2,14 +2,11 @@
 
 #include <stdlib.h>
 
-_Atomic(mg_record *) mg_buckets[MG_BUCKETS];
-_Atomic uint32_t mg_stale_counts[MG_BUCKETS];
-
-static size_t record_count;
+mg_record_table mg_registry;
 
 mg_record *mg_record_find(const void *handle)
 {
-    mg_record *record = mg_buckets[mg_bucket_of(handle)];
+    mg_record *record = mg_registry.buckets[mg_bucket_of(handle)];
     while (record && record->handle != handle)
         record = record->next;
     return record;
@@ -17,16 +14,71 @@ mg_record *mg_record_find(const void *handle)
 
 void mg_record_add(mg_record *record)
 {
-    uint32_t bucket = mg_bucket_of(record->handle);
-    record->next = mg_buckets[bucket];
-    mg_buckets[bucket] = record;
-    record_count++;
+    _Atomic(mg_record *) *bucket = &mg_registry.buckets[mg_bucket_of(record->handle)];
+    record->next = atomic_load(bucket);
+    record->listed = true;
+    *bucket = record;
+    mg_registry.record_count++;
+}
+
+/* The record keeps its `next`, since the holder of the device lock may be walking through it. */
+static void unlist(mg_record *record)
+{
+    _Atomic(mg_record *) *link = &mg_registry.buckets[mg_bucket_of(record->handle)];
+    while (*link != record)
+        link = &atomic_load(link)->next;
+    *link = atomic_load(&record->next);
+    record->listed = false;
+    mg_registry.record_count--;
+}
+
+/* A run of the queue settles `stale` before it clears `queued`, so they are read the other way. */
+static mg_record_state state_of(const mg_record *record)
+{
+    if (!record)
+        return (mg_record_state){0};
+    bool queued = record->queued;
+    return (mg_record_state){true, record->stale, queued, record->kind};
+}
+
+mg_record_state mg_record_look(const void *handle)
+{
+    mg_registry_lock();
+    mg_record_state state = state_of(mg_record_find(handle));
+    mg_registry_unlock();
+    return state;
+}
+
+static void destroy_deferred(mg_deferred *destruction)
+{
+    mg_record *record = (mg_record *)destruction; /* its first member */
+    record->destroy(record);
+}
+
+static void destroy_when_free(mg_record *record)
+{
+    record->destruction.run = destroy_deferred;
+    mg_defer(&record->destruction);
+}
+
+mg_record_state mg_record_retire(const void *handle)
+{
+    mg_registry_lock();
+    mg_record *record = mg_record_find(handle);
+    mg_record_state state = state_of(record);
+    bool idle = record && !state.stale && !state.queued;
+    if (idle)
+        unlist(record);
+    mg_registry_unlock();
+    if (idle)
+        destroy_when_free(record);
+    return state;
 }
 
 void mg_record_set_stale(mg_record *record, bool stale)
 {
     if (stale != record->stale)
-        mg_stale_counts[mg_bucket_of(record->handle)] += stale ? 1 : UINT32_MAX;
+        mg_registry.stale_counts[mg_bucket_of(record->handle)] += stale ? 1 : UINT32_MAX;
     record->stale = stale;
 }
 
@@ -34,24 +86,21 @@ void mg_record_forget(mg_record *record)
 {
     if (!record)
         return;
-    uint32_t bucket = mg_bucket_of(record->handle);
-    mg_record *before = mg_buckets[bucket];
-    if (before == record) {
-        mg_buckets[bucket] = record->next;
-    } else {
-        while (before->next != record)
-            before = before->next;
-        before->next = record->next;
-    }
-    record_count--;
+    mg_registry_lock();
+    bool listed = record->listed;
+    if (listed)
+        unlist(record);
+    mg_registry_unlock();
+    if (!listed)
+        return;
     mg_record_set_stale(record, false);
     record->destroy(record);
 }
 
 void mg_records_visit(void (*visit)(mg_record *record))
 {
-    for (uint32_t bucket = 0; record_count && bucket < MG_BUCKETS; bucket++)
-        for (mg_record *record = mg_buckets[bucket], *next; record; record = next) {
+    for (uint32_t bucket = 0; mg_registry.record_count && bucket < MG_BUCKETS; bucket++)
+        for (mg_record *record = mg_registry.buckets[bucket], *next; record; record = next) {
             next = record->next;
             visit(record);
         }
@@ -68,5 +117,15 @@ void mg_result_track(void *handle)
     if (!record)
         return;
     *record = (mg_record){.handle = handle, .kind = MG_RESULT_RECORD, .destroy = destroy_result};
+    mg_registry_lock();
+    void **place = &mg_registry.results[mg_registry.result_count++ % MG_TRACKED_RESULTS];
+    mg_record *oldest = mg_record_find(*place);
+    bool displaced = oldest && oldest->kind == MG_RESULT_RECORD;
+    if (displaced)
+        unlist(oldest);
+    *place = handle;
     mg_record_add(record);
+    mg_registry_unlock();
+    if (displaced)
+        destroy_when_free(oldest);
 }

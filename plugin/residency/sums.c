@@ -1,15 +1,6 @@
 #include "residency/sums.h"
 
-#include "runtime/threads.h"
-
 mg_spmv_method mg_forced_spmv;
-
-void mg_tool_force_spmv(mg_spmv_method method)
-{
-    mg_lock();
-    mg_forced_spmv = method;
-    mg_unlock();
-}
 
 bool mg_wants_blocks(const mg_mirror *mirror, mg_orientation orientation,
                      const mg_device_info *device)

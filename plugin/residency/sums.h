@@ -4,7 +4,7 @@
 #define MG_RESIDENCY_SUMS_H
 
 #include "residency/mirror.h"
-#include "tool/tool.h"
+#include "residency/sum_method.h"
 
 /* What the benchmark or a test has asked for; MG_SPMV_AUTO leaves the choice to the planner. */
 extern mg_spmv_method mg_forced_spmv;

@@ -10,13 +10,6 @@
 
 enum { PACKED_ENTRY_BYTES = sizeof(uint64_t) + sizeof(uint32_t) };
 
-static double traffic_ns;
-
-double mg_vector_traffic_ns(void)
-{
-    return traffic_ns;
-}
-
 static void drop_storage(mg_vector *vector)
 {
     mg_memory_recycle(&vector->storage);
@@ -89,7 +82,9 @@ mg_status mg_vector_get(mg_vector **vector, void *handle)
         .header = {.word = uniform ? mg_view_value(&view, 0) : 0, .count = (uint32_t)view.entries},
         .iso = view.iso};
     mg_vector_reset_bounds(made);
+    mg_registry_lock();
     mg_record_add(&made->record);
+    mg_registry_unlock();
     *vector = made;
     return MG_OK;
 }
@@ -193,7 +188,7 @@ mg_status mg_vector_upload(mg_vector *vector)
             return status;
         }
         vector->device_current = true;
-        traffic_ns += (double)(mg_now_ns() - began);
+        mg_device.transfers.vector_ns += mg_now_ns() - began;
         mg_count(MG_N_VECTOR_UPLOADS, 1);
     }
     mg_vector_set_storage(vector, vector->storage);
@@ -316,7 +311,7 @@ mg_status mg_vector_download(mg_vector *vector)
         MG_CHECK(status);
         vector->host_current = true;
         if (vector->storage.at)
-            traffic_ns += (double)(mg_now_ns() - began);
+            mg_device.transfers.vector_ns += mg_now_ns() - began;
     }
     if (!vector->record.queued)
         mg_record_set_stale(&vector->record, false);

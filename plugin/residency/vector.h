@@ -1,5 +1,5 @@
 /* vector.h: a vector or scalar whose current copy may be on either side of the bus, or both.
- * Everything needs the lock. */
+ * Everything needs the device lock. */
 #ifndef MG_VECTOR_H
 #define MG_VECTOR_H
 
@@ -63,9 +63,6 @@ void mg_vector_set_storage(mg_vector *vector, mg_buffer storage);
 
 /* Resets the bounds to what the header says. */
 void mg_vector_reset_bounds(mg_vector *vector);
-
-/* The time spent moving vectors so far. */
-double mg_vector_traffic_ns(void);
 
 /* Downloads arrays of `size` indices, of which `count` have an odd byte in `bytes`. */
 mg_status mg_contents_download(mg_contents *contents, const void *values, const void *bytes,

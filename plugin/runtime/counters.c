@@ -1,22 +1,23 @@
 #include "runtime/counters.h"
 
 #include <errno.h>
-#include <fcntl.h>
+#include <megagrb.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
+#include "runtime/counter_file.h"
 #include "runtime/messages.h"
 #include "runtime/options.h"
 #include "runtime/report.h"
-#include "tool/tool.h"
 
 static mg_counters own;
 /* Every count goes to this process's counters, and to the counter file if there is one. */
 static mg_counters *targets[3] = {&own};
 static bool owes_report;
+
+enum { SHORT_CALL_ROWS = 16, SHORT_NS = 4000, BYTE = 0xff };
+static _Atomic uint32_t short_calls[SHORT_CALL_ROWS][MG_FUNCTION_COUNT];
+static _Atomic uint32_t short_callers; /* threads that have taken a row */
 
 #define FOR_TARGETS(target) for (mg_counters * *(target) = targets; *(target); (target)++)
 
@@ -32,11 +33,6 @@ const char *mg_figure_key(mg_figure figure)
     static const char *const keys[] = {"device", "cpu",       "device_ns",
                                        "cpu_ns", "downloads", "native"};
     return keys[figure];
-}
-
-const mg_counters *mg_own_counters(void)
-{
-    return &own;
 }
 
 static void add(_Atomic uint64_t *counter, uint64_t amount)
@@ -68,16 +64,55 @@ void mg_count_peak(mg_total total, uint64_t value)
         raise_to(&(*target)->totals[total], value);
 }
 
-void mg_count_call(mg_function function, mg_status outcome, uint64_t nanoseconds)
+static void count_calls(mg_function function, mg_status outcome, uint64_t calls,
+                        uint64_t nanoseconds)
 {
     bool on_device = outcome == MG_OK;
     FOR_TARGETS (target) {
         mg_function_counters *counters = &(*target)->functions[function];
-        add(&counters->figures[on_device ? MG_CALLS_ON_DEVICE : MG_CALLS_ON_CPU], 1);
+        add(&counters->figures[on_device ? MG_CALLS_ON_DEVICE : MG_CALLS_ON_CPU], calls);
         add(&counters->figures[on_device ? MG_DEVICE_NS : MG_CPU_NS], nanoseconds);
         if (!on_device)
-            add(&counters->reasons[outcome], 1);
+            add(&counters->reasons[outcome], calls);
     }
+}
+
+void mg_count_call(mg_function function, mg_status outcome, uint64_t nanoseconds)
+{
+    count_calls(function, outcome, 1, nanoseconds);
+}
+
+static void count_untimed_calls(mg_function function, uint32_t word, uint64_t nanoseconds_each)
+{
+    if (word & BYTE)
+        count_calls(function, (mg_status)(word >> MG_REASON_SHIFT & BYTE), word & BYTE,
+                    (word & BYTE) * nanoseconds_each);
+}
+
+void mg_count_forwarded(mg_function function, mg_status reason, uint64_t nanoseconds)
+{
+    count_calls(function, reason, 1, nanoseconds);
+    if (!mg_thread.short_calls)
+        mg_thread.short_calls = short_calls[short_callers++ % SHORT_CALL_ROWS];
+    _Atomic uint32_t *word = &mg_thread.short_calls[function];
+    bool is_short = nanoseconds < SHORT_NS;
+    uint32_t run = *word >> MG_RUN_SHIFT;
+    run = is_short && !mg_options.reporting ? run + (run < MG_SHORT_RUN) : 0;
+    uint32_t before =
+        atomic_exchange(word, run << MG_RUN_SHIFT | (uint32_t)reason << MG_REASON_SHIFT);
+    count_untimed_calls(function, before, is_short ? nanoseconds : SHORT_NS);
+}
+
+const mg_counters *mg_own_counters(void)
+{
+    for (uint32_t row = 0; row < short_callers && row < SHORT_CALL_ROWS; row++)
+        for (int function = 0; function < MG_FUNCTION_COUNT; function++) {
+            _Atomic uint32_t *word = &short_calls[row][function];
+            if (atomic_load_explicit(word, memory_order_relaxed) & BYTE)
+                count_untimed_calls((mg_function)function, atomic_fetch_and(word, ~(uint32_t)BYTE),
+                                    0);
+        }
+    return &own;
 }
 
 void mg_count_native(mg_function function)
@@ -98,23 +133,10 @@ void mg_count_device(const char *description)
         snprintf((*target)->device, sizeof own.device, "%s", description);
 }
 
-static mg_counters *map_counter_file(const char *path)
-{
-    int file = open(path, O_RDWR | O_CLOEXEC);
-    if (file < 0)
-        return NULL;
-    struct stat facts;
-    void *counter_file = MAP_FAILED;
-    if (fstat(file, &facts) == 0 && facts.st_size == (off_t)sizeof own)
-        counter_file = mmap(NULL, sizeof own, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-    close(file);
-    return counter_file == MAP_FAILED ? NULL : counter_file;
-}
-
 void mg_counters_begin(void)
 {
     const char *path = secure_getenv(MG_COUNTER_FILE_VARIABLE);
-    targets[1] = path ? map_counter_file(path) : NULL;
+    targets[1] = path ? mg_counter_file_map(path) : NULL;
     owes_report = !path;
     mg_count(MG_N_PROCESSES, 1);
 }
@@ -122,36 +144,17 @@ void mg_counters_begin(void)
 void mg_counters_forked(void)
 {
     owes_report = false;
+    /* The parent will count its own untimed calls. */
+    for (uint32_t row = 0; row < short_callers && row < SHORT_CALL_ROWS; row++)
+        for (int function = 0; function < MG_FUNCTION_COUNT; function++)
+            short_calls[row][function] = 0;
 }
 
 __attribute__((destructor)) static void report_at_exit(void)
 {
-    if (owes_report && *mg_options.report && !mg_report_write(&own, mg_options.report))
+    const mg_counters *counters = mg_own_counters();
+    if (owes_report && *mg_options.report && !mg_report_write(counters, mg_options.report))
         mg_warn("cannot write the report to %s: %s", mg_options.report, strerror(errno));
-}
-
-GrB_Info mg_tool_counter_file_create(const char *path)
-{
-    /* Real blocks, since a store to a hole on a full disk would kill the program. */
-    int file = open(path, O_RDWR | O_CLOEXEC);
-    int error = file < 0 ? errno : posix_fallocate(file, 0, sizeof own);
-    if (file >= 0)
-        close(file);
-    return error ? mg_fail(GrB_INVALID_VALUE, "%s: %s", path, strerror(error)) : GrB_SUCCESS;
-}
-
-GrB_Info mg_tool_counter_file_report(uint64_t *processes, const char *path, const char *destination)
-{
-    mg_counters *counter_file = map_counter_file(path);
-    if (!counter_file)
-        return mg_fail(GrB_INVALID_VALUE, "%s is not a counter file", path);
-    GrB_Info info = GrB_SUCCESS;
-    *processes = counter_file->totals[MG_N_PROCESSES];
-    if (destination && !mg_report_write(counter_file, destination))
-        info = mg_fail(GrB_INVALID_VALUE, "cannot write the report to %s: %s", destination,
-                       strerror(errno));
-    munmap(counter_file, sizeof own);
-    return info;
 }
 
 static void add_each(_Atomic uint64_t *to, const _Atomic uint64_t *from, int count)
@@ -160,7 +163,7 @@ static void add_each(_Atomic uint64_t *to, const _Atomic uint64_t *from, int cou
         add(&to[i], from[i]);
 }
 
-static void add_counters(mg_counters *to, const mg_counters *from)
+void mg_counters_add(mg_counters *to, const mg_counters *from)
 {
     for (int total = 0; total < MG_TOTAL_COUNT; total++)
         (total == MG_N_PEAK_DEVICE_BYTES ? raise_to : add)(&to->totals[total], from->totals[total]);
@@ -170,17 +173,6 @@ static void add_counters(mg_counters *to, const mg_counters *from)
     }
     if (*from->device)
         memcpy(to->device, from->device, sizeof to->device);
-}
-
-void mg_tool_counter_file_add(const char *to, const char *from)
-{
-    mg_counters *sum = map_counter_file(to), *part = map_counter_file(from);
-    if (sum && part)
-        add_counters(sum, part);
-    if (sum)
-        munmap(sum, sizeof own);
-    if (part)
-        munmap(part, sizeof own);
 }
 
 /* The counter at `path` below calls.FUNCTION, or NULL. */
@@ -208,6 +200,7 @@ static bool read_calls(uint64_t *value, const char *path)
     const _Atomic uint64_t *counter = function_counter(first, dot + 1);
     if (!counter)
         return false;
+    mg_own_counters();
     *value = 0;
     for (size_t i = 0; i < (all ? MG_FUNCTION_COUNT : 1); i++)
         *value += *(const _Atomic uint64_t *)((const char *)counter + i * sizeof own.functions[0]);

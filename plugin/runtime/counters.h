@@ -1,10 +1,11 @@
-/* counters.h: what ran where and why. Every function here is thread-safe without the lock. */
+/* counters.h: what ran where and why. Every function here is thread-safe without a lock. */
 #ifndef MG_COUNTERS_H
 #define MG_COUNTERS_H
 
 #include <stdatomic.h>
 
 #include "runtime/functions.h"
+#include "runtime/locks.h"
 #include "runtime/status.h"
 
 /* The name, and the path in the report. Paths with one parent stand together. */
@@ -63,7 +64,7 @@ typedef struct {
     _Atomic uint64_t reasons[MG_STATUS_COUNT];
 } mg_function_counters;
 
-typedef struct {
+typedef struct mg_counters {
     _Atomic uint64_t totals[MG_TOTAL_COUNT];
     char device[256]; /* the device that was started, or why none could be */
     mg_function_counters functions[MG_FUNCTION_COUNT];
@@ -72,7 +73,7 @@ typedef struct {
 const char *mg_total_path(mg_total total);
 const char *mg_figure_key(mg_figure figure);
 
-/* This process's counters, which other threads may be adding to. */
+/* This process's counters, brought up to date. Other threads may be adding to them. */
 const mg_counters *mg_own_counters(void);
 
 void mg_count(mg_total total, uint64_t amount);
@@ -85,6 +86,32 @@ void mg_count_call(mg_function function, mg_status outcome, uint64_t nanoseconds
 void mg_count_native(mg_function function);
 void mg_count_download(mg_function cause);
 void mg_count_device(const char *description);
+
+/* Reading the clock twice costs as much as the smallest GraphBLAS calls do. So once a function has
+ * had a long run of short calls, only a sample of them is timed, until one is not short. Every call
+ * is still counted, and every call is timed if a report has been asked for.
+ *
+ * Each function has a word in each of several rows, so that threads seldom share a cache line. The
+ * word holds the length of the run, the calls' reason, and the calls since the last timed one. */
+enum { MG_SHORT_RUN = 256, MG_UNTIMED_CALLS = 31, MG_RUN_SHIFT = 16, MG_REASON_SHIFT = 8 };
+
+/* Counts a call that is about to be forwarded, unless it has to be timed. */
+static inline bool mg_count_untimed(mg_function function, mg_status reason)
+{
+    if (!mg_thread.short_calls)
+        return false;
+    _Atomic uint32_t *word = &mg_thread.short_calls[function];
+    uint32_t seen = atomic_load_explicit(word, memory_order_relaxed);
+    uint32_t untimed = seen - (MG_SHORT_RUN << MG_RUN_SHIFT | (uint32_t)reason << MG_REASON_SHIFT);
+    return untimed < MG_UNTIMED_CALLS &&
+           atomic_compare_exchange_strong_explicit(word, &seen, seen + 1, memory_order_relaxed,
+                                                   memory_order_relaxed);
+}
+
+/* Counts a forwarded call that was timed, and the untimed ones before it. */
+void mg_count_forwarded(mg_function function, mg_status reason, uint64_t nanoseconds);
+
+void mg_counters_add(mg_counters *to, const mg_counters *from);
 
 /* The process has begun to use GraphBLAS: joins the counter file, if there is one. Called once. */
 void mg_counters_begin(void);

@@ -17,9 +17,12 @@ const char *mg_function_name(mg_function function);
 /* Finds a function by the first `length` characters of `name`. */
 bool mg_function_find(mg_function *function, const char *name, size_t length);
 
-/* The operations that the device can run, by the shape of their argument list. */
+/* The calls that the plugin looks into, by the shape of their argument list. */
 typedef enum {
     MG_FORM_NONE,
+    MG_FORM_BUILD, /* of a matrix, from as many tuples as its fifth argument says */
+    MG_FORM_PACK,  /* of a matrix, from the program's arrays */
+    /* The rest are the operations that the device can run. */
     MG_FORM_MXV,
     MG_FORM_VXM,
     MG_FORM_ADD,
@@ -43,6 +46,16 @@ typedef enum {
     MG_FORM_REDUCE_TO_SCALAR,
     MG_FORM_REDUCE_BY_OPERATOR
 } mg_form;
+
+static inline bool mg_form_is_operation(mg_form form)
+{
+    return form >= MG_FORM_MXV;
+}
+
+static inline bool mg_form_is_product(mg_form form)
+{
+    return form == MG_FORM_MXV || form == MG_FORM_VXM;
+}
 
 /* The type of a function's V argument. */
 typedef enum {

@@ -8,9 +8,9 @@
 #include <strings.h>
 #include <unistd.h>
 
+#include "runtime/counter_file.h"
 #include "runtime/messages.h"
 #include "runtime/threads.h"
-#include "tool/tool.h"
 
 mg_settings mg_options = {.topology = MG_ANY_TOPOLOGY, .memory = UINT64_MAX, .backend = "cuda"};
 
@@ -128,6 +128,7 @@ static bool set_report(const char *value)
         return false;
     memcpy(path + length, value, strlen(value) + 1);
     memcpy(mg_options.report, path, sizeof path);
+    mg_options.reporting = *path != 0;
     return true;
 }
 
@@ -213,7 +214,9 @@ GrB_Info MGrB_set_option(const char *name, const char *value)
         if (strcmp(name, known->name) != 0)
             continue;
         mg_lock();
+        mg_registry_lock();
         bool accepted = apply(known, value);
+        mg_registry_unlock();
         mg_unlock();
         return accepted ? GrB_SUCCESS
                         : mg_fail(GrB_INVALID_VALUE, "bad %s '%s': expected %s", name, value,
@@ -222,7 +225,7 @@ GrB_Info MGrB_set_option(const char *name, const char *value)
     return mg_fail(GrB_INVALID_VALUE, "there is no option '%s'", name);
 }
 
-bool mg_tool_get_option(char *value, size_t size, const char *name)
+bool mg_option_get(char *value, size_t size, const char *name)
 {
     mg_options_load();
     const option *known = options;
@@ -230,10 +233,10 @@ bool mg_tool_get_option(char *value, size_t size, const char *name)
         known++;
     if (!known->name)
         return false;
-    mg_lock();
+    mg_registry_lock();
     const char *spelling = spellings[known - options];
     snprintf(value, size, "%s", *spelling ? spelling : known->initial);
-    mg_unlock();
+    mg_registry_unlock();
     return true;
 }
 

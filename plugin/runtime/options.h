@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 typedef enum { MG_AUTO, MG_ALWAYS, MG_OFF } mg_mode;
@@ -14,14 +15,16 @@ typedef enum { MG_CPU_AUTO, MG_CPU_NATIVE, MG_CPU_LIBRARY } mg_cpu_executor;
 
 enum { MG_ANY_TOPOLOGY = -1 };
 
-/* The atomic fields may be read without the lock. */
+/* The atomic fields may be read without a lock. The others are changed under both locks, so
+ * either will do to read them. */
 typedef struct {
     _Atomic mg_mode mode;
     _Atomic mg_cpu_executor cpu;
     atomic_bool verify;
-    int topology;        /* an MGrB_Topology, or MG_ANY_TOPOLOGY */
-    uint64_t memory;     /* the budget in bytes, */
-    double memory_share; /* or, if this is above 0, as a share of the device's memory */
+    atomic_bool reporting; /* `report` is not empty */
+    int topology;          /* an MGrB_Topology, or MG_ANY_TOPOLOGY */
+    uint64_t memory;       /* the budget in bytes, */
+    double memory_share;   /* or, if this is above 0, as a share of the device's memory */
     const char *backend;
     bool backend_fixed; /* one has been started */
     char report[PATH_MAX];
@@ -31,6 +34,9 @@ extern mg_settings mg_options;
 
 /* Reads the environment, the first time only, and warns of what it cannot use. */
 void mg_options_load(void);
+
+/* Copies an option's value, in a spelling that MGrB_set_option takes. False for an unknown name. */
+bool mg_option_get(char *value, size_t size, const char *name);
 
 /* The budget that the options set on a device with this much memory. */
 uint64_t mg_options_budget(uint64_t device_memory);

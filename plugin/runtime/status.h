@@ -10,6 +10,7 @@
     X(CPU_CHEAPER, "cpu_cheaper", "the CPU is quicker than moving the data")                       \
     X(HOST_DATA, "host_data", "its vectors are on the host")                                       \
     X(STARTING, "starting", "the GPU is still starting")                                           \
+    X(BUSY, "busy", "another thread is using the GPU")                                             \
     X(NO_DEVICE, "no_device", "no GPU can be used")                                                \
     X(FORKED, "forked", "a forked child cannot use its parent's GPU")                              \
     X(LOST, "device_lost", "the GPU was lost")                                                     \

@@ -3,7 +3,7 @@
  *
  * style  OP, CALL, QUICK, OWN or PASS, as the sections of functions.def say. A QUICK_OP is offered
  *        to the device only when an argument is already tracked.
- * form   which operation an OP is (mg_form), or NONE
+ * form   what an OP does (mg_form), or NONE
  * type   the C type of a V argument
  * roles  one for each argument:
  *          X  an integer or pointer of no interest    F  a double     V  a value of `type`

@@ -3,34 +3,38 @@
 #include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 /* More threads than this do not copy any faster. */
 enum { MAX_COPY_THREADS = 16 };
 
-_Thread_local mg_thread_state mg_thread;
-
-static pthread_mutex_t the_lock = PTHREAD_MUTEX_INITIALIZER;
-
-void mg_lock(void)
-{
-    pthread_mutex_lock(&the_lock);
-    mg_thread.locked = true;
-}
-
-void mg_unlock(void)
-{
-    mg_thread.locked = false;
-    pthread_mutex_unlock(&the_lock);
-}
-
-bool mg_thread_start(pthread_t *thread, void *(*body)(void *), void *argument)
+static sigset_t block_signals(void)
 {
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
+    return before;
+}
+
+bool mg_thread_start(pthread_t *thread, void *(*body)(void *), void *argument)
+{
+    sigset_t before = block_signals();
     int error = pthread_create(thread, NULL, body, argument);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return error == 0;
+}
+
+void mg_without_signals(void *(*body)(void *), void *argument)
+{
+    sigset_t before = block_signals();
+    body(argument);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+bool mg_thread_is_main(void)
+{
+    return syscall(SYS_gettid) == getpid();
 }
 
 unsigned mg_processors(void)
@@ -40,33 +44,33 @@ unsigned mg_processors(void)
 }
 
 typedef struct {
-    void (*task)(void *, uint64_t);
+    void (*body)(void *, uint64_t);
     void *context;
     uint64_t count;
     _Atomic uint64_t next;
-} job;
+} parallel_loop;
 
 typedef struct {
     pthread_mutex_t mutex;
     pthread_cond_t posted, left;
-    job *open;       /* a job that workers may still join */
-    uint64_t serial; /* of the latest job */
-    unsigned inside; /* workers at work on it */
+    parallel_loop *open; /* a loop that workers may still join */
+    uint64_t serial;     /* of the latest parallel_loop */
+    unsigned inside;     /* workers at work on it */
     bool started;
-} crew;
+} thread_pool;
 
-#define IDLE_CREW                                                                                  \
+#define IDLE_POOL                                                                                  \
     {                                                                                              \
         .mutex = PTHREAD_MUTEX_INITIALIZER, .posted = PTHREAD_COND_INITIALIZER,                    \
         .left = PTHREAD_COND_INITIALIZER                                                           \
     }
 
-static crew pool = IDLE_CREW;
+static thread_pool pool = IDLE_POOL;
 
-static void drain(job *work)
+static void drain(parallel_loop *work)
 {
     for (uint64_t i; (i = atomic_fetch_add(&work->next, 1)) < work->count;)
-        work->task(work->context, i);
+        work->body(work->context, i);
 }
 
 static void *serve(void *unused)
@@ -76,7 +80,7 @@ static void *serve(void *unused)
     for (;;) {
         while (!pool.open || pool.serial == served)
             pthread_cond_wait(&pool.posted, &pool.mutex);
-        job *work = pool.open;
+        parallel_loop *work = pool.open;
         served = pool.serial;
         pool.inside++;
         pthread_mutex_unlock(&pool.mutex);
@@ -100,10 +104,10 @@ static void start_workers(void)
     }
 }
 
-void mg_parallel(uint64_t count, void (*task)(void *context, uint64_t i), void *context)
+void mg_parallel(uint64_t count, void (*body)(void *context, uint64_t i), void *context)
 {
-    job work = {task, context, count, 0};
-    if (count < 3) { /* waking a thread costs as much as a task */
+    parallel_loop work = {body, context, count, 0};
+    if (count < 3) { /* waking a thread costs as much as an iteration */
         drain(&work);
         return;
     }
@@ -126,5 +130,5 @@ void mg_parallel(uint64_t count, void (*task)(void *context, uint64_t i), void *
 
 void mg_parallel_forget(void)
 {
-    pool = (crew)IDLE_CREW;
+    pool = (thread_pool)IDLE_POOL;
 }

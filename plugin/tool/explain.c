@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "algorithms/device/device_run.h"
+#include "cost/profile.h"
+#include "device/startup.h"
 #include "residency/matrix_upload.h"
 #include "runtime/messages.h"
 #include "runtime/options.h"
@@ -26,6 +28,7 @@ static void print_topologies(FILE *out, mg_device_run run, const MGrB_PlanReques
     for (int topology = 0; topology < MGrB_TOPOLOGIES; topology++) {
         uint64_t bytes = UINT64_MAX;
         MGrB_Footprint_bytes(&bytes, &request->footprints[topology], request->shape);
+        run.route = topology;
         run.topology = (MGrB_Topology)topology;
         run.layouts = algorithm->device->choose_layouts(&run);
         fprintf(out, "%-12s %" PRIu64 " bytes (%s)%s%s, %s\n", MGrB_Topology_name(run.topology),
@@ -64,7 +67,7 @@ static GrB_Info print_plan(FILE *out, const mg_device_run *run, const MGrB_Devic
         fprintf(out,
                 "choice       CPU: %s; %" PRIu64 " bytes are needed and %" PRIu64 " available\n",
                 mg_status_words(MG_NO_FIT), plan.bytes, plan.available);
-    if (mg_options.mode == MG_AUTO && run->entries < MG_SIZE_GATE)
+    if (mg_options.mode == MG_AUTO && (double)run->entries < mg_costs.device_entries)
         fprintf(out, "note         in auto mode it stays on the CPU: %s\n",
                 mg_status_words(MG_SMALL));
     return GrB_SUCCESS;
@@ -72,8 +75,6 @@ static GrB_Info print_plan(FILE *out, const mg_device_run *run, const MGrB_Devic
 
 static GrB_Info explain(FILE *out, mg_call *call, mg_mirror *mirror, const MGrB_Device *named)
 {
-    if (!named && mg_device_require() != MG_OK)
-        return mg_fail(GrB_INVALID_VALUE, "%s", mg_device.description);
     if (mg_hash_pattern(&mirror->layout_hash, &mirror->view) != MG_OK)
         return mg_fail(GrB_OUT_OF_MEMORY, "out of memory");
     mg_device_info info = named ? (mg_device_info){.multiprocessors = named->multiprocessors,
@@ -81,7 +82,12 @@ static GrB_Info explain(FILE *out, mg_call *call, mg_mirror *mirror, const MGrB_
                                                    .max_shared = named->max_shared,
                                                    .narrow_entries = INT32_MAX}
                                 : mg_device.info;
-    mg_device_run run = mg_run_make(call, mirror, &info,
+    mg_problem problem = mg_problem_of(call);
+    mg_graph_profile profile = (double)mirror->view.entries < mg_costs.recorded_entries
+                                   ? mg_profile_guess(&mirror->view)
+                                   : mg_profile_take(&mirror->view);
+    mg_choice choice = {.work = mg_cost_work(&problem, &profile)};
+    mg_device_run run = mg_run_make(call, &choice, mirror, &info,
                                     named ? mg_options_budget(named->memory) : mg_memory_budget());
     return print_plan(out, &run, named ? named : &mg_device.limits);
 }
@@ -90,6 +96,8 @@ GrB_Info mg_tool_explain(FILE *out, GrB_Matrix A, const char *algorithm, int fla
                          const char *device)
 {
     static const GrB_Index source = 0;
+    static const mg_pagerank_parameters usual_pagerank = {
+        .damping = 0.85F, .tolerance = 1e-4F, .max_iterations = 100};
     const MGrB_Device *named = device ? MGrB_Device_find(device) : NULL;
     mg_call call = {
         .algorithm = find_algorithm(algorithm), .A = A, .symmetric = flags & MGrB_SYMMETRIC};
@@ -102,6 +110,7 @@ GrB_Info mg_tool_explain(FILE *out, GrB_Matrix A, const char *algorithm, int fla
     mg_status status = mg_view_take(&mirror.view, A);
     call.vertices = mirror.view.rows;
     call.sources = &source;
+    call.parameters = call.algorithm == &mg_pagerank ? &usual_pagerank : NULL;
     call.source_count = call.algorithm->has_sources;
     call.weighted = call.algorithm->weighted;
     call.symmetric = call.symmetric && !call.weighted;
@@ -112,6 +121,8 @@ GrB_Info mg_tool_explain(FILE *out, GrB_Matrix A, const char *algorithm, int fla
     if (status != MG_OK || mirror.view.rows != mirror.view.columns)
         return mg_fail(GrB_INVALID_VALUE, "no plan: %s",
                        status == MG_OK ? "the matrix is not square" : mg_status_words(status));
+    if (!named && mg_device_require() != MG_OK)
+        return mg_fail(GrB_INVALID_VALUE, "%s", mg_device.description);
     mg_lock();
     GrB_Info info = explain(out, &call, &mirror, named);
     mg_unlock();

@@ -1,6 +1,7 @@
 /* Times one product by each method, for the benchmark's comparison with cuSPARSE. */
 #include "backend/pagerank_args.h"
 #include "device/launch.h"
+#include "device/startup.h"
 #include "device/transfer.h"
 #include "ops/queue.h"
 #include "residency/sums.h"
@@ -66,6 +67,8 @@ static mg_status time_all(float *y, double *milliseconds, int repeats, mg_mirror
     mg_buffer workspace = {0};
     mg_arena arena = {0};
     product p = {0};
+    mg_pin_scope pins;
+    mg_pins_open(&pins);
     carve(&p, &arena, view);
     MG_TRY(mg_mirror_build(mirror, mg_layout(orientation, kind)));
     MG_TRY(mg_memory_allocate(&workspace, arena.bytes));
@@ -85,7 +88,7 @@ done:
     if (p.library)
         mg_device.backend->spmv_release(p.library);
     mg_memory_release(&workspace);
-    mg_memory_unpin_all();
+    mg_pins_close(&pins);
     return status;
 }
 
@@ -97,9 +100,10 @@ GrB_Info mg_tool_time_spmv(float *y, double *milliseconds, int repeats, GrB_Matr
     mg_status status = mg_view_take(&view, A);
     if (status == MG_OK)
         status = view.rows == view.columns && repeats > 0 ? mg_matrix_check(&view) : MG_WOULD_FAIL;
+    if (status == MG_OK)
+        status = mg_device_require();
     mg_lock();
     MG_TRY(status);
-    MG_TRY(mg_device_require());
     mg_queue_flush();
     MG_TRY(mg_mirror_get(&mirror, A, &view));
     MG_TRY(time_all(y, milliseconds, repeats, mirror, x, weighted, method));

@@ -1,21 +1,20 @@
 /* The command's and the tests' view of the device and the host. */
 #include "tool/tool.h"
 
-#include "device/device.h"
+#include "device/startup.h"
 #include "host/bind.h"
 #include "ops/coherence.h"
+#include "residency/sums.h"
 #include "runtime/options.h"
 #include "runtime/threads.h"
 
 bool mg_tool_start_device(char *text, size_t size)
 {
     mg_options_load();
-    mg_lock();
     mg_status status = mg_device_require();
     snprintf(text, size, "%s",
              status == MG_OK || status == MG_NO_DEVICE ? mg_device.description
                                                        : mg_status_words(status));
-    mg_unlock();
     return status == MG_OK;
 }
 
@@ -44,4 +43,16 @@ void mg_tool_drop_device_copies(void)
     mg_lock();
     mg_forget_all();
     mg_unlock();
+}
+
+void mg_tool_force_spmv(mg_spmv_method method)
+{
+    mg_lock();
+    mg_forced_spmv = method;
+    mg_unlock();
+}
+
+bool mg_tool_get_option(char *value, size_t size, const char *name)
+{
+    return mg_option_get(value, size, name);
 }

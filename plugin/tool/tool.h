@@ -10,6 +10,10 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+#include "cost/model.h"
+#include "residency/sum_method.h"
+#include "runtime/counter_file.h"
+
 /* Starts the backend and waits for it. Returns whether it works, and puts either the device's
  * description or the cause in `text`. */
 bool mg_tool_start_device(char *text, size_t size);
@@ -23,6 +27,19 @@ bool mg_tool_describe_host(char *text, size_t size);
 
 /* One line on this thread's latest whole-algorithm call: its plan, or why it ran on the CPU. */
 const char *mg_tool_last_decision(void);
+
+/* What the cost model expected of each executor before that call. */
+typedef struct {
+    double library_ms, native_ms, device_ms;                   /* with the matrix's history */
+    double model_library_ms, model_native_ms, model_device_ms; /* from the table alone */
+    mg_work work; /* what the table's rates were multiplied by */
+} mg_estimates;
+
+/* False if the call had no estimates, as in mode off or on a tiny matrix. */
+bool mg_tool_last_estimates(mg_estimates *out);
+
+/* Sets a constant of cost/table.h, and leaves its old value in *value. No call may be running. */
+GrB_Info mg_tool_exchange_cost(const char *name, double *value);
 
 /* Intercepts a GraphBLAS that was loaded before libmegagrb, which must be in the global scope. It
  * has nothing to do if none is loaded, or if calls are intercepted already. After a failure, every
@@ -39,7 +56,8 @@ const char *mg_tool_reason_words(const char *key);
 /* Copies an option's value, in a spelling that MGrB_set_option takes. False for an unknown name. */
 bool mg_tool_get_option(char *value, size_t size, const char *name);
 
-/* Drops every device copy, so that the next call pays for its upload again. */
+/* Drops every device copy, and the native layouts and history of every matrix, so that the next
+ * call is a first call again. */
 void mg_tool_drop_device_copies(void);
 
 /* Prints the layout hash, the plan key, each topology's bytes, the choice and its reason, under
@@ -47,9 +65,6 @@ void mg_tool_drop_device_copies(void);
  * planner's known devices; NULL means the backend's. Nothing runs on a device. */
 GrB_Info mg_tool_explain(FILE *out, GrB_Matrix A, const char *algorithm, int flags,
                          const char *device);
-
-/* How a floating-point sum over the rows of a matrix is computed. */
-typedef enum { MG_SPMV_AUTO, MG_SPMV_CSR, MG_SPMV_ROW_BLOCKS, MG_SPMV_CUSPARSE } mg_spmv_method;
 
 /* Overrides the planner's choice of method, wherever the topology allows that method. */
 void mg_tool_force_spmv(mg_spmv_method method);
@@ -59,12 +74,7 @@ void mg_tool_force_spmv(mg_spmv_method method);
 GrB_Info mg_tool_time_spmv(float *y, double *milliseconds, int repeats, GrB_Matrix A,
                            const float *x, bool weighted, mg_spmv_method method);
 
-/* A counter file is a file of counters that every process of a `megagrb run` maps and adds to, so
- * that one which is killed or leaves by _exit still counts. Processes find it through this
- * variable, and then write no report of their own. */
-#define MG_COUNTER_FILE_VARIABLE "MEGAGRB_TALLY"
-
-/* Makes the empty file at `path` a counter file. */
+/* Makes the empty file at `path` a counter file (runtime/counter_file.h). */
 GrB_Info mg_tool_counter_file_create(const char *path);
 
 /* Adds one counter file to another, which other processes may be using: a `launch` inside a

@@ -117,6 +117,8 @@ static GrB_Matrix start_in_auto_mode(void)
 {
     mgtest_choose_backend();
     mgtest_option("mode", "auto");
+    mgtest_option("cpu", "library");
+    mgtest_cost("start_ns", 10e6); /* so that the program soon earns its start */
     MGTEST_OK(GrB_init(GrB_NONBLOCKING));
     large = mgtest_generate("kron:15", NULL);
     return mgtest_matrix_of(&large, NULL);

@@ -46,6 +46,12 @@ void mgtest_option(const char *name, const char *value)
         fail_msg("%s", MGrB_last_error());
 }
 
+double mgtest_cost(const char *name, double value)
+{
+    MGTEST_OK(mg_tool_exchange_cost(name, &value));
+    return value;
+}
+
 void mgtest_budget(uint64_t bytes)
 {
     char text[32];
@@ -62,6 +68,7 @@ int mgtest_reset(void **state)
     mgtest_option("memory", "auto");
     mgtest_option("verify", "0");
     mg_tool_force_spmv(MG_SPMV_AUTO);
+    mgtest_cost("trial_patience", 1e9);
     if (mgtest_sim()) {
         mgsim_settings *settings = mgtest_sim()->settings;
         settings->fail_allocation = settings->fail_copy = settings->fail_launch = 0;

@@ -38,7 +38,7 @@ int mgtest_setup(void **state);
 /* Finalises GraphBLAS. Ends the program with a failure if the simulator saw a violation. */
 int mgtest_teardown(void **state);
 /* Mode always, with the library as the CPU executor; no forced topology, method or budget; no
- * verification; no simulated fault. */
+ * verification; no simulated fault; no trials of other topologies. */
 int mgtest_reset(void **state);
 
 /* For a test that initialises GraphBLAS itself. The first only names the backend. The second, once
@@ -49,6 +49,8 @@ void mgtest_start_device(void);
 
 void mgtest_option(const char *name, const char *value);
 void mgtest_budget(uint64_t bytes);
+/* Sets a constant of the cost model, and gives its old value. */
+double mgtest_cost(const char *name, double value);
 
 /* Runs its body with each topology forced, and `name` its name; then goes back to auto. */
 #define MGTEST_EACH_TOPOLOGY(name)                                                                 \

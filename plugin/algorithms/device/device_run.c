@@ -1,21 +1,21 @@
 #include "algorithms/device/device_run.h"
 
-#include <inttypes.h>
 #include <string.h>
 
-#include "runtime/report.h"
+#include "runtime/threads.h"
 
 typedef union {
     uint64_t alignment;
     char bytes[MG_RUN_STATE_BYTES];
 } any_argument;
 
-mg_device_run mg_run_make(mg_call *call, mg_mirror *mirror, const mg_device_info *device,
-                          uint64_t budget)
+mg_device_run mg_run_make(mg_call *call, const mg_choice *choice, mg_mirror *mirror,
+                          const mg_device_info *device, uint64_t budget)
 {
     const mg_view *view = &mirror->view;
     return (mg_device_run){
         .call = call,
+        .choice = choice,
         .mirror = mirror,
         .device = device,
         .budget = budget,
@@ -34,7 +34,7 @@ static mg_arena measure_workspace(const mg_device_run *run)
 }
 
 /* Layouts are built, and their scratch is freed, before the workspace is allocated. */
-static MGrB_Footprint footprint_of(const mg_device_run *run)
+MGrB_Footprint mg_run_footprint(const mg_device_run *run)
 {
     mg_mirror_size matrix = mg_mirror_measure(run->mirror, run->layouts, run->device);
     mg_arena arena = measure_workspace(run);
@@ -53,65 +53,11 @@ bool mg_run_fits(const mg_device_run *run, mg_layouts layouts)
 {
     mg_device_run trial = *run;
     trial.layouts = layouts;
-    MGrB_Footprint footprint = footprint_of(&trial);
+    MGrB_Footprint footprint = mg_run_footprint(&trial);
     uint64_t bytes;
     return MGrB_Footprint_bytes(&bytes, &footprint, (MGrB_Shape){run->vertices, run->entries}) ==
                MGrB_PLAN_OK &&
            bytes <= run->budget;
-}
-
-MGrB_PlanRequest mg_run_request(const mg_device_run *run)
-{
-    /* The densest frontier is taken to be about a vertex's share of the entries, over the sixteen
-     * at which traversals are seen to cover the graph in a level or two. A step that touches every
-     * entry takes an H100 about three picoseconds for each. */
-    double density = run->call->source_count ? (double)run->entries / run->vertices / 16 : 1;
-    MGrB_PlanRequest request = {.layout_hash = run->mirror->layout_hash,
-                                .analysis = run->call->algorithm->analysis,
-                                .shape = {run->vertices, run->entries},
-                                .telemetry = {.frontier_density = density,
-                                              .readback_bytes = sizeof(mg_outcome),
-                                              .dispatch_ns = (double)run->entries * 0.003},
-                                .fusion_pressure = 1};
-    mg_device_run trial = *run;
-    for (int topology = 0; topology < MGrB_TOPOLOGIES; topology++) {
-        trial.topology = (MGrB_Topology)topology;
-        trial.layouts = run->call->algorithm->device->choose_layouts(&trial);
-        request.footprints[topology] = footprint_of(&trial);
-    }
-    return request;
-}
-
-static mg_status plan(mg_device_run *run, char *decision, size_t size)
-{
-    /* The key needs the layout hash, which comes with the upload that every plan needs. So the
-     * sparse plan, the least of them, is proved to fit before anything is uploaded. */
-    mg_layouts stored = mg_layout(MG_STORED, MG_PATTERN);
-    if (!mg_mirror_holds(run->mirror, mg_uploaded_layouts(run->call)))
-        mg_memory_refresh();
-    run->budget = mg_memory_budget();
-    MGrB_PlanRequest request = mg_run_request(run);
-    uint64_t least = UINT64_MAX;
-    MGrB_Footprint_bytes(&least, &request.footprints[MGrB_TOPOLOGY_SPARSE], request.shape);
-    if (least > run->budget) {
-        snprintf(decision, size,
-                 "the smallest needs %" PRIu64 " bytes, and %" PRIu64 " are available", least,
-                 run->budget);
-        return MG_NO_FIT;
-    }
-    MG_CHECK(mg_mirror_build(run->mirror, stored));
-
-    MGrB_Execution execution;
-    request.layout_hash = run->mirror->layout_hash;
-    MG_CHECK(mg_plan(&execution, &request));
-    const mg_algorithm *algorithm = run->call->algorithm;
-    run->topology = execution.topology;
-    run->layouts = algorithm->device->choose_layouts(run);
-    snprintf(decision, size, "%s plan%s%s in %s: %s", MGrB_Topology_name(run->topology),
-             algorithm->device->method ? " " : "",
-             algorithm->device->method ? algorithm->device->method(run) : "",
-             mg_size_in_words(execution.bytes).text, MGrB_PlanReason_message(execution.reason));
-    return MG_OK;
 }
 
 mg_status mg_run_execute(mg_device_run *run, char *decision, size_t size)
@@ -119,13 +65,15 @@ mg_status mg_run_execute(mg_device_run *run, char *decision, size_t size)
     mg_status status;
     mg_buffer workspace = {0};
     any_argument argument = {.bytes = {0}};
-    MG_TRY(plan(run, decision, size));
+    MG_TRY(mg_run_plan(run, decision, size));
     MG_TRY(mg_mirror_build(run->mirror, run->layouts));
     if (run->input)
         MG_TRY(mg_vector_upload(run->input));
     MG_TRY(mg_memory_allocate(&workspace, measure_workspace(run).bytes));
     run->call->algorithm->device->carve(run, &(mg_arena){.base = workspace.at}, &argument);
+    uint64_t began = mg_now_ns();
     MG_TRY(run->call->algorithm->device->launch(run, &argument));
+    mg_run_observe(run, mg_now_ns() - began);
 done:
     if (status != MG_OK && run->layouts)
         *decision = '\0'; /* the plan was not what stopped it */

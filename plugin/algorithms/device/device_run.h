@@ -3,6 +3,7 @@
 #ifndef MG_DEVICE_RUN_H
 #define MG_DEVICE_RUN_H
 
+#include "algorithms/choice.h"
 #include "algorithms/parameters.h"
 #include "backend/step_loop.h"
 #include "device/launch.h"
@@ -11,6 +12,7 @@
 
 typedef struct {
     mg_call *call;
+    const mg_choice *choice; /* the cost model's view of the call */
     mg_mirror *mirror;
     mg_vector *input; /* the call's, if it has one */
     const mg_device_info *device;
@@ -21,8 +23,11 @@ typedef struct {
     mg_orientation out, in;
 
     /* The plan that is being sized, or run. */
+    int route; /* the topology, or MG_ROUTE_CUSPARSE */
     MGrB_Topology topology;
     mg_layouts layouts;
+    mg_plan_history *history; /* under its plan key */
+    bool on_trial;            /* the route runs to be timed, not because it is the best */
 } mg_device_run;
 
 /* The most that a form's `argument` may take: the kernel's argument, and any state after it. */
@@ -52,8 +57,11 @@ static inline mg_layouts mg_uploaded_layouts(const mg_call *call)
 }
 
 /* A run for the call, with no plan yet. */
-mg_device_run mg_run_make(mg_call *call, mg_mirror *mirror, const mg_device_info *device,
-                          uint64_t budget);
+mg_device_run mg_run_make(mg_call *call, const mg_choice *choice, mg_mirror *mirror,
+                          const mg_device_info *device, uint64_t budget);
+
+/* The device memory that run->topology needs with run->layouts. */
+MGrB_Footprint mg_run_footprint(const mg_device_run *run);
 
 /* Whether run->topology would fit the budget with these layouts. */
 bool mg_run_fits(const mg_device_run *run, mg_layouts layouts);
@@ -61,7 +69,14 @@ bool mg_run_fits(const mg_device_run *run, mg_layouts layouts);
 /* All that the planner needs to know of the run. */
 MGrB_PlanRequest mg_run_request(const mg_device_run *run);
 
-/* Plans the run, proves that it fits, runs it, and says in `decision` what was decided. */
+/* Chooses the route and its layouts, proves that they fit, and says in `decision` what was decided.
+ * It uploads the matrix, since the plan key needs its hash. */
+mg_status mg_run_plan(mg_device_run *run, char *decision, size_t size);
+
+/* Records the time of a planned run's launches and hand-back. */
+void mg_run_observe(const mg_device_run *run, uint64_t nanoseconds);
+
+/* Plans the run, builds what it needs, runs it and observes it. */
 mg_status mg_run_execute(mg_device_run *run, char *decision, size_t size);
 
 /* For an algorithm's `choose_layouts`: */

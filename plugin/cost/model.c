@@ -1,0 +1,145 @@
+#include "cost/model.h"
+
+static double smaller(double a, double b)
+{
+    return a < b ? a : b;
+}
+
+static double larger(double a, double b)
+{
+    return a < b ? b : a;
+}
+
+/* An iteration shrinks PageRank's error by the damping factor at least. It does far better on a
+ * graph that mixes quickly, which is a shallow one, and best if that has no hubs. */
+static double pagerank_iterations(const mg_problem *problem, const mg_graph_profile *graph)
+{
+    double mixing = graph->depth > 32 ? 0.9 : graph->skew > 4 ? 0.55 : 0.3;
+    double iterations = 0, change = 1;
+    while (change > problem->tolerance && iterations < smaller(problem->max_iterations, 200)) {
+        change *= problem->damping * mixing;
+        iterations++;
+    }
+    return problem->tolerance > 0 ? iterations : problem->max_iterations;
+}
+
+/* A vector of a few hundred thousand elements stays in a CPU's cache, and so do the elements of
+ * the hubs, which most entries of a skewed graph lead to. */
+static double miss_share(const mg_graph_profile *graph)
+{
+    return graph->far_share * graph->vertices / (graph->vertices + 500e3) *
+           (0.5 + 2 / (3 + graph->skew));
+}
+
+mg_work mg_cost_work(const mg_problem *problem, const mg_graph_profile *graph)
+{
+    /* A traversal's largest level has about twice the mean, or most of a shallow graph. */
+    mg_work work = {.steps = graph->depth,
+                    .result_bytes = 4 * graph->vertices,
+                    .peak_density = smaller(1, 4 / graph->depth)};
+    double passes = 1;
+    switch (problem->analysis) {
+    case MGrB_ANALYSIS_PAGERANK:
+        passes = larger(1, pagerank_iterations(problem, graph));
+        work.steps = 2 * passes;
+        work.peak_density = 1;
+        break;
+    case MGrB_ANALYSIS_SSSP:
+        work.steps *= 6; /* a level's vertices fall into several buckets, of several rounds each */
+        break;
+    case MGrB_ANALYSIS_COMPONENTS:
+        work.steps = 6;
+        work.peak_density = 1;
+        break;
+    case MGrB_ANALYSIS_BETWEENNESS:
+        passes = larger(1, problem->sources);
+        work.steps *= 2 * passes;
+        work.result_bytes *= 2;
+        break;
+    case MGrB_ANALYSIS_TRIANGLES:
+        work = (mg_work){.steps = 4, .wedges = graph->wedges, .peak_density = 1};
+        break;
+    default:
+        break;
+    }
+    work.vertices = passes * graph->vertices;
+    work.entries = passes * graph->entries;
+    work.scattered = work.entries * miss_share(graph);
+    return work;
+}
+
+/* The part of the time that more processors can share. */
+static double divisible_ns(const mg_rates *rates, const mg_work *work)
+{
+    return rates->vertex * work->vertices + rates->entry * work->entries +
+           rates->scattered * work->scattered + rates->wedge * work->wedges;
+}
+
+double mg_cost_in_parallel(const mg_cost_table *table, double serial_ns, double threads)
+{
+    return serial_ns / (1 + table->thread_efficiency * larger(0, threads - 1));
+}
+
+double mg_cost_cpu_ns(const mg_cost_table *table, MGrB_Analysis analysis, mg_executor executor,
+                      const mg_work *work, int threads)
+{
+    const mg_rates *rates = &table->rates[analysis][executor];
+    double busy = (work->entries + work->wedges) / work->steps / table->entries_per_thread;
+    return rates->call + rates->step * work->steps +
+           mg_cost_in_parallel(table, divisible_ns(rates, work), smaller(threads, busy));
+}
+
+double mg_cost_kernel_ns(const mg_cost_table *table, MGrB_Analysis analysis, const mg_work *work,
+                         uint32_t multiprocessors)
+{
+    const mg_rates *rates = &table->rates[analysis][MG_ON_DEVICE];
+    double slowness = multiprocessors ? table->reference_multiprocessors / multiprocessors : 1;
+    /* A small GPU has more bandwidth for each multiprocessor than the reference one. */
+    return rates->step * work->steps + divisible_ns(rates, work) * smaller(slowness, 8);
+}
+
+double mg_cost_device_ns(const mg_cost_table *table, MGrB_Analysis analysis, const mg_work *work,
+                         uint32_t multiprocessors, bool fused)
+{
+    return table->rates[analysis][MG_ON_DEVICE].call +
+           table->launch_ns * (fused ? 1 : work->steps) +
+           mg_cost_kernel_ns(table, analysis, work, multiprocessors) +
+           work->result_bytes / table->download_bytes_per_ns;
+}
+
+/* The planner fuses from 0.5, whatever a step costs. That is a loop of 33 steps. */
+double mg_cost_fusion_pressure(double steps)
+{
+    return smaller(1, (steps - 1) / 64);
+}
+
+double mg_cost_upload_ns(const mg_cost_table *table, uint64_t bytes, unsigned processors)
+{
+    return (double)bytes / table->upload_bytes_per_ns / smaller(processors, 16);
+}
+
+double mg_cost_build_ns(const mg_cost_table *table, uint64_t entries, int threads)
+{
+    return mg_cost_in_parallel(table, (double)entries * table->build_entry_ns, threads);
+}
+
+bool mg_cost_is_hypersparse(const mg_cost_table *table, uint64_t vertices, uint64_t entries)
+{
+    return (double)vertices > table->most_vertices_per_entry * (double)entries;
+}
+
+bool mg_cost_may_start(const mg_cost_table *table, const mg_start_facts *facts)
+{
+    double ahead = facts->cpu_ns / table->margin;
+    return table->start_ns - ahead <= table->exit_share * (facts->program_ns + ahead) +
+                                          table->exit_allowance_ns + facts->saved_ns;
+}
+
+double mg_cost_wait_for_start(const mg_cost_table *table, const mg_start_facts *facts,
+                              double device_ns)
+{
+    /* A start that has overrun its estimate may need as long again. */
+    double left = larger(table->start_ns - facts->starting_ns, facts->starting_ns / 2);
+    double spare = facts->cpu_ns / table->margin - device_ns;
+    return spare > left ? spare : 0;
+}

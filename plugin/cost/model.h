@@ -1,0 +1,76 @@
+/* model.h: what work is expected to cost before any of it has been timed. These functions are pure:
+ * they read their arguments and nothing else. Times are in nanoseconds. */
+#ifndef MG_COST_MODEL_H
+#define MG_COST_MODEL_H
+
+#include "cost/table.h"
+
+/* What a small sample tells of a graph. */
+typedef struct {
+    double vertices, entries;
+    double skew;      /* the degree at an edge's end over the mean degree: 1 if all are equal */
+    double wedges;    /* the smaller of the two ends' degrees, summed over the entries */
+    double depth;     /* the levels of a breadth-first search */
+    double far_share; /* of the entries, whose ends are too far apart to share a CPU's cache */
+} mg_graph_profile;
+
+/* What is asked of an algorithm. Fields that it has no use for are 0. */
+typedef struct {
+    MGrB_Analysis analysis;
+    double sources;
+    double damping, tolerance, max_iterations;
+} mg_problem;
+
+/* The size of a call, summed over its iterations or sources. */
+typedef struct {
+    double steps; /* between two barriers */
+    double vertices, entries;
+    double scattered; /* those of the entries that are likely to miss the cache */
+    double wedges;
+    double result_bytes;
+    double peak_density; /* the largest frontier over the vertices */
+} mg_work;
+
+mg_work mg_cost_work(const mg_problem *problem, const mg_graph_profile *graph);
+
+/* A CPU executor's time. */
+double mg_cost_cpu_ns(const mg_cost_table *table, MGrB_Analysis analysis, mg_executor executor,
+                      const mg_work *work, int threads);
+
+/* The time of a fused run's kernel, with the matrix in place. `multiprocessors` is 0 if unknown. */
+double mg_cost_kernel_ns(const mg_cost_table *table, MGrB_Analysis analysis, const mg_work *work,
+                         uint32_t multiprocessors);
+
+/* That, with the launch and the hand-back. An unfused run has a launch for each step. */
+double mg_cost_device_ns(const mg_cost_table *table, MGrB_Analysis analysis, const mg_work *work,
+                         uint32_t multiprocessors, bool fused);
+
+/* A plan request's fusion pressure for a loop or chain of this many steps. */
+double mg_cost_fusion_pressure(double steps);
+
+double mg_cost_upload_ns(const mg_cost_table *table, uint64_t bytes, unsigned processors);
+double mg_cost_build_ns(const mg_cost_table *table, uint64_t entries, int threads);
+
+/* Work that takes one CPU thread this long, on `threads` of them. */
+double mg_cost_in_parallel(const mg_cost_table *table, double serial_ns, double threads);
+
+/* Whether a matrix has so few entries for its size that arrays by vertex would dwarf it. */
+bool mg_cost_is_hypersparse(const mg_cost_table *table, uint64_t vertices, uint64_t entries);
+
+typedef struct {
+    double program_ns;  /* since GraphBLAS was initialised */
+    double saved_ns;    /* of that, by native forms */
+    double starting_ns; /* since the device began to start, or 0 */
+    double cpu_ns;      /* the expected time of the work that is about to run */
+} mg_start_facts;
+
+/* Whether the device may start in the background: if the program were to end right after this
+ * work, the wait at exit would go unnoticed. */
+bool mg_cost_may_start(const mg_cost_table *table, const mg_start_facts *facts);
+
+/* How long to wait for the device to start, so as to do the work there in `device_ns`. It is 0
+ * unless that surely beats the CPU. */
+double mg_cost_wait_for_start(const mg_cost_table *table, const mg_start_facts *facts,
+                              double device_ns);
+
+#endif

@@ -1,0 +1,18 @@
+/* profile.h: what can be learnt of a graph in far less time than a pass over it. The samples are
+ * fixed, so copies of a graph get the same profile and hence the same plan key. */
+#ifndef MG_COST_PROFILE_H
+#define MG_COST_PROFILE_H
+
+#include "cost/model.h"
+#include "host/view.h"
+
+/* Of a square matrix. It reads a few thousand elements. */
+mg_graph_profile mg_profile_take(const mg_view *view);
+
+/* A guess from the size alone, for a matrix too small to repay a sample. */
+mg_graph_profile mg_profile_guess(const mg_view *view);
+
+/* Whether a search along the stored rows from `source` ends within a few hundred vertices. */
+bool mg_reach_is_tiny(const mg_view *view, uint64_t source);
+
+#endif

@@ -1,0 +1,78 @@
+/* table.h: every constant of the cost model. Times are in nanoseconds. */
+#ifndef MG_COST_TABLE_H
+#define MG_COST_TABLE_H
+
+#include <megagrb/plan.h>
+
+/* Who can run a whole algorithm. */
+typedef enum { MG_ON_DEVICE, MG_NATIVE, MG_LIBRARY, MG_EXECUTORS } mg_executor;
+
+enum { MG_ALGORITHMS = MGrB_ANALYSIS_CHAIN }; /* the analyses before that one */
+
+/* The time for one unit of each kind of work in an mg_work, on one CPU thread or a whole device. */
+typedef struct {
+    double call, step, vertex, entry, scattered, wedge;
+} mg_rates;
+
+/* The scalar constants and their values. Those of the device are an H100's, measured with
+ * prototypes of the kernels. */
+#define MG_COST_CONSTANTS(X)                                                                       \
+    /* Creating a CUDA context. */                                                                 \
+    X(start_ns, 320e6)                                                                             \
+    /* A kernel's known-answer run at its first use, with loading the kernel. Not measured. */     \
+    X(known_answer_ns, 5e6)                                                                        \
+    /* Launching a kernel and waiting for it. */                                                   \
+    X(launch_ns, 9e3)                                                                              \
+    X(reference_multiprocessors, 132)                                                              \
+    X(device_bytes_per_ns, 3000)                                                                   \
+    /* Narrowing and uploading, for each of up to sixteen host threads. */                         \
+    X(upload_bytes_per_ns, 1.7)                                                                    \
+    /* Bringing a result into GraphBLAS's arrays. */                                               \
+    X(download_bytes_per_ns, 12)                                                                   \
+    /* What each CPU thread after the first adds, and the entries a step that it needs. */         \
+    X(thread_efficiency, 0.6)                                                                      \
+    X(entries_per_thread, 16384)                                                                   \
+    /* Single operations: a product's edge and an element-wise entry on one CPU thread, and a      \
+     * product on the device. GrB_Matrix_build's rate is that of sorted input. */                  \
+    X(product_edge_ns, 4)                                                                          \
+    X(element_ns, 2)                                                                               \
+    X(device_product_ns, 20e3)                                                                     \
+    X(device_product_edge_ns, 0.01)                                                                \
+    X(build_entry_ns, 8)                                                                           \
+    /* In auto mode, the least entries for a native form, for keeping a record of the matrix, for  \
+     * the device, and for starting the device while the matrix is still being built. */           \
+    X(native_entries, 1024)                                                                        \
+    X(recorded_entries, 65536)                                                                     \
+    X(device_entries, 524288)                                                                      \
+    X(anticipated_entries, 8388608)                                                                \
+    /* A matrix with more rows or columns than this for each entry stays with the library, whose   \
+     * memory goes by the entries. */                                                              \
+    X(most_vertices_per_entry, 4)                                                                  \
+    /* A call waits for another thread to finish on the device for this share of its CPU time. */  \
+    X(busy_share, 0.125)                                                                           \
+    /* How far an estimate may be from the truth, as a factor. */                                  \
+    X(margin, 3)                                                                                   \
+    /* A wait at exit may take this share of the program's time, plus a fixed allowance. */        \
+    X(exit_share, 0.04)                                                                            \
+    X(exit_allowance_ns, 4e6)                                                                      \
+    /* An alternative is first tried once the current choice has run for this many times the       \
+     * trial's expected cost, and tried again after it has lost at the second multiple. */         \
+    X(trial_patience, 8)                                                                           \
+    X(retrial_patience, 32)                                                                        \
+    /* To replace the rule's topology, another must take at most this share of its time. */        \
+    X(switch_share, 0.9)
+
+typedef struct {
+#define MG_COST_FIELD(name, value) double name;
+    MG_COST_CONSTANTS(MG_COST_FIELD)
+#undef MG_COST_FIELD
+    mg_rates rates[MG_ALGORITHMS][MG_EXECUTORS];
+} mg_cost_table;
+
+/* The table in use. Only tests and the benchmark change it, while no call is running. */
+extern mg_cost_table mg_costs __attribute__((visibility("hidden")));
+
+/* The scalar constant of this name, or NULL. */
+double *mg_cost_constant(mg_cost_table *table, const char *name);
+
+#endif

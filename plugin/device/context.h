@@ -1,0 +1,88 @@
+/* context.h: all the state of the device layer. A process has one device, so it has one context.
+ * The device lock guards every field that is not atomic, unless a comment says otherwise. */
+#ifndef MG_DEVICE_CONTEXT_H
+#define MG_DEVICE_CONTEXT_H
+
+#include <megagrb/plan.h>
+#include <stdatomic.h>
+
+#include "backend/backend.h"
+#include "cost/history.h"
+#include "runtime/status.h"
+
+enum { MG_STAGES = 4, MG_SPARE_BUFFERS = 32 };
+
+typedef struct {
+    void *at;
+    uint64_t bytes;
+} mg_buffer;
+
+/* Something on the device that can be evicted. It is on one circular list: that of the pin scope
+ * which holds it, or else the LRU list. */
+typedef struct mg_lru_entry {
+    struct mg_lru_entry *older, *newer;
+    bool pinned;
+    /* Frees the memory and drops the entry, or fails and leaves both. */
+    mg_status (*evict)(struct mg_lru_entry *lru);
+} mg_lru_entry;
+
+/* The entries that one piece of work needs to stay on the device. See memory.h. */
+typedef struct mg_pin_scope {
+    mg_lru_entry pinned; /* the head of their list */
+    struct mg_pin_scope *outer;
+} mg_pin_scope;
+
+typedef struct {
+    mg_lru_entry lru; /* the head of the list: its `newer` is the least recently used entry */
+    mg_pin_scope *scope;
+    mg_buffer spares[MG_SPARE_BUFFERS]; /* freed buffers kept for reuse, the oldest first */
+    size_t spare_count;
+    uint64_t used;    /* bytes, the spares included */
+    uint64_t ceiling; /* what we held plus what was free, when the device was last asked */
+    bool asked;
+} mg_memory_pool;
+
+typedef struct {
+    int next_stage;
+    double seen_bytes, seen_ns;  /* of the uploads that were large enough to show the bus's rate */
+    _Atomic double bytes_per_ns; /* their ratio, or 0 before the first */
+    _Atomic uint64_t vector_ns;  /* all the time spent moving vectors, either way */
+} mg_transfers;
+
+typedef struct {
+    MGrB_KernelCache *kernels;
+    MGrB_KernelCacheStats kernels_counted; /* what the report's counters already include */
+    MGrB_PlanCache *plans;
+    mg_plan_histories histories;
+    atomic_bool has_run[MG_ALGORITHMS]; /* so its kernel is loaded and checked */
+} mg_caches;
+
+/* Under the registry lock. */
+typedef struct {
+    uint64_t graphblas_began; /* when the program initialised GraphBLAS */
+    double saved_ns;          /* what the native forms have surely saved it since */
+    uint64_t began;           /* when the device began to start, or 0 */
+    atomic_bool exiting;
+    atomic_bool overdue; /* a wait for the start has timed out, so no one waits again */
+} mg_startup;
+
+typedef struct {
+    /* MG_STARTING until the start has ended, and also before it has begun. Until then the fields
+     * from `backend` to `description` belong to the starting thread; afterwards they are constant,
+     * and need no lock. */
+    _Atomic mg_status state;
+    const mg_backend *backend;
+    mg_device_info info;
+    MGrB_Device limits;
+    void *stages[MG_STAGES]; /* pinned host buffers, of info.staging_bytes each */
+    char description[256];   /* of the device, or of why there is none */
+
+    mg_startup startup;
+    mg_memory_pool memory;
+    mg_transfers transfers;
+    mg_caches caches;
+} mg_device_context;
+
+extern mg_device_context mg_device __attribute__((visibility("hidden")));
+
+#endif

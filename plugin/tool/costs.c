@@ -1,0 +1,34 @@
+/* The cost model, for the benchmark that checks and refits it, and for tests. */
+#include "algorithms/call.h"
+#include "runtime/messages.h"
+#include "tool/tool.h"
+
+const char *mg_tool_last_decision(void)
+{
+    return mg_last_decision()->words;
+}
+
+bool mg_tool_last_estimates(mg_estimates *out)
+{
+    const mg_decision *decision = mg_last_decision();
+    const double *expected = decision->expected_ns, *model = decision->model_ns;
+    *out = (mg_estimates){.library_ms = expected[MG_LIBRARY] / 1e6,
+                          .native_ms = expected[MG_NATIVE] / 1e6,
+                          .device_ms = expected[MG_ON_DEVICE] / 1e6,
+                          .model_library_ms = model[MG_LIBRARY] / 1e6,
+                          .model_native_ms = model[MG_NATIVE] / 1e6,
+                          .model_device_ms = model[MG_ON_DEVICE] / 1e6,
+                          .work = decision->work};
+    return decision->estimated;
+}
+
+GrB_Info mg_tool_exchange_cost(const char *name, double *value)
+{
+    double *constant = mg_cost_constant(&mg_costs, name);
+    if (!constant)
+        return mg_fail(GrB_INVALID_VALUE, "the cost model has no constant '%s'", name);
+    double before = *constant;
+    *constant = *value;
+    *value = before;
+    return GrB_SUCCESS;
+}
