@@ -6,7 +6,6 @@
 
 #include "backend/self_check_args.h"
 #include "device/startup.h"
-#include "host/bind.h"
 #include "runtime/options.h"
 
 static bool give_up(const char *cause)
@@ -73,15 +72,6 @@ static bool passes_self_check(void)
                    give_up("the GPU gave a wrong answer to its self-check"));
 }
 
-/* A symbol is looked up under the dynamic loader's lock. The holder of the device lock must not
- * wait for that one, since a library's constructor may be waiting for the device. */
-static void resolve_functions(void)
-{
-    for (int function = 0; function < MG_FUNCTION_COUNT && mg_host.usable; function++)
-        if (mg_function_name((mg_function)function)[0] == 'G')
-            mg_real((mg_function)function);
-}
-
 bool mg_device_open(bool (*proceed)(void))
 {
     mg_device_info *info = &mg_device.info;
@@ -105,7 +95,6 @@ bool mg_device_open(bool (*proceed)(void))
             return false;
     if (!proceed() || !passes_self_check())
         return false;
-    resolve_functions();
     snprintf(mg_device.description, sizeof mg_device.description,
              "%s, %u multiprocessors, %llu MiB", info->name, info->multiprocessors,
              (unsigned long long)(info->memory >> 20));

@@ -1,5 +1,7 @@
 /* bind.h: finding the real GraphBLAS and LAGraph, and what differs between their versions.
- * Free of GraphBLAS.h, since the wrappers declare its names in their own way. */
+ * Free of GraphBLAS.h, since the wrappers declare its names in their own way.
+ *
+ * Any thread may call these with any lock, even the dynamic loader's: none waits for another. */
 #ifndef MG_BIND_H
 #define MG_BIND_H
 
@@ -36,6 +38,15 @@ const char *mg_real_path(void);
  * can read or change an object unseen. The first call warns. */
 const char *mg_unknown_function(void);
 
+/* Forgets what was found in GraphBLAS, or else in LAGraph, which the program has unloaded. */
+void mg_unbind(bool graphblas);
+/* How often that has happened. What was learnt of a library holds only while this stays. */
+unsigned mg_unbindings(bool graphblas);
+
+/* Runs the body with every real function doing nothing, so that it can drop the objects and arrays
+ * of a GraphBLAS that is gone. They are leaked, as the program's own are. */
+void mg_without_graphblas(void (*body)(void));
+
 typedef struct {
     /* We saw the library start, we know its version, and it has one allocator. The other fields
      * are set before this is. */
@@ -52,5 +63,7 @@ extern mg_host_facts mg_host;
 
 /* After GrB_init or GxB_init has succeeded with these arguments. */
 void mg_host_started(int mode, void *(*allocate)(size_t), void (*release)(void *));
+/* The library that was started is no longer loaded. */
+void mg_host_unloaded(void);
 
 #endif

@@ -1,24 +1,21 @@
 #include "host/host.h"
 
-#include <pthread.h>
-
+#include "host/operators.h"
 #include "runtime/messages.h"
 
 enum { OLDEST_VERSION = 704, NEWEST_MAJOR = 10 };
 
 mg_host_facts mg_host;
 
-static GrB_Type types[MG_OTHER_TYPE];
-static const GrB_Index *all;
-static pthread_once_t objects_once = PTHREAD_ONCE_INIT;
+/* Each is NULL until it is first needed. */
+static _Atomic(void *) types[MG_OTHER_TYPE], all;
 
-static void find_objects(void)
+static void *remembered(_Atomic(void *) *object, const char *name)
 {
-    static const char *const names[] = {"GrB_BOOL",  "GrB_INT32",  "GrB_UINT32", "GrB_FP32",
-                                        "GrB_INT64", "GrB_UINT64", "GrB_FP64"};
-    for (int type = 0; type < MG_OTHER_TYPE; type++)
-        types[type] = mg_real_object(names[type]);
-    all = mg_real_object("GrB_ALL");
+    void *value = *object;
+    if (!value)
+        *object = value = mg_real_object(name);
+    return value;
 }
 
 static bool read_version(void)
@@ -41,10 +38,20 @@ void mg_host_started(int mode, void *(*allocate)(size_t), void (*release)(void *
     mg_host.blocking = mode == 1 || mode == 3 || mode == 7098;
     mg_host.allocate = allocate;
     mg_host.release = release;
+    mg_operators_learn();
     mg_host.usable = read_version();
     if (!mg_host.usable)
         mg_warn("%s is not SuiteSparse:GraphBLAS 7.4 to 10: everything stays on the CPU",
                 mg_real_path());
+}
+
+void mg_host_unloaded(void)
+{
+    mg_host.usable = false;
+    mg_host.version[0] = 0;
+    for (int type = 0; type < MG_OTHER_TYPE; type++)
+        types[type] = NULL;
+    all = NULL;
 }
 
 mg_type mg_type_of(GrB_Type type)
@@ -57,14 +64,14 @@ mg_type mg_type_of(GrB_Type type)
 
 GrB_Type mg_type_handle(mg_type type)
 {
-    pthread_once(&objects_once, find_objects);
-    return types[type];
+    static const char *const names[] = {"GrB_BOOL",  "GrB_INT32",  "GrB_UINT32", "GrB_FP32",
+                                        "GrB_INT64", "GrB_UINT64", "GrB_FP64"};
+    return remembered(&types[type], names[type]);
 }
 
 const GrB_Index *mg_all(void)
 {
-    pthread_once(&objects_once, find_objects);
-    return all;
+    return remembered(&all, "GrB_ALL");
 }
 
 int mg_host_threads(void)

@@ -1,4 +1,4 @@
-/* host.h: the real GraphBLAS of this process. Nothing here needs the lock. */
+/* host.h: the real GraphBLAS of this process. Nothing here needs a lock. */
 #ifndef MG_HOST_H
 #define MG_HOST_H
 

@@ -1,6 +1,5 @@
 #include "host/operators.h"
 
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -103,7 +102,6 @@ typedef struct {
 static built_in known[LENGTH(families) * MG_OTHER_TYPE + LENGTH(singles)];
 static size_t known_count;
 static GrB_Descriptor descriptors[32];
-static pthread_once_t once = PTHREAD_ONCE_INIT;
 
 static int by_address(const void *left, const void *right)
 {
@@ -126,11 +124,12 @@ static bool learn(const char *name, arity kind, mg_opcode code, typing how, int 
     return handle;
 }
 
-static void learn_all(void)
+void mg_operators_learn(void)
 {
     static const char *const types[] = {"BOOL",  "INT32",  "UINT32", "FP32",
                                         "INT64", "UINT64", "FP64"};
     char name[64];
+    known_count = 0;
     for (size_t f = 0; f < LENGTH(families); f++)
         for (int type = 0; type < MG_OTHER_TYPE; type++)
             for (const char *letter = "rx"; *letter; letter++) {
@@ -155,7 +154,6 @@ static mg_status recognise(mg_operator *op, const void *handle, arity kind)
 {
     if (!handle)
         return MG_WOULD_FAIL;
-    pthread_once(&once, learn_all);
     built_in key = {.address = (uintptr_t)handle};
     const built_in *found = bsearch(&key, known, known_count, sizeof key, by_address);
     if (!found || found->arity != kind)
@@ -212,7 +210,6 @@ mg_status mg_descriptor_read(mg_descriptor *flags, GrB_Descriptor handle)
 
 GrB_Descriptor mg_descriptor_handle(mg_descriptor flags)
 {
-    pthread_once(&once, learn_all);
     return descriptors[flags.replace | flags.structural << 1 | flags.complement << 2 |
                        flags.transpose_first << 3 | flags.transpose_second << 4];
 }

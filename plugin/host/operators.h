@@ -5,6 +5,9 @@
 
 #include "host/host.h"
 
+/* Finds the built-in objects of a library that has just started. The rest need this first. */
+void mg_operators_learn(void);
+
 mg_status mg_unary_operator(mg_operator *op, GrB_UnaryOp handle);
 mg_status mg_binary_operator(mg_operator *op, GrB_BinaryOp handle);
 /* As a binary operator of the entry's value or index, and the thunk. */

@@ -58,14 +58,16 @@ done:
 
 mg_status mg_lagraph_label_sign(bool *is_signed)
 {
-    static _Atomic mg_type known = MG_BOOL; /* until a probe has succeeded */
-    if (known == MG_BOOL) {
+    static _Atomic mg_type known;
+    static atomic_uint probed; /* 1 more than LAGraph's unbindings at the time, or 0 */
+    if (probed != mg_unbindings(false) + 1) {
         GrB_Type type;
         mg_thread.forwarding++;
         GrB_Info info = probe_labels(&type);
         mg_thread.forwarding--;
         MG_CHECK(mg_status_of(info));
         known = mg_type_of(type);
+        probed = mg_unbindings(false) + 1;
     }
     *is_signed = known == MG_INT32;
     return known == MG_INT32 || known == MG_UINT32 ? MG_OK : MG_UNSUPPORTED_TYPE;

@@ -1,13 +1,17 @@
-/* The start and end of GraphBLAS, and of the process. Nothing runs before the program's first call
- * to GraphBLAS, since every child of a preloaded program loads this library too. */
+/* The start and end of GraphBLAS, and of the process. Nothing here runs before the program's first
+ * call to GraphBLAS, since every child of a preloaded program loads this library too. */
 #include "intercept/lifecycle.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "device/startup.h"
 #include "host/bind.h"
+#include "host/libraries.h"
+#include "host/routing.h"
 #include "ops/coherence.h"
 #include "runtime/counters.h"
+#include "runtime/messages.h"
 #include "runtime/options.h"
 #include "runtime/threads.h"
 
@@ -18,6 +22,32 @@ int GrB_init(int mode);
 int GxB_init(int mode, allocator allocate, void *zeroed, void *resize, deallocator release);
 int GrB_finalize(void);
 int GxB_arena_init(int arena, allocator allocate, void *zeroed, void *resize, deallocator release);
+
+/* Whether a GraphBLAS has been started and not finalised, and its mg_unbindings at the start. */
+static atomic_bool running;
+static atomic_uint started_at;
+
+/* A forked child has nothing on a device. It must not walk the loaded objects unasked, since it may
+ * have inherited the lock of their list from another thread. */
+static bool forked;
+
+/* These two need the device lock. */
+
+static void drop_objects_of_earlier_library(void)
+{
+    if (atomic_exchange(&running, false))
+        mg_without_graphblas(mg_discard_all);
+}
+
+/* A program may unload GraphBLAS without finalising it, with results still on the device. */
+static void drop_objects_if_unloaded(void)
+{
+    if (!running || forked)
+        return;
+    mg_libraries_refresh((mg_elf){0});
+    if (started_at != mg_unbindings(true))
+        drop_objects_of_earlier_library();
+}
 
 /* Whether the forking thread took the lock. It may have been inside the plugin already, if
  * GraphBLAS forks to run its compiler. */
@@ -30,6 +60,7 @@ static void before_fork(void)
         return;
     mg_device_settle();
     mg_lock();
+    drop_objects_if_unloaded();
     mg_sync_all_to_host();
     mg_registry_lock();
 }
@@ -44,6 +75,7 @@ static void after_fork(void)
 
 static void in_child(void)
 {
+    forked = true;
     mg_device_forked();
     mg_parallel_forget();
     mg_counters_forked();
@@ -56,6 +88,7 @@ static void before_device_ends(void)
     if (mg_thread.locked)
         return; /* exit from a signal handler */
     mg_lock();
+    drop_objects_if_unloaded();
     mg_sync_all_to_host();
     mg_device_retire(MG_NO_DEVICE);
     mg_unlock();
@@ -75,29 +108,71 @@ void mg_begin(void)
     pthread_once(&once, begin_once);
 }
 
-int GrB_init(int mode)
+static void step_aside(void)
+{
+    mg_lock();
+    mg_forget_all();
+    mg_host.usable = false;
+    mg_unlock();
+}
+
+void mg_check_routing(int error)
+{
+    static atomic_flag warned = ATOMIC_FLAG_INIT;
+    if (!error)
+        return;
+    if (!atomic_flag_test_and_set(&warned))
+        mg_warn("cannot redirect a library's calls to GraphBLAS (%s): everything stays on the CPU",
+                strerror(error));
+    if (mg_host.usable && !mg_thread.locked)
+        step_aside();
+}
+
+void mg_graphblas_started(int mode, allocator allocate, deallocator release)
+{
+    if (running) {
+        mg_lock();
+        drop_objects_of_earlier_library();
+        mg_unlock();
+    }
+    started_at = mg_unbindings(true);
+    running = true;
+    mg_host_started(mode, allocate, release);
+    mg_check_routing(mg_route_to_wrappers());
+}
+
+static void before_init(void)
 {
     mg_begin();
+    mg_libraries_refresh((mg_elf){0});
+}
+
+/* With RTLD_DEEPBIND, the malloc of GraphBLAS need not be the program's. */
+int GrB_init(int mode)
+{
+    before_init();
     int info = REAL(GrB_init, mode);
     if (info == 0)
-        mg_host_started(mode, malloc, free);
+        mg_graphblas_started(mode, (allocator)mg_as_graphblas_sees("malloc", (void *)malloc),
+                             (deallocator)mg_as_graphblas_sees("free", (void *)free));
     return info;
 }
 
 int GxB_init(int mode, allocator allocate, void *zeroed, void *resize, deallocator release)
 {
-    mg_begin();
+    before_init();
     int info = REAL(GxB_init, mode, allocate, zeroed, resize, release);
     if (info == 0)
-        mg_host_started(mode, allocate, release);
+        mg_graphblas_started(mode, allocate, release);
     return info;
 }
 
 int GrB_finalize(void)
 {
     mg_lock();
+    drop_objects_if_unloaded();
     mg_discard_all();
-    mg_host.usable = false;
+    mg_host.usable = running = false;
     mg_unlock();
     return REAL(GrB_finalize, );
 }
@@ -105,11 +180,7 @@ int GrB_finalize(void)
 /* With a second allocator, we cannot tell which one a vector's arrays must come from. */
 int GxB_arena_init(int arena, allocator allocate, void *zeroed, void *resize, deallocator release)
 {
-    if (!mg_thread.locked && mg_host.usable) {
-        mg_lock();
-        mg_forget_all();
-        mg_host.usable = false;
-        mg_unlock();
-    }
+    if (!mg_thread.locked && mg_host.usable)
+        step_aside();
     return REAL(GxB_arena_init, arena, allocate, zeroed, resize, release);
 }

@@ -131,7 +131,8 @@ static int check_public(const void *entry, const char *strings)
     if (symbol->st_shndx == SHN_UNDEF || ELF64_ST_BIND(symbol->st_info) == STB_LOCAL)
         return 0;
     if (!api_function(symbol, strings) && !starts(name, "LAGr") && !starts(name, "MGrB_") &&
-        !starts(name, "mg_tool_") && !starts(name, "GB_Iterator_attach"))
+        !starts(name, "mg_tool_") && !starts(name, "GB_Iterator_attach") &&
+        !starts(name, "__gmon_start__"))
         fail_msg("libmegagrb exports %s", name);
     return 1;
 }
