@@ -11,7 +11,8 @@
 
 static struct {
     const char *json, *rows, *repeats, *cpu_repeats, *sources, *seed, *topologies, *lagraph;
-    const char *delta, *bandwidth, *undirected, *overhead, *cold, *calls, *seconds, *check, *counts;
+    const char *delta, *bandwidth, *undirected, *overhead, *cold, *calls, *seconds, *check, *counts,
+        *jit;
 } given;
 
 static const mg_flag flags[] = {
@@ -32,6 +33,8 @@ static const mg_flag flags[] = {
      &given.topologies},
     {"lagraph", "FILE", "LAGraph's library, or none (default: liblagraph.so.1 if found)",
      &given.lagraph},
+    {"jit", "COMPILER", "turn GraphBLAS's JIT on, with gcc or the like, where its package has not",
+     &given.jit},
     {"delta", "WIDTH", "LAGraph's bucket width in sssp (default: the best found by trial)",
      &given.delta},
     {"bandwidth", "GB/S", "for the floor (default: the GPU's nominal peak)", &given.bandwidth},
@@ -139,6 +142,8 @@ static bool flags_agree(bool has_graphs)
         return mg_bench_error("--overhead takes no graph, --rows or --cold");
     if (given.counts && (given.cold || given.overhead || given.topologies))
         return mg_bench_error("--counts does not go with --cold, --overhead or --topologies");
+    if (given.jit && (given.cold || given.overhead))
+        return mg_bench_error("--jit does not go with --cold or --overhead");
     if (given.calls && !given.cold)
         return mg_bench_error("--calls needs --cold");
     if (given.topologies && (given.cold || given.overhead))
@@ -168,6 +173,7 @@ static bool read_settings(mg_bench_settings *settings)
     settings->topologies = given.topologies;
     settings->native_truth = given.check && strcmp(given.check, "native") == 0;
     settings->lagraph = given.lagraph;
+    settings->jit = given.jit;
     if (given.cold)
         settings->mode = "auto";
     if (given.counts) {

@@ -41,16 +41,36 @@ static int cpu_threads(void)
 }
 
 /* Without its JIT, GraphBLAS 8 and later run the rarer semirings through slower, generic code. */
+#if GxB_IMPLEMENTATION_MAJOR >= 8
 static bool jit_compiles(void)
 {
-#if GxB_IMPLEMENTATION_MAJOR >= 8
     int32_t control = GxB_JIT_OFF;
     GxB_Global_Option_get_INT32(GxB_JIT_C_CONTROL, &control);
     return control == GxB_JIT_ON;
-#else
-    return false;
-#endif
 }
+
+/* A package's own flags name the folders of the machine that built it. */
+static bool start_jit(const char *compiler)
+{
+    static const char flags[] = "-O3 -DNDEBUG -std=c11 -fwrapv -fPIC -fopenmp";
+    return GxB_Global_Option_set_CHAR(GxB_JIT_C_COMPILER_NAME, compiler) == GrB_SUCCESS &&
+           GxB_Global_Option_set_CHAR(GxB_JIT_C_COMPILER_FLAGS, flags) == GrB_SUCCESS &&
+           GxB_Global_Option_set_CHAR(GxB_JIT_C_LINKER_FLAGS, "-shared") == GrB_SUCCESS &&
+           GxB_Global_Option_set_INT32(GxB_JIT_C_CONTROL, GxB_JIT_ON) == GrB_SUCCESS &&
+           jit_compiles();
+}
+#else
+static bool jit_compiles(void)
+{
+    return false;
+}
+
+static bool start_jit(const char *compiler)
+{
+    (void)compiler;
+    return false;
+}
+#endif
 
 bool mg_machine_start(mg_machine *machine, const mg_bench_settings *settings)
 {
@@ -58,6 +78,8 @@ bool mg_machine_start(mg_machine *machine, const mg_bench_settings *settings)
                             .bandwidth = settings->bandwidth > 0 ? settings->bandwidth : NAN};
     if (!mg_start_libraries(settings->lagraph, machine->lagraph, sizeof machine->lagraph))
         return false;
+    if (settings->jit && !start_jit(settings->jit))
+        return mg_bench_error("--jit: this GraphBLAS has no JIT");
     machine->has_lagraph = mg_lagraph.loaded;
     machine->has_jit = jit_compiles();
     machine->threads = cpu_threads();

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -31,6 +32,12 @@ mg_spread mg_spread_of(double *samples, size_t count)
     qsort(samples, count, sizeof *samples, ascending);
     return (mg_spread){(samples[(count - 1) / 2] + samples[count / 2]) / 2, samples[0],
                        samples[count - 1], count};
+}
+
+uint64_t mg_child_work(void)
+{
+    struct rusage usage;
+    return getrusage(RUSAGE_CHILDREN, &usage) == 0 ? (uint64_t)usage.ru_minflt : 0;
 }
 
 uint64_t mg_counter(const char *name)

@@ -21,6 +21,10 @@ typedef struct {
 mg_spread mg_spread_of(double *samples, size_t count);
 #define MG_UNMEASURED mg_spread_of(NULL, 0)
 
+/* Grows whenever a child process has ended. The only children that a call can have are GraphBLAS's
+ * JIT compiler. */
+uint64_t mg_child_work(void);
+
 /* One of the plugin's counters. */
 uint64_t mg_counter(const char *name);
 

@@ -5,14 +5,13 @@
 #include <string.h>
 
 #include "runtime/status.h"
-#include "tool/tool.h"
 
 const char *const mg_executor_names[MG_EXECUTORS] = {"device", "native", "library"};
 
 /* Under a time limit, short calls are repeated until their times add up to this, since the median
  * of a few calls of microseconds is mostly noise. */
 static const double ENOUGH_MS = 100;
-enum { ENOUGH_SAMPLES = 500 };
+enum { ENOUGH_SAMPLES = 500, MOST_COMPILATIONS = 50 };
 
 bool mg_subject_open(mg_subject *subject, const mg_workload *workload, const mg_graph *graph,
                      const mg_bench_settings *settings, const mg_machine *machine)
@@ -147,6 +146,7 @@ typedef struct {
     mg_series series;
     counts counted;  /* within the timed calls, so not by the checks */
     double spent_ms; /* on calls and their checks, but not on computing the true answers */
+    int compilations;
     bool failed;
 } series_run;
 
@@ -167,8 +167,9 @@ static void check(series_run *run, const mg_answer *answer, int trial)
         mg_append(series->note, sizeof series->note, "; ", fault);
 }
 
-/* Times one call, then checks it. */
-static void sample(series_run *run, double *whole_ms, double *device_ms, int trial)
+/* Times one call, then checks it. Returns false if its time is no sample, because GraphBLAS ran its
+ * JIT compiler, which it does once for each kernel. */
+static bool sample(series_run *run, double *whole_ms, double *device_ms, int trial)
 {
     mg_subject *subject = run->subject;
     mg_operands operands = subject->operands;
@@ -182,16 +183,21 @@ static void sample(series_run *run, double *whole_ms, double *device_ms, int tri
 
     mg_answer answer;
     const uint64_t kernel_ns = run->counted.kernel_ns;
+    const uint64_t child_work = mg_child_work();
     add_counters(&run->counted, -1);
     const double began = mg_now_ms();
     run->failed = !mg_workload_call(&answer, &operands, subject->sources, trial);
     *whole_ms = mg_now_ms() - began;
     add_counters(&run->counted, 1);
+    const bool compiled = mg_child_work() != child_work;
     *device_ms = (double)(run->counted.kernel_ns - kernel_ns) / 1e6;
 
+    run->series.has_estimates = run->how.kind != MG_BASELINE_CALLS && !operands.workload->loop &&
+                                mg_tool_last_estimates(&run->series.estimates);
     check(run, &answer, trial);
     GrB_Vector_free(&answer.vector);
     run->spent_ms += mg_now_ms() - prepared;
+    return !compiled || ++run->compilations > MOST_COMPILATIONS;
 }
 
 /* A series ends between rounds, so that every source weighs the same in every series. The baseline
@@ -218,8 +224,13 @@ static size_t take_samples(series_run *run, double *whole_ms, double *device_ms)
     size_t samples = 0;
     double sum_ms = 0;
     for (int warm_ups = run->how.warm_ups; !run->failed;) {
-        sample(run, &whole_ms[samples], &device_ms[samples],
-               (int)(samples % (size_t)run->subject->trials));
+        const series_run before = *run;
+        if (!sample(run, &whole_ms[samples], &device_ms[samples],
+                    (int)(samples % (size_t)run->subject->trials))) {
+            run->counted = before.counted;
+            run->spent_ms = before.spent_ms;
+            continue;
+        }
         if (samples == 0 && warm_ups-- > 0 && whole_ms[0] < limit_ms / 4) {
             run->counted = (counts){0};
             run->spent_ms = 0;

@@ -3,7 +3,7 @@
 #define MG_BENCH_SERIES_H
 
 #include "check.h"
-#include "cost/table.h"
+#include "tool/tool.h"
 
 /* One workload on one graph. A trial is one choice of sources. */
 typedef struct {
@@ -36,12 +36,18 @@ typedef struct {
     bool fell_back; /* there is a device, and work that it should have done ran on the CPU */
     char executor[32], topology[32]; /* joined by "+" if the calls differed */
     char note[512];
+    bool has_estimates;
+    mg_estimates estimates; /* the cost model's, before the last call */
 } mg_series;
 
 /* A series that was not run. */
 mg_series mg_no_series(void);
 
 mg_series mg_run_series(mg_subject *subject, mg_series_kind kind);
+
+/* Adds a row of the cost model's estimates for one executor, unless its time is unmeasured. */
+void mg_add_estimate(mg_table *table, const char *graph_name, const mg_operands *on,
+                     const mg_estimates *estimates, mg_executor executor, double measured_ms);
 
 /* Appends `more`, if it is not empty, with `joint` before it unless `text` is empty. */
 void mg_append(char *text, size_t size, const char *joint, const char *more);

@@ -18,6 +18,7 @@ typedef struct {
     bool topologies;
     bool native_truth;   /* answers are checked against the native forms, not the reference */
     const char *lagraph; /* a library, "none", or NULL to search */
+    const char *jit;     /* a compiler for GraphBLAS's JIT, or NULL to leave that as it is */
     double delta;        /* LAGraph's bucket width; 0: found by trial */
     double bandwidth;    /* GB/s; 0: the GPU's nominal peak */
     int calls[MG_MAX_CALL_COUNTS], call_counts;

@@ -16,7 +16,7 @@ static const struct {
 
 static const char *executor_in_words(const mg_series *series)
 {
-    const bool on_device = series->calls_by[MG_BY_DEVICE], native = series->calls_by[MG_BY_NATIVE];
+    const bool on_device = series->calls_by[MG_ON_DEVICE], native = series->calls_by[MG_NATIVE];
     if (strchr(series->executor, '+'))
         return on_device ? "GPU and CPU" : "CPU, both";
     return on_device ? "GPU" : native ? "CPU, native" : "CPU, library";

@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include "series.h"
-#include "tool/tool.h"
 
 typedef struct {
     const char *graph_name;
@@ -129,6 +128,20 @@ static void describe_inputs(row *r, const mg_subject *subject)
     r->bucket_width = subject->operands.delta ? subject->operands.width : NAN;
 }
 
+/* The library's time is the baseline's. A series in which the executor varied gives none. */
+static void add_estimates(mg_table *table, const row *r, const mg_operands *on)
+{
+    for (mg_executor executor = 0; r->warm.has_estimates && executor < MG_EXECUTORS; executor++) {
+        const mg_series *measured = executor == MG_LIBRARY                       ? &r->baseline
+                                    : executor == MG_NATIVE && r->native.checked ? &r->native
+                                                                                 : &r->warm;
+        const mg_series *estimated = measured->has_estimates ? measured : &r->warm;
+        if (strcmp(measured->executor, mg_executor_names[executor]) == 0)
+            mg_add_estimate(table, r->graph_name, on, &estimated->estimates, executor,
+                            measured->whole.median);
+    }
+}
+
 static void run_plugin(row *r, mg_subject *subject, const char *topology)
 {
     MGrB_set_option("topology", topology);
@@ -166,6 +179,7 @@ static bool measure_row(mg_bench *bench, row *r, mg_subject *subject)
         r->native.whole = MG_UNMEASURED;
     r->planner_ms = r->warm.whole.median;
     describe_inputs(r, subject);
+    add_estimates(&bench->tables[MG_ESTIMATES_TABLE], r, &subject->operands);
 
     const bool right = add_row(bench, r);
     return (!has_device || !settings->topologies || add_forced_topologies(bench, *r, subject)) &&

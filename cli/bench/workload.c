@@ -161,6 +161,7 @@ double mg_quickest_call_ms(const mg_operands *operands, const GrB_Index *sources
     double least = INFINITY, sum = 0;
     for (int i = 0; i < MOST_CALLS && sum < ENOUGH_MS; i++) {
         mg_answer answer;
+        const uint64_t child_work = mg_child_work();
         const double began = mg_now_ms();
         const bool ran = mg_workload_call(&answer, operands, sources, 0);
         const double ms = mg_now_ms() - began;
@@ -168,7 +169,7 @@ double mg_quickest_call_ms(const mg_operands *operands, const GrB_Index *sources
         if (!ran)
             return NAN;
         least = fmin(least, ms);
-        sum += ms;
+        sum += mg_child_work() == child_work ? ms : 0;
     }
     return least;
 }

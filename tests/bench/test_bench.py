@@ -127,6 +127,15 @@ class Bench(unittest.TestCase):
         self.assertEqual((overall["rows"], overall["least_speedup"]), (4, min(speedups)))
         self.assertAlmostEqual(overall["speedup"] ** 4 / math.prod(speedups), 1, places=3)
 
+    def test_estimates_stand_beside_the_times(self):
+        result = self.json("kron:12", "--rows", "bfs", "--cpu", "library", **NO_GPU)
+        (row,) = result["estimates"]
+        self.assertEqual(row["executor"], "library")
+        self.assertEqual(row["measured_ms"], result["calls"][0]["cpu_ms"]["median"])
+        ratio = row["estimate_ms"] / row["measured_ms"]
+        self.assertAlmostEqual(row["estimate_over_measured"] / ratio, 1, places=3)
+        self.assertEqual(row["within_limit"], "yes" if 1 / 3 <= ratio <= 3 else "no")
+
     def test_a_time_limit_leaves_every_column_the_same_sources(self):
         (row,) = self.json("kron:6", "--rows", "bfs", "--seconds", "0", counts=[], **NO_GPU)[
             "calls"
