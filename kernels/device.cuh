@@ -7,8 +7,8 @@
  *   MG_UNROLL                 unrolls the loop that follows; MG_NO_UNROLL keeps it rolled
  *   MG_KERNEL(name, type, a)  opens the body of a kernel whose argument is `const type &a`
  *
- *   mg_thread(), mg_block_size()   this thread's place in its block, and the block's size
- *   mg_block_index(), mg_block_count() the block's place in the grid, and the grid's size
+ *   mg_thread(), mg_block_size()   this thread's index in its block, and the block's size
+ *   mg_block_index(), mg_block_count() the block's index in the grid, and the grid's size
  *   mg_shared()               the block's shared memory, aligned to 16 bytes and uninitialised
  *
  *   mg_ballot(p), mg_shuffle(v, lane), mg_warp_barrier()      all 32 lanes must take part

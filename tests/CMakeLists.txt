@@ -77,3 +77,4 @@ add_subdirectory(package)
 add_subdirectory(bench)
 add_subdirectory(ops)
 add_subdirectory(python)
+add_subdirectory(devices) # last, since it runs the other folders' suites again

@@ -58,7 +58,7 @@ mg_device_status mg_cuda_check(cudaError_t error, const char *doing)
         return MG_DEVICE_OK;
     const char *cause = cudaGetErrorString(error);
     if (!context_works())
-        return mg_cuda_fail(MG_DEVICE_LOST, "the GPU was lost while %s: %s", doing, cause);
+        return mg_cuda_fail(MG_DEVICE_LOST, "CUDA failed for good while %s: %s", doing, cause);
     if (error == cudaErrorMemoryAllocation)
         return mg_cuda_fail(MG_DEVICE_NO_MEMORY, "out of memory while %s", doing);
     return mg_cuda_fail(MG_DEVICE_REFUSED, "CUDA failed while %s: %s", doing, cause);

@@ -68,7 +68,7 @@ MG_DEVICE double mg_atomic_add(double *address, double value)
 }
 
 /* Adds to a total that is read only after a barrier. Shared memory has no 64-bit add, and a whole
- * block spinning on a compare-and-swap would cost more than a thin step, so there the halves are
+ * block spinning on a compare-and-swap would cost more than a small step, so there the halves are
  * added apart; whoever wraps the low one carries. */
 template <typename T> MG_DEVICE void mg_atomic_count(T *address, T value)
 {

@@ -9,7 +9,7 @@
 #define MG_UNROLL _Pragma("unroll")
 #define MG_NO_UNROLL _Pragma("unroll 1")
 
-/* The bounds cap a thread at 64 registers, so that every kernel can run at every legal block_size.
+/* The bounds cap a thread at 64 registers, so that every kernel can run at every block size.
  */
 #define MG_KERNEL(name, type, argument) MG_CUDA_KERNEL(name, type, argument)
 #define MG_CUDA_SIGNATURE(name, type, argument)                                                    \

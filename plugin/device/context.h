@@ -8,9 +8,10 @@
 
 #include "backend/backend.h"
 #include "cost/history.h"
+#include "device/pages.h"
 #include "runtime/status.h"
 
-enum { MG_STAGES = 4, MG_SPARE_BUFFERS = 32 };
+enum { MG_STAGES = 4, MG_SPARE_BUFFERS = 32, MG_RESULT_BYTES = 4096 };
 
 typedef struct {
     void *at;
@@ -40,6 +41,7 @@ typedef struct {
     uint64_t used;    /* bytes, the spares included */
     uint64_t ceiling; /* what we held plus what was free, when the device was last asked */
     bool asked;
+    mg_shared_pages pages;
 } mg_memory_pool;
 
 typedef struct {
@@ -56,6 +58,12 @@ typedef struct {
     mg_plan_histories histories;
     atomic_bool has_run[MG_ALGORITHMS]; /* so its kernel is loaded and checked */
 } mg_caches;
+
+/* What tests and the benchmark ask of launches, through tool.h. */
+typedef struct {
+    bool full_grid, time_all;
+    uint32_t max_block_size, max_shared; /* 0, or limits that replace the device's as it opens */
+} mg_launch_overrides;
 
 /* Under the registry lock. */
 typedef struct {
@@ -75,12 +83,14 @@ typedef struct {
     mg_device_info info;
     MGrB_Device limits;
     void *stages[MG_STAGES]; /* pinned host buffers, of info.staging_bytes each */
+    void *results;           /* mapped host memory, of MG_RESULT_BYTES */
     char description[256];   /* of the device, or of why there is none */
 
     mg_startup startup;
     mg_memory_pool memory;
     mg_transfers transfers;
     mg_caches caches;
+    mg_launch_overrides overrides;
 } mg_device_context;
 
 extern mg_device_context mg_device __attribute__((visibility("hidden")));

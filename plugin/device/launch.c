@@ -9,6 +9,11 @@
 #include "runtime/counters.h"
 #include "runtime/options.h"
 
+/* Every launch is timed while its kernel is new or being tuned, or if its kind is long enough for
+ * the events not to matter. Of the rest one in SAMPLE_PERIOD is, a prime, so that it does not keep
+ * in step with the program's loop. */
+enum { EARLY_USES = 8, LONG_NS = 100000, SAMPLE_PERIOD = 61 };
+
 static mg_caches *const caches = &mg_device.caches;
 
 static bool load_kernel(const void **function, uint32_t *argument_bytes, const char *variant,
@@ -17,9 +22,14 @@ static bool load_kernel(const void **function, uint32_t *argument_bytes, const c
     char name[MGrB_KERNEL_NAME_MAX + 1];
     const mg_kernel *kernel = NULL;
     snprintf(name, sizeof name, "%.*s", (int)strcspn(variant, "/"), variant);
-    *(mg_status *)failure = MG_BACKEND(find_kernel(&kernel, argument_bytes, name));
+    mg_status status;
+    do
+        status = MG_BACKEND(find_kernel(&kernel, argument_bytes, name));
+    while (status == MG_NO_FIT && mg_memory_reclaim());
+    mg_memory_refresh_later();
     *function = kernel;
-    return *(mg_status *)failure == MG_OK;
+    *(mg_status *)failure = status;
+    return status == MG_OK;
 }
 
 static void count_kernel_cache(void)
@@ -55,7 +65,10 @@ static mg_status prepare(MGrB_Kernel *kernel, mg_geometry *geometry, const mg_la
         return MG_REFUSED; /* the backend is from another build */
 
     MGrB_Sizing sizing = MGrB_Sizing_standard();
-    MGrB_GridRequest request = {spec->work, kernel->width, 0, spec->persistent};
+    uint64_t work = mg_device.overrides.full_grid ? UINT32_MAX : spec->work;
+    if (spec->max_blocks && work > (uint64_t)spec->max_blocks * kernel->width)
+        work = (uint64_t)spec->max_blocks * kernel->width;
+    MGrB_GridRequest request = {work, kernel->width, 0, spec->persistent};
     MGrB_Grid grid;
     uint32_t shared = MG_SHARED_RESERVED + spec->shared_bytes;
     MG_CHECK(MG_BACKEND(occupancy(&request.occupancy, kernel->function, kernel->width, shared)));
@@ -65,9 +78,15 @@ static mg_status prepare(MGrB_Kernel *kernel, mg_geometry *geometry, const mg_la
     return MG_OK;
 }
 
+/* The driver reserves memory for a kernel's code and local variables when it is loaded or first
+ * launched, so both may need an eviction, and both change what is free. */
 static mg_status start(const MGrB_Kernel *kernel, const mg_geometry *geometry, const void *argument)
 {
-    MG_CHECK(MG_BACKEND(launch(kernel->function, geometry, argument)));
+    mg_status status;
+    do
+        status = MG_BACKEND(launch(kernel->function, geometry, argument));
+    while (status == MG_NO_FIT && mg_memory_reclaim());
+    MG_CHECK(status);
     mg_count(MG_N_LAUNCHES, 1);
     return MG_OK;
 }
@@ -80,22 +99,44 @@ mg_status mg_launch(const mg_launch_spec *spec)
     return start(&kernel, &geometry, spec->argument);
 }
 
+static bool is_due_for_timing(const MGrB_Kernel *kernel)
+{
+    return kernel->tuning || kernel->uses <= EARLY_USES || kernel->mean_ns == 0 ||
+           kernel->mean_ns >= LONG_NS || kernel->uses % SAMPLE_PERIOD == 0 ||
+           mg_device.overrides.time_all;
+}
+
+/* The kernel may have run, so a device that will not wait for it cannot be used again. */
+static mg_status wait_for_launch(void)
+{
+    if (MG_BACKEND(synchronize()) != MG_OK)
+        mg_device_retire(MG_LOST);
+    return mg_device_status_now();
+}
+
 mg_status mg_launch_and_read(const mg_launch_spec *spec, void *target, const void *memory,
                              size_t bytes)
 {
     MGrB_Kernel kernel;
     mg_geometry geometry;
-    uint64_t nanoseconds = 0;
     MG_CHECK(prepare(&kernel, &geometry, spec));
-    MG_CHECK(MG_BACKEND(mark(0)));
+    bool timed = is_due_for_timing(&kernel) && MG_BACKEND(mark(0)) == MG_OK;
     MG_CHECK(start(&kernel, &geometry, spec->argument));
-    bool timed = MG_BACKEND(mark(1)) == MG_OK;
-    MG_CHECK(mg_download(target, memory, bytes));
-    if (timed && MG_BACKEND(elapsed(&nanoseconds)) == MG_OK) {
+    timed = timed && MG_BACKEND(mark(1)) == MG_OK;
+    MG_CHECK(bytes ? mg_download(target, memory, bytes) : wait_for_launch());
+
+    uint64_t nanoseconds = 0;
+    if (timed && MG_BACKEND(elapsed(&nanoseconds)) == MG_OK)
         MGrB_KernelCache_record(caches->kernels, &kernel, nanoseconds, spec->tuning_bytes);
-        mg_count(MG_N_KERNEL_NS, nanoseconds);
-    }
+    else
+        nanoseconds = (uint64_t)kernel.mean_ns;
+    mg_count(MG_N_KERNEL_NS, nanoseconds);
     return MG_OK;
+}
+
+mg_status mg_launch_and_wait(const mg_launch_spec *spec)
+{
+    return mg_launch_and_read(spec, NULL, NULL, 0);
 }
 
 double mg_launch_mean_ns(const mg_launch_spec *spec)

@@ -10,15 +10,28 @@ typedef struct {
     const void *argument;
     size_t argument_bytes;
     uint64_t work;         /* threads that it could keep busy */
+    uint32_t max_blocks;   /* 0 for as many as the work and the device allow */
     uint32_t shared_bytes; /* beyond the reserved ones */
     bool persistent;       /* it has grid barriers */
-    /* If not 0, this variant repeats like work, so its width is tuned by time over these bytes. */
+    /* If not 0, this variant repeats similar work, so its block size is tuned for the least time
+     * over these bytes. */
     uint64_t tuning_bytes;
 } mg_launch_spec;
 
 mg_status mg_launch(const mg_launch_spec *spec);
 
-/* Launches, waits, and downloads a small result. After any failure but MG_LOST nothing has run. */
+/* MG_RESULT_BYTES of host memory that a kernel can write with plain stores, but no atomics. What it
+ * wrote can be read once mg_launch_and_wait has returned, until the next launch. */
+static inline void *mg_launch_results(void)
+{
+    return mg_device.results;
+}
+
+/* Launches and waits, with no copy. After any failure but MG_LOST nothing has run. Timing a launch
+ * takes two events, so short ones are timed only now and then. */
+mg_status mg_launch_and_wait(const mg_launch_spec *spec);
+
+/* The same, for a kernel that leaves a small result in device memory, which this downloads. */
 mg_status mg_launch_and_read(const mg_launch_spec *spec, void *target, const void *memory,
                              size_t bytes);
 

@@ -5,7 +5,8 @@
 #include "runtime/counters.h"
 #include "runtime/options.h"
 
-/* One part in this many of the device is left for other programs, and for rounding. */
+/* One part in this many of the device is left for other programs, and for what the driver
+ * reserves between one look at the free memory and the next. */
 enum { HEADROOM = 32 };
 
 static mg_memory_pool *const pool = &mg_device.memory;
@@ -59,6 +60,11 @@ void mg_memory_refresh(void)
     pool->asked = true;
 }
 
+void mg_memory_refresh_later(void)
+{
+    pool->asked = false;
+}
+
 uint64_t mg_memory_budget(void)
 {
     if (!pool->asked)
@@ -73,6 +79,8 @@ void mg_memory_release(mg_buffer *buffer)
     if (buffer->at && (device == MG_OK || device == MG_LOST))
         mg_device.backend->release(buffer->at);
     pool->used -= buffer->bytes;
+    if (buffer->at && mg_device.info.paged)
+        mg_pages_remove(&pool->pages, buffer->at, buffer->bytes);
     *buffer = (mg_buffer){0};
 }
 
@@ -132,14 +140,30 @@ static bool evict_for(uint64_t bytes)
     return true;
 }
 
+/* A plan cannot know where the driver will put its small buffers, so the gaps between them never
+ * make it fail: they only cause evictions. The device's free memory excludes them already. */
+static void evict_for_gaps(void)
+{
+    uint64_t allowed = mg_options_budget(mg_device.info.memory);
+    while (pool->used + mg_pages_unused(&pool->pages) > allowed && free_some()) {
+    }
+}
+
 void mg_memory_trim(void)
 {
     evict_for(0);
+    evict_for_gaps();
+}
+
+bool mg_memory_reclaim(void)
+{
+    mg_memory_refresh_later();
+    return free_some();
 }
 
 mg_status mg_memory_allocate(mg_buffer *buffer, uint64_t bytes)
 {
-    bytes = mg_aligned(bytes ? bytes : 1);
+    bytes = mg_reserved_bytes(bytes ? bytes : 1);
     for (size_t i = pool->spare_count; i-- > 0;)
         if (pool->spares[i].bytes == bytes) {
             *buffer = take_spare(i);
@@ -158,5 +182,9 @@ mg_status mg_memory_allocate(mg_buffer *buffer, uint64_t bytes)
     *buffer = (mg_buffer){at, bytes};
     pool->used += bytes;
     mg_count_peak(MG_N_PEAK_DEVICE_BYTES, pool->used);
+    if (mg_device.info.paged) {
+        mg_pages_add(&pool->pages, at, bytes);
+        evict_for_gaps();
+    }
     return MG_OK;
 }

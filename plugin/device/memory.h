@@ -21,12 +21,16 @@ void mg_lru_drop(mg_lru_entry *lru);
 
 /* What a plan may use today: what the options allow, and what other programs leave. */
 uint64_t mg_memory_budget(void);
-/* Asks the device again what other programs leave. */
+/* Asks the device again what other programs leave: now, or when the budget is next needed. */
 void mg_memory_refresh(void);
+void mg_memory_refresh_later(void);
 /* Gives up what a lowered budget no longer allows. */
 void mg_memory_trim(void);
+/* Frees something that is not pinned, for the driver's own use. False if there is nothing. */
+bool mg_memory_reclaim(void);
 
-/* Evicts what is not pinned, as needed. The size is rounded by mg_aligned. */
+/* Evicts what is not pinned, as needed. The size is rounded by mg_reserved_bytes, as a plan must
+ * round each buffer that it counts. */
 mg_status mg_memory_allocate(mg_buffer *buffer, uint64_t bytes);
 /* Both empty the buffer, and accept an empty one. The first keeps the memory for a request of the
  * same size, since the device's own allocator is slow; the second returns it to the device. */

@@ -72,6 +72,12 @@ static bool passes_self_check(void)
                    give_up("the GPU gave a wrong answer to its self-check"));
 }
 
+static void limit_to(uint32_t *value, uint32_t limit)
+{
+    if (limit != 0 && limit < *value)
+        *value = limit;
+}
+
 bool mg_device_open(bool (*proceed)(void))
 {
     mg_device_info *info = &mg_device.info;
@@ -79,6 +85,8 @@ bool mg_device_open(bool (*proceed)(void))
     if (!proceed() || !load_backend() || !proceed() || !works(mg_device.backend->open(info)) ||
         !proceed())
         return false;
+    limit_to(&info->max_workgroup, mg_device.overrides.max_block_size);
+    limit_to(&info->max_shared, mg_device.overrides.max_shared);
     mg_device.limits = (MGrB_Device){.compute_capability = info->compute_capability,
                                      .multiprocessors = info->multiprocessors,
                                      .max_workgroup = info->max_workgroup,
@@ -93,6 +101,8 @@ bool mg_device_open(bool (*proceed)(void))
     for (int i = 0; i < MG_STAGES; i++)
         if (!works(mg_device.backend->allocate_pinned(&mg_device.stages[i], info->staging_bytes)))
             return false;
+    if (!works(mg_device.backend->allocate_mapped(&mg_device.results, MG_RESULT_BYTES)))
+        return false;
     if (!proceed() || !passes_self_check())
         return false;
     snprintf(mg_device.description, sizeof mg_device.description,

@@ -59,7 +59,7 @@ static mg_status share_storage(uint64_t *total, mg_chain_plan *plan, const mg_ch
         const mg_vector *w = mg_op_output(&chain->ops[k]);
         if (!plan->bytes[w->position] && w->size > 1)
             buffers[w->position].bytes = plan->bytes[w->position] =
-                mg_storage_bytes(w->size, w->type);
+                mg_reserved_bytes(mg_storage_bytes(w->size, w->type));
         for (int role = 0; role < MG_OPERANDS; role++) {
             const mg_vector *v = chain->ops[k].inputs[role].vector;
             if (v && plan->bytes[v->position])

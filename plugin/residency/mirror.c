@@ -123,14 +123,14 @@ mg_mirror_size mg_mirror_measure(const mg_mirror *mirror, mg_layouts layouts,
     layouts = with_sources(mirror, layouts);
     FOR_LAYOUTS (bit, layouts) {
         mg_layout_kind kind = kind_of(bit);
-        size.bytes += mg_layout_bytes(view, orientation_of(bit), kind, device);
+        size.bytes += mg_reserved_bytes(mg_layout_bytes(view, orientation_of(bit), kind, device));
         size.per_entry += kind == MG_VALUES ? mg_type_bytes(view->type) : sizeof(uint32_t);
         if (kind == MG_PATTERN && view->rows == view->columns)
             size.per_row += view->entries > device->narrow_entries ? 8 : 4;
         bool sorted =
             kind >= MG_BLOCKS_FP32 || (kind == MG_PATTERN && orientation_of(bit) != MG_STORED);
         if (sorted && !memory_of(mirror, bit))
-            size.build_bytes = mg_sort_workspace_bytes(view->entries);
+            size.build_bytes = mg_reserved_bytes(mg_sort_workspace_bytes(view->entries));
     }
     return size;
 }

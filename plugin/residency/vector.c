@@ -92,7 +92,7 @@ mg_status mg_vector_get(mg_vector **vector, void *handle)
 uint64_t mg_vector_bytes(const mg_vector *vector)
 {
     return vector->device_current ? vector->storage.bytes
-                                  : mg_storage_bytes(vector->size, vector->type);
+                                  : mg_reserved_bytes(mg_storage_bytes(vector->size, vector->type));
 }
 
 static mg_status launch_pack(const mg_vector *vector, uint32_t length, uint32_t list)

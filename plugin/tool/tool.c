@@ -52,6 +52,26 @@ void mg_tool_force_spmv(mg_spmv_method method)
     mg_unlock();
 }
 
+void mg_tool_force_full_grid(bool force)
+{
+    mg_lock();
+    mg_device.overrides.full_grid = force;
+    mg_unlock();
+}
+
+void mg_tool_limit_blocks(uint32_t block_size, uint32_t shared_bytes)
+{
+    mg_device.overrides.max_block_size = block_size;
+    mg_device.overrides.max_shared = shared_bytes;
+}
+
+void mg_tool_time_every_launch(bool every)
+{
+    mg_lock();
+    mg_device.overrides.time_all = every;
+    mg_unlock();
+}
+
 bool mg_tool_get_option(char *value, size_t size, const char *name)
 {
     return mg_option_get(value, size, name);

@@ -69,6 +69,17 @@ GrB_Info mg_tool_explain(FILE *out, GrB_Matrix A, const char *algorithm, int fla
 /* Overrides the planner's choice of method, wherever the topology allows that method. */
 void mg_tool_force_spmv(mg_spmv_method method);
 
+/* Gives every launch as many blocks as the device holds, however little work it has, unless it sets
+ * its own limit. */
+void mg_tool_force_full_grid(bool force);
+
+/* Makes the device seem to allow no more than these threads and shared bytes in a block, so that
+ * small inputs span many blocks and row blocks. It must be called before the device starts. */
+void mg_tool_limit_blocks(uint32_t block_size, uint32_t shared_bytes);
+
+/* Times short launches too, so that all of the counter kernel_ns is measured and none sampled. */
+void mg_tool_time_every_launch(bool every);
+
 /* y = A x on the device, `repeats` times, with the device time of each in `milliseconds`.
  * A is FP32 and square; unless `weighted`, its entries count as 1. x and y have n elements. */
 GrB_Info mg_tool_time_spmv(float *y, double *milliseconds, int repeats, GrB_Matrix A,

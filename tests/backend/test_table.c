@@ -94,15 +94,15 @@ static void times_the_stream(void **state)
     backend->release(memory);
 }
 
-/* The low 20 bits of a key are its original place, which shows whether the sort is stable. */
-static uint64_t key_at(uint64_t place)
+/* The low 20 bits of a key are its original index, which shows whether the sort is stable. */
+static uint64_t key_at(uint64_t index)
 {
-    return (place * MG_SELF_CHECK_MULTIPLIER >> 20 << 20) | place;
+    return (index * MG_SELF_CHECK_MULTIPLIER >> 20 << 20) | index;
 }
 
 static void assert_sorts(uint64_t count, int end_bit)
 {
-    const uint64_t place_mask = (1 << 20) - 1, mask = UINT64_MAX >> (64 - end_bit);
+    const uint64_t index_mask = (1 << 20) - 1, mask = UINT64_MAX >> (64 - end_bit);
     uint64_t bytes = count * sizeof(uint64_t), *host = test_malloc(bytes + 1), *sorted = NULL;
     for (uint64_t i = 0; i < count; i++)
         host[i] = key_at(i);
@@ -114,7 +114,7 @@ static void assert_sorts(uint64_t count, int end_bit)
     assert_true(sorted == keys || sorted == spare);
     download(host, sorted, bytes);
     for (uint64_t i = 0; i < count; i++) {
-        assert_true((host[i] & place_mask) < count && host[i] == key_at(host[i] & place_mask));
+        assert_true((host[i] & index_mask) < count && host[i] == key_at(host[i] & index_mask));
         assert_true(i == 0 || (host[i - 1] & mask) < (host[i] & mask));
     }
     backend->release(keys);

@@ -37,7 +37,8 @@ set_target_properties(cuda_double PROPERTIES
   OUTPUT_NAME megagrb_cuda LIBRARY_OUTPUT_DIRECTORY ${folder}/megagrb CXX_EXTENSIONS OFF)
 
 add_custom_target(cuda_double_folder ALL
-  COMMAND ${CMAKE_COMMAND} -E copy_if_different $<TARGET_SONAME_FILE:megagrb> ${folder})
+  COMMAND ${CMAKE_COMMAND} -E copy_if_different $<TARGET_SONAME_FILE:megagrb> ${folder}
+  COMMAND ${CMAKE_COMMAND} -E create_symlink $<TARGET_FILE:megagrb_sim> ${folder}/megagrb/libmegagrb_sim.so)
 add_dependencies(cuda_double_folder megagrb cuda_double double_cusparse)
 
 # What moves a test onto the double.
@@ -47,4 +48,5 @@ set(mg_cuda_double_environment ${mg_cuda_double_environment} PARENT_SCOPE)
 
 mg_add_test(cuda_backend SOURCES test_cuda_backend.c LIBRARIES backend_test_device double_driver)
 add_dependencies(test_cuda_backend cuda_double_folder)
-set_tests_properties(cuda_backend PROPERTIES ENVIRONMENT "${mg_cuda_double_environment}")
+set_tests_properties(cuda_backend PROPERTIES
+  LABELS host_only ENVIRONMENT "${mg_cuda_double_environment}")

@@ -107,7 +107,7 @@ static void tells_a_refusal_from_a_loss(void **state)
     settings->fault = MGSIM_FAULT_LOSE_LATE;
     settings->fail_copy = 1;
     assert_ok(backend->zero(memory, 8));
-    assert_error(backend->synchronize(), MG_DEVICE_LOST, "lost while waiting");
+    assert_error(backend->synchronize(), MG_DEVICE_LOST, "for good while waiting");
     mgsim_control_table.reset(); /* a loss is final, whatever CUDA says afterwards */
     assert_int_equal(backend->zero(memory, 8), MG_DEVICE_LOST);
 }

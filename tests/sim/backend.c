@@ -196,6 +196,8 @@ static bool run_launch(const void *data)
     mgsim_dump_before(work->kernel, &work->geometry, work->argument);
     bool finished = mgsim_grid_run(work->kernel, &work->geometry, work->argument, work->traced);
     mgsim_dump_after(work->kernel);
+    if (mgsim_set.fast_block_size && work->geometry.block_size != mgsim_set.fast_block_size)
+        mgsim_stream_spend(1000000);
     if (work->flips_mapped) {
         mgsim_memory_flip_mapped(mgsim_set.flip_byte, (uint8_t)mgsim_set.flip_mask);
         mgsim_count.faults_fired++;

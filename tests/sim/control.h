@@ -37,6 +37,8 @@ typedef struct {
     /* Delays, which are really waited. Those of a launch also count as its device time. */
     uint64_t open_ms, launch_ms;
     uint64_t fused_ms; /* added to launch_ms for a cooperative launch */
+    /* If not 0, a launch with any other block size takes 1 ms more of device time, not waited. */
+    uint64_t fast_block_size;
 
     /* Countdowns: k fails the k-th such call from now, and 0 none. Pinned memory counts as an
      * allocation, `zero` as a copy, and a sort or a library product as a launch. */

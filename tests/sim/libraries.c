@@ -14,13 +14,13 @@ typedef struct {
     uint64_t count;
     int first_bit, end_bit;
     void *scratch;
-} sort_job;
+} queued_sort;
 
 typedef struct {
     mg_library_spmv product;
     void *scratch;
     uint64_t scratch_bytes;
-} spmv_job;
+} queued_spmv;
 
 static void sort_by_digit(uint64_t *to, const uint64_t *from, uint64_t count, int shift, int bits)
 {
@@ -36,16 +36,16 @@ static void sort_by_digit(uint64_t *to, const uint64_t *from, uint64_t count, in
 
 static bool run_sort(const void *data)
 {
-    const sort_job *job = data;
+    const queued_sort *work = data;
     int current = 0;
-    if (job->count == 0)
+    if (work->count == 0)
         return true;
-    for (int bit = job->first_bit; bit < job->end_bit; bit += DIGIT_BITS, current ^= 1) {
-        int bits = job->end_bit - bit < DIGIT_BITS ? job->end_bit - bit : DIGIT_BITS;
-        sort_by_digit(job->buffers[current ^ 1], job->buffers[current], job->count, bit, bits);
+    for (int bit = work->first_bit; bit < work->end_bit; bit += DIGIT_BITS, current ^= 1) {
+        int bits = work->end_bit - bit < DIGIT_BITS ? work->end_bit - bit : DIGIT_BITS;
+        sort_by_digit(work->buffers[current ^ 1], work->buffers[current], work->count, bit, bits);
     }
-    memset(job->buffers[current ^ 1], MGSIM_POISON, job->count * sizeof(uint64_t));
-    memset(job->scratch, MGSIM_POISON, mg_sort_scratch_bytes(job->count));
+    memset(work->buffers[current ^ 1], MGSIM_POISON, work->count * sizeof(uint64_t));
+    memset(work->scratch, MGSIM_POISON, mg_sort_scratch_bytes(work->count));
     return true;
 }
 
@@ -66,22 +66,22 @@ mg_device_status mgsim_sort(uint64_t **sorted, uint64_t *keys, uint64_t *spare, 
         !on_device("sort", scratch, scratch_bytes, 1))
         return MG_DEVICE_REFUSED;
 
-    sort_job job = {{keys, spare}, count, first_bit, end_bit, scratch};
-    mg_device_status status = mgsim_stream_launch(run_sort, &job, sizeof job, 0);
+    queued_sort work = {{keys, spare}, count, first_bit, end_bit, scratch};
+    mg_device_status status = mgsim_stream_launch(run_sort, &work, sizeof work, 0);
     if (status == MG_DEVICE_OK)
-        *sorted = job.buffers[(end_bit - first_bit + DIGIT_BITS - 1) / DIGIT_BITS % 2];
+        *sorted = work.buffers[(end_bit - first_bit + DIGIT_BITS - 1) / DIGIT_BITS % 2];
     return status;
 }
 
-static bool spmv_is_on_device(const spmv_job *job)
+static bool spmv_is_on_device(const queued_spmv *work)
 {
-    const mg_library_spmv *p = &job->product;
+    const mg_library_spmv *p = &work->product;
     return on_device("spmv", p->offsets, p->rows + UINT64_C(1), sizeof *p->offsets) &&
            on_device("spmv", p->indices, p->entries, sizeof *p->indices) &&
            on_device("spmv", p->values, p->entries, sizeof *p->values) &&
            on_device("spmv", p->x, p->columns, sizeof *p->x) &&
            on_device("spmv", p->y, p->rows, sizeof *p->y) &&
-           on_device("spmv", job->scratch, job->scratch_bytes, 1);
+           on_device("spmv", work->scratch, work->scratch_bytes, 1);
 }
 
 /* Pairwise, since the real library sums a long row as a tree, and is about this accurate. */
@@ -99,18 +99,18 @@ static float sum_products(const mg_library_spmv *product, uint32_t begin, uint32
 
 static bool run_spmv(const void *data)
 {
-    const spmv_job *job = data;
-    const mg_library_spmv *product = &job->product;
+    const queued_spmv *work = data;
+    const mg_library_spmv *product = &work->product;
     for (uint32_t row = 0; row < product->rows; row++)
         product->y[row] = sum_products(product, product->offsets[row], product->offsets[row + 1]);
-    memset(job->scratch, MGSIM_POISON, job->scratch_bytes);
+    memset(work->scratch, MGSIM_POISON, work->scratch_bytes);
     return true;
 }
 
 mg_device_status mgsim_spmv_prepare(void **prepared, const mg_library_spmv *product, void *scratch,
                                     uint64_t scratch_bytes)
 {
-    spmv_job job = {*product, scratch, scratch_bytes};
+    queued_spmv work = {*product, scratch, scratch_bytes};
     *prepared = NULL;
     if (mgsim_lost)
         return MG_DEVICE_LOST;
@@ -118,12 +118,12 @@ mg_device_status mgsim_spmv_prepare(void **prepared, const mg_library_spmv *prod
         return mgsim_fail(MG_DEVICE_REFUSED, "cuSPARSE is missing from the simulated GPU");
     if (scratch_bytes < mg_library_spmv_scratch_bytes(product->rows, product->entries))
         return mgsim_violation("spmv: less scratch than mg_library_spmv_scratch_bytes");
-    if (!spmv_is_on_device(&job))
+    if (!spmv_is_on_device(&work))
         return MG_DEVICE_REFUSED;
-    *prepared = malloc(sizeof job);
+    *prepared = malloc(sizeof work);
     if (!*prepared)
         return mgsim_fail(MG_DEVICE_NO_MEMORY, "the simulator's host is out of memory");
-    memcpy(*prepared, &job, sizeof job);
+    memcpy(*prepared, &work, sizeof work);
     return MG_DEVICE_OK;
 }
 
@@ -131,7 +131,7 @@ mg_device_status mgsim_spmv_run(void *prepared)
 {
     if (!spmv_is_on_device(prepared))
         return MG_DEVICE_REFUSED;
-    return mgsim_stream_launch(run_spmv, prepared, sizeof(spmv_job), 0);
+    return mgsim_stream_launch(run_spmv, prepared, sizeof(queued_spmv), 0);
 }
 
 void mgsim_spmv_release(void *prepared)

@@ -6,7 +6,7 @@
 
 #include "sim/state.h"
 
-enum { ALIGNMENT = 256, MAX_KERNELS = 128 };
+enum { ALIGNMENT = 256, MAX_KERNELS = 128, POISONED_PINNED = 16 << 10 };
 
 /* A block of the host's heap: one allocation, or a page that several share. */
 typedef struct {
@@ -103,7 +103,9 @@ mg_device_status mgsim_memory_allocate(void **memory, mgsim_space space, uint64_
     spaces[space] = added;
     within->filled += mg_reserved_bytes(bytes ? bytes : 1);
     within->allocations++;
-    *memory = memset(added->start, MGSIM_POISON, bytes);
+    /* Poisoning all of the staging buffers would cost a short test more than its kernels. */
+    *memory = memset(added->start, MGSIM_POISON,
+                     space == MGSIM_PINNED && bytes > POISONED_PINNED ? POISONED_PINNED : bytes);
 
     if (space == MGSIM_DEVICE) {
         mgsim_count.live_allocations++;

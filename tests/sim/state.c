@@ -90,6 +90,7 @@ __attribute__((constructor)) static void read_environment(void)
         .open_ms = setting("MGSIM_OPEN_MS", 0),
         .launch_ms = setting("MGSIM_LAUNCH_MS", 0),
         .fused_ms = setting("MGSIM_FUSED_MS", 0),
+        .fast_block_size = setting("MGSIM_FAST_BLOCK_SIZE", 0),
         .fail_allocation = setting("MGSIM_FAIL_ALLOCATION", 0),
         .fail_copy = setting("MGSIM_FAIL_COPY", 0),
         .fail_launch = setting("MGSIM_FAIL_LAUNCH", 0),

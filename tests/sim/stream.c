@@ -94,6 +94,11 @@ mg_device_status mgsim_stream_launch(mgsim_work *work, const void *data, size_t 
     return submit(&mgsim_set.fail_launch, work, data, bytes, mgsim_set.launch_ms + extra_ms);
 }
 
+void mgsim_stream_spend(uint64_t nanoseconds)
+{
+    device_time += nanoseconds;
+}
+
 static bool pass_marker(const void *marker)
 {
     marker_time[*(const int *)marker] = device_time;

@@ -16,6 +16,9 @@ mg_device_status mgsim_stream_copy(mgsim_work *work, const void *data, size_t by
 mg_device_status mgsim_stream_launch(mgsim_work *work, const void *data, size_t bytes,
                                      uint64_t extra_ms);
 
+/* Advances the device's clock, for the work that is running. */
+void mgsim_stream_spend(uint64_t nanoseconds);
+
 mg_device_status mgsim_stream_mark(int marker);
 mg_device_status mgsim_stream_wait(int marker);
 mg_device_status mgsim_stream_elapsed(uint64_t *nanoseconds);

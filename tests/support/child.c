@@ -10,12 +10,15 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+bool mgtest_is_child;
+
 /* CMocka would catch a crash or a failure, and go on to the next test inside the child. */
 static void leave_cmocka(void)
 {
     static const int caught[] = {SIGFPE, SIGILL, SIGSEGV, SIGBUS, SIGSYS};
     for (size_t i = 0; i < MGTEST_COUNT(caught); i++)
         signal(caught[i], SIG_DFL);
+    mgtest_is_child = true;
     setenv("CMOCKA_TEST_ABORT", "1", 1);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
 }

@@ -12,6 +12,11 @@ static const char *backend(void)
     return name && *name ? name : "sim";
 }
 
+bool mgtest_many_blocks(void)
+{
+    return getenv("MGTEST_MANY_BLOCKS") != NULL;
+}
+
 const mgsim_control *mgtest_sim(void)
 {
     static const mgsim_control *control;
@@ -29,6 +34,8 @@ const mgsim_control *mgtest_need_sim(void)
 {
     if (!mgtest_sim()) {
         print_message("needs the simulated device\n");
+        if (mgtest_is_child)
+            exit(MGTEST_SKIPPED); /* CMocka's skip would go on to the next test, in the child */
         skip();
     }
     return mgtest_sim();
@@ -67,7 +74,8 @@ int mgtest_reset(void **state)
     mgtest_option("topology", "auto");
     mgtest_option("memory", "auto");
     mgtest_option("verify", "0");
-    mg_tool_force_spmv(MG_SPMV_AUTO);
+    mg_tool_force_spmv(mgtest_many_blocks() ? MG_SPMV_ROW_BLOCKS : MG_SPMV_AUTO);
+    mg_tool_force_full_grid(mgtest_many_blocks());
     mgtest_cost("trial_patience", 1e9);
     if (mgtest_sim()) {
         mgsim_settings *settings = mgtest_sim()->settings;
@@ -80,6 +88,8 @@ int mgtest_reset(void **state)
 void mgtest_choose_backend(void)
 {
     mgtest_option("backend", backend());
+    if (mgtest_many_blocks())
+        mg_tool_limit_blocks(32, 4096);
 }
 
 /* Version 7 keeps freed blocks in a pool, which hides their misuse from AddressSanitizer, counts as

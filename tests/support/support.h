@@ -3,9 +3,10 @@
  * One compiled suite runs against several versions of GraphBLAS. So it must not use the GxB_ enum
  * values, which version 8 renumbered, nor link to a function that some version lacks.
  *
- *   MGTEST_BACKEND   sim (the default) or cuda; without a GPU, cuda skips the suite
- *   MGTEST_CONTROL_DOUBLE  if set, cuda is the test double, and mgtest_sim controls the device
- * under it MGTEST_DATA      the folder of real graphs; without it, their tests are skipped */
+ *   MGTEST_BACKEND         sim (the default) or cuda; without a GPU, cuda skips the suite
+ *   MGTEST_CONTROL_DOUBLE  if set, cuda is the test double, and mgtest_sim controls its device
+ *   MGTEST_MANY_BLOCKS     if set, small blocks fill the device, and sums use row blocks
+ *   MGTEST_DATA            the folder of real graphs; without it, their tests are skipped */
 #ifndef MGTEST_SUPPORT_H
 #define MGTEST_SUPPORT_H
 
@@ -61,6 +62,9 @@ const char *mgtest_next_topology(const char *previous);
 /* Whether this is the program for the build's own GraphBLAS. The others should only sample. */
 bool mgtest_is_primary(void);
 
+/* Whether MGTEST_MANY_BLOCKS is set. */
+bool mgtest_many_blocks(void);
+
 /* ---- Where calls ran ---- */
 
 uint64_t mgtest_counter(const char *name);
@@ -97,6 +101,9 @@ typedef struct {
     int status;        /* the exit status, or minus the signal; -SIGALRM after a timeout */
     char errors[8192]; /* the start of what it wrote to stderr */
 } mgtest_child;
+
+/* Whether this process is such a child as the functions below make. */
+extern bool mgtest_is_child;
 
 /* Runs body(context) in a forked child, in which a failed assertion aborts; the child then exits
  * with 0. It can use a device only if this process has not started one, so such a suite has no

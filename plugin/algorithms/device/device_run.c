@@ -30,6 +30,7 @@ static mg_arena measure_workspace(const mg_device_run *run)
     mg_arena arena = {0};
     any_argument argument = {.bytes = {0}};
     run->call->algorithm->device->carve(run, &arena, &argument);
+    arena.bytes = mg_reserved_bytes(arena.bytes);
     return arena;
 }
 

@@ -1,0 +1,127 @@
+/* What a launch costs the host, and the block size that it is given. */
+#include "support.h"
+
+#include <stdlib.h>
+
+enum { WARM_UP = 40, ROUNDS = 200 };
+
+static mg_graph graph;
+static GrB_Matrix A;
+static GrB_Vector x, y;
+
+static void start(void)
+{
+    mgtest_setup(NULL);
+    graph = mgtest_generate("urand:7", &(mg_graph_options){.weights = true});
+    A = mgtest_matrix_of(&graph, GrB_FP32);
+    MGTEST_OK(GrB_Vector_new(&x, GrB_FP32, graph.n));
+    MGTEST_OK(GrB_Vector_new(&y, GrB_FP32, graph.n));
+    for (GrB_Index i = 0; i < graph.n; i++)
+        MGTEST_OK(GrB_Vector_setElement_FP32(x, (float)(i % 5), i));
+}
+
+static void stop(void)
+{
+    GrB_Vector_free(&x);
+    GrB_Vector_free(&y);
+    GrB_Matrix_free(&A);
+    mg_graph_free(&graph);
+    mgtest_teardown(NULL);
+}
+
+static void multiply(int times)
+{
+    const mgtest_watch watch = mgtest_watch_calls("GrB_mxv");
+    for (int i = 0; i < times; i++) {
+        MGTEST_OK(GrB_mxv(y, NULL, NULL, GrB_PLUS_TIMES_SEMIRING_FP32, A, x, NULL));
+        MGTEST_OK(GrB_Vector_wait(y, GrB_COMPLETE));
+    }
+    mgtest_assert_on_device(&watch);
+}
+
+static void settle_on(void *block_size)
+{
+    const mgsim_control *sim = mgtest_need_sim();
+    sim->settings->max_workgroup = 128;
+    sim->settings->fast_block_size = *(const uint64_t *)block_size;
+    start();
+    multiply(WARM_UP);
+    for (int i = 0; i < 5; i++) {
+        multiply(1);
+        assert_int_equal(sim->statistics->last_block_size, sim->settings->fast_block_size);
+    }
+    stop();
+}
+
+static void launches_take_the_block_size_that_tuning_found(void **state)
+{
+    (void)state;
+    for (uint64_t block_size = 32; block_size <= 128; block_size *= 2)
+        mgtest_in_child(settle_on, &block_size);
+}
+
+typedef struct {
+    uint64_t launches, events, kernel_ns;
+} totals;
+
+static totals run_products(bool time_every_launch)
+{
+    const mgsim_control *sim = mgtest_sim();
+    const uint64_t before = mgtest_counter("kernel_ns");
+    mg_tool_time_every_launch(time_every_launch);
+    sim->clear_counts();
+    multiply(ROUNDS);
+    return (totals){sim->statistics->launches, sim->statistics->events,
+                    mgtest_counter("kernel_ns") - before};
+}
+
+static void time_launches(void *unused)
+{
+    (void)unused;
+    const mgsim_control *sim = mgtest_need_sim();
+    start();
+    multiply(WARM_UP);
+    const totals sampled = run_products(false), exact = run_products(true);
+    const uint64_t untimed = (exact.events - sampled.events) / 2;
+    assert_in_range(untimed, sampled.launches * 9 / 10, sampled.launches - 1);
+    assert_in_range(sampled.kernel_ns, exact.kernel_ns / 2, exact.kernel_ns * 2);
+
+    sim->settings->fast_block_size = 1; /* so every launch is long */
+    run_products(true);
+    assert_int_equal(run_products(false).events, exact.events);
+    stop();
+}
+
+static void short_launches_are_timed_by_sample_and_long_ones_always(void **state)
+{
+    mgtest_in_child(time_launches, state);
+}
+
+static void force_many_blocks(void *unused)
+{
+    (void)unused;
+    const mgsim_control *sim = mgtest_need_sim();
+    sim->settings->multiprocessors = 11;
+    setenv("MGTEST_MANY_BLOCKS", "1", 1);
+    start();
+    const uint64_t row_blocks = mgtest_counter("spmv.row_blocks");
+    mgtest_check_pagerank(A, &graph, 0);
+    assert_true(mgtest_counter("spmv.row_blocks") > row_blocks);
+    assert_int_equal(sim->statistics->last_block_size, 32);
+    assert_true(sim->statistics->last_blocks >= 11);
+    stop();
+}
+
+static void a_small_graph_can_be_forced_onto_many_blocks(void **state)
+{
+    mgtest_in_child(force_many_blocks, state);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(launches_take_the_block_size_that_tuning_found),
+        cmocka_unit_test(short_launches_are_timed_by_sample_and_long_ones_always),
+        cmocka_unit_test(a_small_graph_can_be_forced_onto_many_blocks)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
