@@ -1,29 +1,33 @@
 /* Betweenness centrality in plain GraphBLAS. */
 #include <stdlib.h>
 
+#include "algorithms/library/brandes.h"
 #include "algorithms/library/library.h"
+
+/* Below this, neither the next level's counts nor their reciprocals leave the range of FP64. */
+static const double MOST_PATHS = 0x1p900;
 
 /* The number of shortest paths to the vertices of each level. */
 typedef struct {
     GrB_Vector *paths;
-    size_t count, room;
+    size_t count, capacity;
 } level_stack;
 
 static GrB_Info add_level(level_stack *levels, GrB_Index n)
 {
-    if (levels->count == levels->room) {
-        GrB_Vector *larger = realloc(levels->paths, (2 * levels->room + 8) * sizeof *larger);
+    if (levels->count == levels->capacity) {
+        GrB_Vector *larger = realloc(levels->paths, (2 * levels->capacity + 8) * sizeof *larger);
         if (!larger)
             return GrB_OUT_OF_MEMORY;
         levels->paths = larger;
-        levels->room = 2 * levels->room + 8;
+        levels->capacity = 2 * levels->capacity + 8;
     }
     GrB_Info info = REAL(GrB_Vector_new, &levels->paths[levels->count], mg_type_handle(MG_FP64), n);
     levels->count += info == GrB_SUCCESS;
     return info;
 }
 
-/* The last level that it leaves is empty. */
+/* The last level that it leaves is empty. GrB_NO_VALUE if there are too many paths to count. */
 static GrB_Info sweep_forward(level_stack *levels, const mg_call *call, GrB_Index source)
 {
     GrB_Info info;
@@ -42,6 +46,10 @@ static GrB_Info sweep_forward(level_stack *levels, const mg_call *call, GrB_Inde
         INFO_TRY(REAL(GrB_vxm, next, seen, NULL, BUILT_IN(GxB_PLUS_FIRST_FP64), last, call->A,
                       BUILT_IN(GrB_DESC_RSC)));
         INFO_TRY(REAL(GrB_Vector_nvals, &found, next));
+        double most = 0;
+        INFO_TRY(
+            REAL(GrB_Vector_reduce_FP64, &most, NULL, BUILT_IN(GrB_MAX_MONOID_FP64), next, NULL));
+        INFO_TRY(most < MOST_PATHS ? GrB_SUCCESS : GrB_NO_VALUE);
     }
 done:
     REAL(GrB_Vector_free, &seen);
@@ -85,6 +93,8 @@ static GrB_Info run(mg_call *call)
         info = sweep_forward(&levels, call, call->sources[i]);
         if (info == GrB_SUCCESS)
             info = sweep_back(call->results[0], &levels, call);
+        else if (info == GrB_NO_VALUE)
+            info = mg_brandes_add(call->results[0], call, call->sources[i]);
         while (levels.count > 0)
             REAL(GrB_Vector_free, &levels.paths[--levels.count]);
     }
