@@ -20,7 +20,7 @@ static _Thread_local struct {
     mg_decision decision;
     char detail[200]; /* the device's plan, or more on why it declined */
     mg_choice declined;
-    const mg_call *declined_call;
+    const mg_call *chosen_call, *declined_call; /* NULL once the call has ended */
 } latest;
 
 const mg_decision *mg_last_decision(void)
@@ -138,6 +138,7 @@ static void choose(mg_choice *choice, const mg_call *call)
     if (mg_thread.forwarding)
         return;
     *latest.detail = '\0';
+    latest.chosen_call = call;
     latest.decision.estimated = estimated;
     latest.decision.work = choice->work;
     memcpy(latest.decision.model_ns, choice->model_ns, sizeof choice->model_ns);
@@ -176,6 +177,7 @@ bool mg_call_serve(mg_call *call, mg_status *reason)
     for (int i = 0; i < 2; i++)
         if (call->results[i] && call->vertices >= MG_RECYCLE_BYTES / 4 && !mg_unknown_function())
             mg_result_track(call->results[i]);
+    latest.chosen_call = NULL;
     mg_count_call(call->function, *reason, mg_now_ns() - began);
     if (*reason == MG_OK) {
         snprintf(latest.decision.words, sizeof latest.decision.words, "%s", latest.detail);
@@ -205,7 +207,8 @@ void mg_call_library_end(const mg_call *call, mg_status reason, uint64_t began)
      * pending work. So the view is taken again. */
     if (latest.declined_call == call && mg_view_take(&latest.declined.view, call->A) == MG_OK)
         mg_choice_observe(&latest.declined, call, MG_LIBRARY, nanoseconds);
-    latest.declined_call = NULL;
+    latest.decision.estimated &= latest.chosen_call == call;
+    latest.declined_call = latest.chosen_call = NULL;
     say_why_on_cpu("", reason);
 }
 

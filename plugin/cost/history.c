@@ -51,6 +51,11 @@ mg_executor mg_choose_cpu(const mg_cost_table *table, const mg_observed executor
 bool mg_prefers_device(const mg_cost_table *table, const mg_observed executors[MG_EXECUTORS],
                        const double model_ns[MG_EXECUTORS], mg_executor cpu)
 {
+    /* The native form may only be due a retrial, and the device must beat the better of the two. */
+    if (executors[MG_LIBRARY].count &&
+        mg_observed_ns(&executors[MG_LIBRARY], model_ns[MG_LIBRARY]) <
+            mg_observed_ns(&executors[cpu], model_ns[cpu]))
+        cpu = MG_LIBRARY;
     return keeps_its_place(table, executors, model_ns, MG_ON_DEVICE, cpu);
 }
 

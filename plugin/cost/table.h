@@ -19,6 +19,9 @@ typedef struct {
 #define MG_COST_CONSTANTS(X)                                                                       \
     /* Creating a CUDA context. */                                                                 \
     X(start_ns, 320e6)                                                                             \
+    /* A driver that is not kept loaded can take seconds. A start that takes longer than this is   \
+     * taken to be blocked by the thread that waits for it. */                                     \
+    X(start_patience_ns, 5e9)                                                                      \
     /* A kernel's known-answer run at its first use, with loading the kernel. Not measured. */     \
     X(known_answer_ns, 5e6)                                                                        \
     /* Launching a kernel and waiting for it. */                                                   \

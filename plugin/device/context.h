@@ -71,7 +71,7 @@ typedef struct {
     double saved_ns;          /* what the native forms have surely saved it since */
     uint64_t began;           /* when the device began to start, or 0 */
     atomic_bool exiting;
-    atomic_bool overdue; /* a wait for the start has timed out, so no one waits again */
+    _Atomic uint64_t no_waits_until;
 } mg_startup;
 
 typedef struct {

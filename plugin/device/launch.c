@@ -167,9 +167,9 @@ void mg_plan_complete(MGrB_PlanRequest *request, const MGrB_Device *device, uint
     request->device = device;
     request->budget = budget;
     request->launch_overhead_ns = mg_costs.launch_ns;
-    request->forced = mg_options.topology != MG_ANY_TOPOLOGY;
-    request->forced_topology =
-        request->forced ? (MGrB_Topology)mg_options.topology : MGrB_TOPOLOGY_SPARSE;
+    int topology = mg_options.topology;
+    request->forced = topology != MG_ANY_TOPOLOGY;
+    request->forced_topology = request->forced ? (MGrB_Topology)topology : MGrB_TOPOLOGY_SPARSE;
 }
 
 mg_status mg_plan(MGrB_Execution *execution, MGrB_PlanRequest *request)

@@ -9,10 +9,6 @@
 #include "runtime/options.h"
 #include "runtime/threads.h"
 
-/* A driver that is not kept loaded can take seconds to start. A start that takes longer than this
- * is taken to be blocked by the waiter itself. */
-static const double PATIENCE_NS = 5e9;
-
 static void (*before_device_exit)(void);
 
 /* glibc's hook behind C++ thread_local destructors. */
@@ -33,18 +29,14 @@ static bool is_under_way(void)
 static mg_status wait_for_start(double limit_ns)
 {
     uint64_t began = mg_now_ns();
-    while (!mg_device.startup.overdue && is_under_way()) {
-        if ((double)(mg_now_ns() - began) > limit_ns)
-            mg_device.startup.overdue = true;
-        else
-            nanosleep(&(struct timespec){.tv_nsec = 200000}, NULL);
-    }
+    while (is_under_way() && (double)(mg_now_ns() - began) < limit_ns)
+        nanosleep(&(struct timespec){.tv_nsec = 200000}, NULL);
     return mg_device.state;
 }
 
 void mg_device_settle(void)
 {
-    wait_for_start(PATIENCE_NS);
+    wait_for_start(mg_costs.start_patience_ns);
 }
 
 /* CUDA registers exit handlers as it starts, and they must not run before it has finished. Handlers
@@ -54,9 +46,6 @@ void mg_device_settle(void)
 static void settle_at_exit(void)
 {
     mg_device.startup.exiting = true;
-    if (mg_device.state != MG_STARTING)
-        return;
-    mg_device.startup.overdue = false; /* whatever blocked the start may have ended */
     mg_device_settle();
 }
 
@@ -115,7 +104,16 @@ static mg_status start_and_wait(double limit_ns)
 {
     if (mg_device.state == MG_STARTING && claim_start())
         mg_without_signals(start, NULL); /* so that CUDA's own threads take none of them */
-    return wait_for_start(limit_ns);
+    if (mg_device.state != MG_STARTING)
+        return mg_device.state;
+    /* After a wait has timed out, calls leave the start alone for as long again, so that a
+     * constructor which blocks it is not held up by each of its calls in turn. */
+    if (mg_now_ns() < mg_device.startup.no_waits_until)
+        return MG_STARTING;
+    mg_status status = wait_for_start(limit_ns);
+    if (status == MG_STARTING)
+        mg_device.startup.no_waits_until = mg_now_ns() + (uint64_t)limit_ns;
+    return status;
 }
 
 static void start_in_background(void)
@@ -133,7 +131,7 @@ static void start_in_background(void)
 
 mg_status mg_device_require(void)
 {
-    return start_and_wait(PATIENCE_NS);
+    return start_and_wait(mg_costs.start_patience_ns);
 }
 
 static mg_start_facts facts_now(double cpu_ns)
@@ -156,7 +154,8 @@ mg_status mg_device_request(double cpu_ns, double device_ns)
     mg_start_facts facts = facts_now(cpu_ns);
     double wait_ns = mg_cost_wait_for_start(&mg_costs, &facts, device_ns);
     if (wait_ns > 0)
-        return start_and_wait(wait_ns);
+        return start_and_wait(wait_ns < mg_costs.start_patience_ns ? wait_ns
+                                                                   : mg_costs.start_patience_ns);
     if (!is_under_way() && mg_cost_may_start(&mg_costs, &facts))
         start_in_background();
     return is_under_way() ? MG_STARTING : MG_CPU_CHEAPER;

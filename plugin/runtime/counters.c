@@ -15,7 +15,7 @@ static mg_counters own;
 static mg_counters *targets[3] = {&own};
 static bool owes_report;
 
-enum { SHORT_CALL_ROWS = 16, SHORT_NS = 4000, BYTE = 0xff };
+enum { SHORT_CALL_ROWS = 16, SHORT_NS = 10000, LONG_CALL_SETBACK = 64, BYTE = 0xff };
 static _Atomic uint32_t short_calls[SHORT_CALL_ROWS][MG_FUNCTION_COUNT];
 static _Atomic uint32_t short_callers; /* threads that have taken a row */
 
@@ -97,7 +97,11 @@ void mg_count_forwarded(mg_function function, mg_status reason, uint64_t nanosec
     _Atomic uint32_t *word = &mg_thread.short_calls[function];
     bool is_short = nanoseconds < SHORT_NS;
     uint32_t run = *word >> MG_RUN_SHIFT;
-    run = is_short && !mg_options.reporting ? run + (run < MG_SHORT_RUN) : 0;
+    /* One long call may only have been preempted, so it does not cancel the whole run. */
+    if (is_short && !mg_options.reporting)
+        run += run < MG_SHORT_RUN;
+    else
+        run = run > LONG_CALL_SETBACK ? run - LONG_CALL_SETBACK : 0;
     uint32_t before =
         atomic_exchange(word, run << MG_RUN_SHIFT | (uint32_t)reason << MG_REASON_SHIFT);
     count_untimed_calls(function, before, is_short ? nanoseconds : SHORT_NS);

@@ -213,11 +213,9 @@ GrB_Info MGrB_set_option(const char *name, const char *value)
     for (const option *known = options; known->name; known++) {
         if (strcmp(name, known->name) != 0)
             continue;
-        mg_lock();
         mg_registry_lock();
         bool accepted = apply(known, value);
         mg_registry_unlock();
-        mg_unlock();
         return accepted ? GrB_SUCCESS
                         : mg_fail(GrB_INVALID_VALUE, "bad %s '%s': expected %s", name, value,
                                   known->expected);

@@ -15,16 +15,15 @@ typedef enum { MG_CPU_AUTO, MG_CPU_NATIVE, MG_CPU_LIBRARY } mg_cpu_executor;
 
 enum { MG_ANY_TOPOLOGY = -1 };
 
-/* The atomic fields may be read without a lock. The others are changed under both locks, so
- * either will do to read them. */
+/* The registry lock guards the fields that are not atomic, and serialises changes to all. */
 typedef struct {
     _Atomic mg_mode mode;
     _Atomic mg_cpu_executor cpu;
     atomic_bool verify;
-    atomic_bool reporting; /* `report` is not empty */
-    int topology;          /* an MGrB_Topology, or MG_ANY_TOPOLOGY */
-    uint64_t memory;       /* the budget in bytes, */
-    double memory_share;   /* or, if this is above 0, as a share of the device's memory */
+    atomic_bool reporting;       /* `report` is not empty */
+    _Atomic int topology;        /* an MGrB_Topology, or MG_ANY_TOPOLOGY */
+    _Atomic uint64_t memory;     /* the budget in bytes, */
+    _Atomic double memory_share; /* or, if this is above 0, as a share of the device's memory */
     const char *backend;
     bool backend_fixed; /* one has been started */
     char report[PATH_MAX];

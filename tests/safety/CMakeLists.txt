@@ -18,3 +18,12 @@ add_custom_target(lone_library
   COMMAND ${CMAKE_COMMAND} -E copy_if_different $<TARGET_SONAME_FILE:megagrb> ${lone})
 add_dependencies(lone_library megagrb)
 add_dependencies(test_threads_startup lone_library)
+
+mg_add_plugin_test(threads_waiting SOURCES waiting.c LIBRARIES mg_test_workloads PRIMARY_ONLY)
+add_library(constructor_module MODULE constructor.c)
+set_target_properties(constructor_module PROPERTIES
+  LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_definitions(threads_waiting_objects PRIVATE
+  CONSTRUCTOR_MODULE="$<TARGET_FILE:constructor_module>")
+set_target_properties(test_threads_waiting PROPERTIES ENABLE_EXPORTS ON)
+add_dependencies(test_threads_waiting constructor_module)
