@@ -14,13 +14,23 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+if(SKBUILD) # a build by pip
+  set(CMAKE_INSTALL_LIBDIR lib)
+endif()
 include(GNUInstallDirs)
 include(Settings)
+if(SKBUILD)
+  include(python/build_support/Headers.cmake)
+endif()
 include(Dependencies)
 
 add_subdirectory(plugin)
 add_subdirectory(kernels)
 add_subdirectory(cli)
+if(SKBUILD)
+  add_subdirectory(python)
+  return()
+endif()
 add_subdirectory(examples)
 
 # No more than `megagrb demo` needs.

@@ -8,14 +8,23 @@ target_include_directories(mg_command PUBLIC .)
 target_link_libraries(mg_command PUBLIC megagrb_tool ${CMAKE_DL_LIBS})
 
 # The commands that need GraphBLAS. Like the backends, this program is found beside libmegagrb.
-add_executable(megagrb_graph graph_main.c algorithms.c demo.c input.c listing.c plan.c)
-target_link_libraries(megagrb_graph PRIVATE
+if(SKBUILD) # see python/graph_launcher.c
+  set(graph_commands megagrb_commands)
+  add_library(megagrb_commands MODULE)
+else()
+  set(graph_commands megagrb_graph)
+  add_executable(megagrb_graph)
+  set_target_properties(megagrb_graph PROPERTIES
+    OUTPUT_NAME megagrb-graph RUNTIME_OUTPUT_DIRECTORY ${MEGAGRB_BACKEND_DIRECTORY})
+endif()
+target_sources(${graph_commands} PRIVATE graph_main.c algorithms.c demo.c input.c listing.c plan.c)
+target_link_libraries(${graph_commands} PRIVATE
   mg_bench mg_command mg_graph_matrix mg_reference megagrb_tool graphblas m)
-set_target_properties(megagrb_graph PROPERTIES
-  OUTPUT_NAME megagrb-graph RUNTIME_OUTPUT_DIRECTORY ${MEGAGRB_BACKEND_DIRECTORY})
 
 # `doctor` looks first for the libraries that this build found.
-get_filename_component(graphblas_file ${GRAPHBLAS_LIBRARY} REALPATH)
+if(GRAPHBLAS_LIBRARY)
+  get_filename_component(graphblas_file ${GRAPHBLAS_LIBRARY} REALPATH)
+endif()
 if(TARGET lagraph)
   get_filename_component(lagraph_file ${LAGRAPH_LIBRARY} REALPATH)
 endif()

@@ -1,0 +1,90 @@
+"""The settings that the MEGAGRB_ variables also give."""
+
+import contextlib
+import ctypes
+import os
+from collections.abc import Iterator, Mapping
+from typing import Literal
+
+from ._library import check, library
+
+NAMES = ("mode", "cpu", "topology", "memory", "backend", "verify", "report")
+
+
+def _get(name: str) -> str:
+    value = ctypes.create_string_buffer(4096)  # the longest is a path
+    library().mg_tool_get_option(value, len(value), name.encode())
+    return os.fsdecode(value.value)
+
+
+def set_option(name: str, value: object) -> None:
+    if isinstance(value, bool):
+        value = "on" if value else "off"
+    text = os.fsencode(value if isinstance(value, os.PathLike) else str(value))
+    check(library().MGrB_set_option(name.encode(), text))
+
+
+def _restore(previous: Mapping[str, str]) -> None:
+    for name, value in previous.items():
+        # Only the backend can refuse its former value, which it does once it has started.
+        with contextlib.suppress(ValueError):
+            set_option(name, value)
+
+
+class Options(Mapping[str, str]):
+    """The settings as `options` left them. As a context manager, it undoes that call on exit."""
+
+    def __init__(self, previous: Mapping[str, str]) -> None:
+        self._previous = previous
+        self._values = {name: _get(name) for name in NAMES}
+
+    def __getitem__(self, name: str) -> str:
+        return self._values[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._values)
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+    def __repr__(self) -> str:
+        return f"Options({', '.join(f'{name}={value!r}' for name, value in self.items())})"
+
+    def __enter__(self) -> "Options":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        _restore(self._previous)
+
+
+def options(
+    *,
+    mode: Literal["auto", "always", "off"] | None = None,
+    cpu: Literal["auto", "native", "library"] | None = None,
+    topology: Literal["auto", "sparse", "dense", "fused"] | None = None,
+    memory: int | str | None = None,
+    backend: Literal["cuda", "sim"] | None = None,
+    verify: bool | None = None,
+    report: str | os.PathLike[str] | None = None,
+) -> Options:
+    """Changes settings at once, for every thread. In a `with` statement, they last until its end.
+
+    mode: when the GPU is used.
+    cpu: whether an algorithm on the CPU runs in megagrb's native form, or through GraphBLAS.
+    topology: the kind of plan that the GPU runs.
+    memory: the GPU memory budget, as bytes or a text such as "8G" or "50%".
+    backend: the device. It cannot change once it has started.
+    verify: whether each result is checked against GraphBLAS's.
+    report: where the report goes at exit: a file for JSON, or "-" for a table on stderr.
+
+    A bad value raises ValueError, and nothing changes.
+    """
+    wanted = dict(zip(NAMES, (mode, cpu, topology, memory, backend, verify, report), strict=True))
+    previous = {name: _get(name) for name, value in wanted.items() if value is not None}
+    try:
+        for name in previous:
+            set_option(name, wanted[name])
+    except ValueError:
+        _restore(previous)
+        raise
+    return Options(previous)
