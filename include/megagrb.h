@@ -67,8 +67,8 @@ GrB_Info MGrB_pagerank_personalized(GrB_Vector *rank, int *iterations, GrB_Matri
 
 /* Shortest distances, for all vertices, in the type of A: a 32- or 64-bit integer, FP32 or FP64.
  * A vertex that is unreachable, or further than the type can say, gets its maximum or infinity.
- * Negative weights are allowed; a NaN, or a negative cycle within reach, gives GrB_INVALID_VALUE.
- */
+ * Negative weights are allowed. A NaN, a negative cycle within reach, or a distance below the
+ * type's range gives GrB_INVALID_VALUE. */
 GrB_Info MGrB_sssp(GrB_Vector *distance, GrB_Matrix A, GrB_Index source);
 
 /* Labels each vertex with the smallest vertex of its weakly connected component, as UINT32, or as

@@ -107,6 +107,28 @@ static void sums_saturate(void **state)
     }
 }
 
+static void a_distance_below_the_type_is_an_error(void **state)
+{
+    (void)state;
+    const struct {
+        GrB_Type type;
+        const char *edges;
+    } cases[] = {{GrB_INT32, "0>1(-2147483647) 1>2(-2)"},
+                 {GrB_INT64, "0>1(-9223372036854775807) 1>2(-9223372036854775807)"},
+                 {GrB_FP32, "0>1(-3e38) 1>2(-3e38)"},
+                 {GrB_FP64, "0>1(-1.7e308) 1>2(-1.7e308)"}};
+    for (size_t i = 0; i < MGTEST_COUNT(cases); i++) {
+        GrB_Matrix A = mgtest_matrix(3, cases[i].edges, cases[i].type);
+        GrB_Vector distance = NULL;
+        assert_int_equal(MGrB_sssp(&distance, A, 0), GrB_INVALID_VALUE);
+        assert_null(distance);
+        assert_non_null(strstr(MGrB_last_error(), "below the range"));
+        MGTEST_OK(MGrB_sssp(&distance, A, 1));
+        GrB_Vector_free(&distance);
+        GrB_Matrix_free(&A);
+    }
+}
+
 static void zeros_and_infinities(void **state)
 {
     (void)state;
@@ -245,6 +267,7 @@ int main(void)
                                        MGTEST_CASE(known_answers),
                                        MGTEST_CASE(every_type),
                                        MGTEST_CASE(sums_saturate),
+                                       MGTEST_CASE(a_distance_below_the_type_is_an_error),
                                        MGTEST_CASE(zeros_and_infinities),
                                        MGTEST_CASE(empty_buckets_are_skipped),
                                        MGTEST_CASE(negative_weights_go_to_the_cpu),

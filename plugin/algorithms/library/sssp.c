@@ -30,7 +30,8 @@ typedef struct {
     vertex_state *states;
     uint64_t *heap; /* from the front; those who wait are kept from the back */
     uint64_t heaped, waiting, pass, walks;
-    uint64_t work; /* since the last search for a cycle */
+    bool underflowed; /* a distance is below the range of the type */
+    uint64_t work;    /* since the last search for a cycle */
 } search;
 
 static uint64_t sign_bit(mg_type type)
@@ -77,6 +78,15 @@ static key plus(key distance, uint64_t weight, mg_type type)
     return isnan(sum) || word == mg_unreachable(type) ? UNREACHED : key_of(word, type);
 }
 
+/* Whether the sum of two lengths that the type can hold is too negative for it. */
+static bool underflows(key sum, key distance, uint64_t weight, mg_type type)
+{
+    if (!mg_type_is_float(type))
+        return sum < -(key)sign_bit(type);
+    key minus_infinity = -(key)mg_unreachable(type);
+    return sum == minus_infinity && distance != sum && key_of(weight, type) != sum;
+}
+
 static void put(search *s, uint64_t position, uint64_t vertex)
 {
     s->heap[position] = vertex;
@@ -112,9 +122,11 @@ static void scan(search *s, uint64_t from)
     s->work += end - entry + 1;
     for (; entry < end; entry++) {
         uint64_t to = mg_integer(graph->indices, entry);
-        key offer = plus(s->distances[from], mg_view_value(graph, entry), graph->type);
+        uint64_t weight = mg_view_value(graph, entry);
+        key offer = plus(s->distances[from], weight, graph->type);
         if (offer >= s->distances[to])
             continue;
+        s->underflowed |= underflows(offer, s->distances[from], weight, graph->type);
         vertex_state *state = &s->states[to];
         s->distances[to] = offer;
         state->parent = from;
@@ -192,6 +204,8 @@ static GrB_Info run(mg_call *call)
         info = mg_fail(GrB_INVALID_VALUE, "a weight is NaN");
     else if (!settle(&s, call->sources[0]))
         info = mg_fail(GrB_INVALID_VALUE, "a negative cycle can be reached from the source");
+    else if (s.underflowed)
+        info = mg_fail(GrB_INVALID_VALUE, "a distance is below the range of the weights' type");
     else
         info = mg_vector_from_words(&call->results[0], s.graph->type, n, distance_at, &s);
 done:
