@@ -34,5 +34,6 @@ void mg_add_estimate(mg_table *table, const char *graph_name, const mg_operands 
     mg_table_number(table, "estimate_over_measured", "ratio", ratio);
     mg_table_verdict(table, "within_limit", "within 3 times", fmax(ratio, 1 / ratio), 3);
     add_work(table, &estimates->work);
+    mg_table_number(table, "parallelism", NULL, estimates->parallelism);
     mg_table_end_row(table);
 }

@@ -80,13 +80,18 @@ double mg_cost_in_parallel(const mg_cost_table *table, double serial_ns, double 
     return serial_ns / (1 + table->thread_efficiency * larger(0, threads - 1));
 }
 
+double mg_cost_parallelism(const mg_cost_table *table, const mg_work *work, int threads)
+{
+    double busy = (work->entries + work->wedges) / work->steps / table->entries_per_thread;
+    return 1 / mg_cost_in_parallel(table, 1, smaller(threads, busy));
+}
+
 double mg_cost_cpu_ns(const mg_cost_table *table, MGrB_Analysis analysis, mg_executor executor,
                       const mg_work *work, int threads)
 {
     const mg_rates *rates = &table->rates[analysis][executor];
-    double busy = (work->entries + work->wedges) / work->steps / table->entries_per_thread;
     return rates->call + rates->step * work->steps +
-           mg_cost_in_parallel(table, divisible_ns(rates, work), smaller(threads, busy));
+           divisible_ns(rates, work) / mg_cost_parallelism(table, work, threads);
 }
 
 double mg_cost_kernel_ns(const mg_cost_table *table, MGrB_Analysis analysis, const mg_work *work,

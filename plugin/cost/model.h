@@ -33,6 +33,10 @@ typedef struct {
 
 mg_work mg_cost_work(const mg_problem *problem, const mg_graph_profile *graph);
 
+/* How many times quicker than one thread these threads are on this work. Small steps cannot keep
+ * them all busy. */
+double mg_cost_parallelism(const mg_cost_table *table, const mg_work *work, int threads);
+
 /* A CPU executor's time. */
 double mg_cost_cpu_ns(const mg_cost_table *table, MGrB_Analysis analysis, mg_executor executor,
                       const mg_work *work, int threads);

@@ -19,6 +19,8 @@ bool mg_tool_last_estimates(mg_estimates *out)
                           .model_native_ms = model[MG_NATIVE] / 1e6,
                           .model_device_ms = model[MG_ON_DEVICE] / 1e6,
                           .work = decision->work};
+    if (decision->estimated)
+        out->parallelism = mg_cost_parallelism(&mg_costs, &out->work, mg_host_threads());
     return decision->estimated;
 }
 

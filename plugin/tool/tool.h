@@ -32,7 +32,8 @@ const char *mg_tool_last_decision(void);
 typedef struct {
     double library_ms, native_ms, device_ms;                   /* with the matrix's history */
     double model_library_ms, model_native_ms, model_device_ms; /* from the table alone */
-    mg_work work; /* what the table's rates were multiplied by */
+    mg_work work;       /* what the table's rates were multiplied by */
+    double parallelism; /* and what the CPU's work was then divided by */
 } mg_estimates;
 
 /* False if the call had no estimates, as in mode off or on a tiny matrix. */
