@@ -1,267 +1,374 @@
-/* Betweenness centrality (Brandes, 2001), from each source in turn.
+/* Betweenness centrality (Brandes, 2001), for up to 32 sources at once, which share their passes
+ * over the graph as in multi-source BFS (Then and others, 2014).
  *
- * The forward sweep counts shortest paths level by level: by a push, or by a pull when the frontier
- * has more edges than the rest of the graph. Each level is appended to one queue, which the
- * backward sweep reads from its end. That sweep keeps each dependency divided by the vertex's
- * paths,
+ * reached_d(v) has a bit for each source that is within d edges of v. An edge (u, v) lies on a
+ * shortest path from level d for exactly the sources in reached_d(u) & ~reached_d(v), and both
+ * sweeps use that one test. While a step reads reached_d from one copy, it brings the other copy to
+ * reached_(d+1) going forward, or to reached_(d-1) going back. So a level takes one step each way.
  *
- *     dependency(u) = the sum of 1 / paths(v) + dependency(v) over the successors v of u,
+ * Level d holds the vertices whose bits changed at d. The forward sweep appends each level to one
+ * queue, with the bits as they were before, and the backward sweep reads it from its end. With
+ * in-edges alone, a forward step looks at every row that some source has not reached.
  *
- * so a level is complete after one step. With in-edges alone there is no queue: every level is a
- * pull, and the backward sweep scatters from the rows of the successors. */
-#include "backend/betweenness_args.h"
-#include "steps/bits.cuh"
-#include "steps/frontier.cuh"
-#include "steps/step_loop.cuh"
+ * path_counts.cuh has the arithmetic. */
+#include "algorithms/path_counts.cuh"
+#include "steps/traversal.cuh"
 #include "steps/visit.cuh"
 
 namespace
 {
 
-constexpr u32 UNSEEN = UINT32_MAX;
+/* A Queue that also logs each vertex's old bits. So a vertex with an empty row takes an item too.
+ */
+struct level_queue {
+    mg_chunk *items;
+    u32 *before;
+    const u32 *reached;
 
-enum { FOUND, ITEMS, EDGES }; /* the counters's counts */
+    MG_DEVICE u32 items_for(u32 degree) const
+    {
+        return mg_vertex_queue{}.items_for(degree) + (degree == 0);
+    }
 
-/* The paths that reach each unseen vertex from the frontier. */
-struct path_fold {
-    typedef double Sum;
-    const mg_betweenness_args &a;
-
-    MG_DEVICE Sum nothing() const
+    MG_DEVICE void put(u32 position, mg_chunk item) const
     {
-        return 0;
-    }
-    MG_DEVICE bool wants(u32 row) const
-    {
-        return a.levels[row] == UNSEEN;
-    }
-    MG_DEVICE void add(Sum &sum, u32, u32 column, u64) const
-    {
-        if (mg_has_bit(a.frontier, column))
-            sum += a.counts[column].paths;
-    }
-    MG_DEVICE void merge(Sum &sum, u32 lane) const
-    {
-        sum += mg_shuffle(sum, lane);
-    }
-    MG_DEVICE void emit(u32 row, Sum sum, bool) const
-    {
-        if (sum > 0)
-            mg_atomic_add(&a.counts[row].paths, sum);
+        items[position] = item;
+        before[position] = reached[item.row];
     }
 };
 
-/* Adds each lane's term to the dependency of its vertex, with one atomic for each run of lanes that
- * have the same vertex. */
-MG_DEVICE void add_dependencies(mg_path_counts *counts, u32 vertex, double term)
-{
-    if (!mg_ballot(term != 0))
-        return;
-    u32 ends = mg_ballot(mg_shuffle(vertex, mg_lane() + 1) != vertex) | 1U << (MG_WARP - 1);
-    u32 followers = mg_lowest_bit(ends >> mg_lane());
-    MG_UNROLL
-    for (u32 distance = 1; distance < MG_WARP; distance *= 2) {
-        double later = mg_shuffle(term, mg_lane() + distance);
-        term += distance <= followers ? later : 0;
-    }
-    bool leads = (ends << 1 | 1) >> mg_lane() & 1;
-    if (leads && term != 0)
-        mg_atomic_add(&counts[vertex].dependency, term);
-}
-
 struct betweenness {
     typedef mg_betweenness_args Args;
-    enum Phase : u8 { SEED, PUSH, MARK, PULL, COLLECT, BACKWARD };
+    enum Phase : u8 { FORWARD, EXPONENTS, BACKWARD, CLEAR, SEED, START_SCALING };
 
     struct State {
-        u64 unexplored;        /* edges that leave no level so far */
-        u32 first, end, edges; /* of the current level, in the queue */
+        mg_frontier level_items, later_items; /* of `level`; and going back, of the one after it */
+        u32 first;                            /* of `level`, in the queue */
         u32 level, sources_done;
         Phase phase;
-        bool done;
+        bool from_later; /* the backward step walks the in-edges of the later level */
+        bool scaled, done;
     };
 
     static MG_DEVICE State start(const Args &)
     {
-        return {};
+        State s = {};
+        s.phase = CLEAR;
+        return s;
     }
 
-    /* Adds up the last source's dependencies, and starts from the next if there is one. */
-    static MG_DEVICE void seed(const Args &a, mg_team team, const State &s,
-                               mg_step_counters *counters)
+    static MG_DEVICE u32 batch_size(const Args &a, const State &s)
     {
-        u32 source = s.sources_done < a.source_count ? (u32)a.sources[s.sources_done] : UNSEEN;
-        for (u32 vertex = team.rank; vertex < a.vertices; vertex += team.size) {
-            mg_path_counts &counts = a.counts[vertex];
-            a.centrality[vertex] =
-                s.sources_done ? a.centrality[vertex] + counts.paths * counts.dependency : 0;
-            if (source == UNSEEN)
+        return mg_least(a.source_count - s.sources_done, 1U << a.batch_bits);
+    }
+
+    static MG_DEVICE const u32 *reached(const Args &a, const State &s)
+    {
+        return a.reached[s.level % 2];
+    }
+
+    static MG_DEVICE u32 *other_copy(const Args &a, const State &s)
+    {
+        return a.reached[~s.level % 2];
+    }
+
+    static MG_DEVICE u32 sources_along(const u32 *bits, u32 from, u32 to)
+    {
+        return bits[from] & ~bits[to];
+    }
+
+    /* Adds up the last batch's dependencies, and clears the counts if another batch follows. */
+    static MG_DEVICE void clear(const Args &a, mg_team team, const State &s)
+    {
+        u32 lanes = 1U << a.batch_bits;
+        u64 pairs = (u64)a.vertices << a.batch_bits;
+        bool is_first = s.sources_done == 0, is_last = s.sources_done == a.source_count;
+        for (u64 i = team.rank; i < mg_whole_warps(pairs); i += team.size) {
+            mg_path_counts counts = i < pairs && !is_first ? a.counts[i] : mg_path_counts{};
+            double sum = counts.paths * counts.dependency;
+            for (u32 distance = is_first ? 0 : lanes / 2; distance; distance /= 2)
+                sum += mg_shuffle(sum, mg_lane() ^ distance);
+            if (i < pairs && !is_last)
+                a.counts[i] = mg_path_counts{};
+            if (i >= pairs || (i & (lanes - 1)) != 0)
                 continue;
-            counts = {vertex == source ? 1.0 : 0.0, 0};
-            a.levels[vertex] = vertex == source ? 0 : UNSEEN;
+            u64 vertex = i >> a.batch_bits;
+            a.centrality[vertex] = is_first ? 0 : a.centrality[vertex] + sum;
+            a.reached[0][vertex] = a.reached[1][vertex] = 0;
         }
-        if (team.rank < MG_WARP && a.queue)
-            mg_warp_add(&counters->count[EDGES],
-                        mg_enqueue(a.out, a.queue, &counters->count[ITEMS], source,
-                                   !team.rank && source != UNSEEN));
     }
 
-    static MG_DEVICE void push(const Args &a, mg_team team, const State &s,
-                               mg_step_counters *counters)
+    static MG_DEVICE void seed(const Args &a, const mg_step &step, const State &s)
     {
-        u32 found = 0;
-        u64 edges = 0;
-        mg_push(team, a.out, a.queue + s.first, s.end - s.first, [&](const mg_edges &e) {
-            u32 levels[MG_BATCH];
-            bool won[MG_BATCH];
-            MG_UNROLL
-            for (u32 j = 0; j < MG_BATCH; j++)
-                levels[j] = e.live[j] ? mg_load_racy(a.levels + e.to[j]) : 0;
-            MG_UNROLL
-            for (u32 j = 0; j < MG_BATCH; j++) {
-                if (levels[j] > s.level)
-                    mg_atomic_add(&a.counts[e.to[j]].paths, a.counts[e.from[j]].paths);
-                if (levels[j] == UNSEEN)
-                    levels[j] = mg_atomic_exchange(a.levels + e.to[j], s.level + 1);
-            }
-            MG_UNROLL
-            for (u32 j = 0; j < MG_BATCH; j++) {
-                won[j] = levels[j] == UNSEEN;
-                found += won[j];
-            }
-            edges += mg_enqueue(a.out, a.queue + s.end, &counters->count[ITEMS], e.to, won);
-        });
-        mg_warp_add<u64>(&counters->count[FOUND], found);
-        mg_warp_add(&counters->count[EDGES], edges);
+        u32 source = step.team.rank;
+        if (source >= batch_size(a, s))
+            return;
+        u32 vertex = (u32)a.sources[s.sources_done + source];
+        a.counts[(u64)vertex << a.batch_bits | source].paths = 1;
+        if (mg_atomic_or(a.reached[0] + vertex, 1U << source) == 0)
+            mg_enqueue_vertex(step, a.graph, level_queue{a.queue, a.reached_before, a.reached[1]},
+                              vertex);
     }
 
-    /* Makes the next level of the vertices that the pull gave paths to. */
-    static MG_DEVICE void collect(const Args &a, mg_team team, const State &s,
-                                  mg_step_counters *counters)
-    {
-        u32 found = 0;
-        u64 edges = 0;
-        for (u32 base = team.rank; base < mg_whole_warps(a.vertices);
-             base += MG_BATCH * team.size) {
-            u32 vertices[MG_BATCH];
-            bool fresh[MG_BATCH];
-            MG_UNROLL
-            for (u32 j = 0; j < MG_BATCH; j++) {
-                u32 vertex = vertices[j] = base + j * team.size;
-                fresh[j] =
-                    vertex < a.vertices && a.levels[vertex] == UNSEEN && a.counts[vertex].paths > 0;
-                found += fresh[j];
-            }
-            MG_UNROLL
-            for (u32 j = 0; j < MG_BATCH; j++)
-                if (fresh[j])
-                    a.levels[vertices[j]] = s.level + 1;
-            if (a.queue)
-                edges +=
-                    mg_enqueue(a.out, a.queue + s.end, &counters->count[ITEMS], vertices, fresh);
+    /* The forward step of one level, or the pass for its exponents. */
+    struct forward_step {
+        const Args &a;
+        const State &s;
+        mg_edge_transfer<true> transfer;
+
+        MG_DEVICE forward_step(const Args &args, const State &state, mg_step_counters *counters)
+            : a(args), s(state), transfer{args, counters, state.scaled, state.phase == EXPONENTS}
+        {
         }
-        mg_warp_add<u64>(&counters->count[FOUND], found);
-        mg_warp_add(&counters->count[EDGES], edges);
-    }
 
-    static MG_DEVICE double share_of(const Args &a, u32 successor)
-    {
-        return 1 / a.counts[successor].paths + a.counts[successor].dependency;
-    }
+        MG_DEVICE level_queue next_level() const
+        {
+            u32 end = s.first + s.level_items.items;
+            return {a.queue + end, a.reached_before + end, reached(a, s)};
+        }
 
-    static MG_DEVICE void gather_back(const Args &a, mg_team team, const State &s)
-    {
-        mg_push(team, a.out, a.queue + s.first, s.end - s.first, [&](const mg_edges &e) {
-            bool follows[MG_BATCH];
-            MG_UNROLL
-            for (u32 j = 0; j < MG_BATCH; j++)
-                follows[j] = e.live[j] && a.levels[e.to[j]] == s.level + 1;
-            MG_UNROLL
-            for (u32 j = 0; j < MG_BATCH; j++)
-                add_dependencies(a.counts, e.from[j], follows[j] ? share_of(a, e.to[j]) : 0);
-        });
-    }
+        /* The other copy is a level behind. The team's last threads bring it up to date, since they
+         * are the least likely to have edges too. */
+        MG_DEVICE void catch_up(mg_team team) const
+        {
+            const mg_frontier &items = s.level_items;
+            if (transfer.exponents_only)
+                return;
+            if (team.rank == team.size - 1)
+                a.spans[s.level] = {s.first, items.items,
+                                    (u32)mg_least<u64>(items.edges, UINT32_MAX),
+                                    items.padding_bits};
+            MG_NO_UNROLL
+            for (u64 i = team.size - 1 - team.rank; i < items.items; i += team.size) {
+                u32 vertex = a.queue[s.first + i].row;
+                mg_atomic_or(other_copy(a, s) + vertex, reached(a, s)[vertex]);
+            }
+        }
 
-    static MG_DEVICE void scatter_back(const Args &a, mg_team team, const State &s)
-    {
-        mg_visit_rows(
-            team, a.in, [&](u32 row) { return a.levels[row] == s.level + 1; },
-            [&](u32 row, u32 column, u64) {
-                if (a.levels[column] == s.level)
-                    mg_atomic_add(&a.counts[column].dependency, share_of(a, row));
+        /* Marks `to` as reached, and returns whether this is the first edge to do so in the step.
+         */
+        MG_DEVICE bool claim(u32 to, u32 sources) const
+        {
+            return sources && !transfer.exponents_only &&
+                   !(mg_atomic_or(other_copy(a, s) + to, sources) & ~reached(a, s)[to]);
+        }
+
+        MG_DEVICE bool follow(u32 from, u32 to) const
+        {
+            u32 sources = sources_along(reached(a, s), from, to);
+            bool is_first = claim(to, sources);
+            transfer.by_thread(from, to, sources);
+            return is_first;
+        }
+
+        /* `scope` is the grid's step, or the counters of a block that works alone. */
+        template <class Scope> MG_DEVICE void push_padded(const Scope &scope) const
+        {
+            mg_push_padded(scope, {a.graph, a.queue + s.first, s.level_items}, next_level(),
+                           [&](u32 from, u32 to, u64) { return follow(from, to); });
+        }
+
+        MG_DEVICE void push(const mg_step &step) const
+        {
+            const mg_frontier &items = s.level_items;
+            mg_queue_counts counts = {};
+            mg_push(mg_team_for_push(step.team, items.items, items.edges), a.graph,
+                    a.queue + s.first, items.items, [&](const mg_edges &e) {
+                        u32 sources[MG_BATCH];
+                        bool is_first[MG_BATCH];
+                        MG_UNROLL
+                        for (u32 j = 0; j < MG_BATCH; j++) /* none where both ends are 0 */
+                            sources[j] = sources_along(reached(a, s), e.from[j], e.to[j]);
+                        MG_UNROLL
+                        for (u32 j = 0; j < MG_BATCH; j++)
+                            is_first[j] = claim(e.to[j], sources[j]);
+                        mg_append(counts, a.graph, next_level(), step.queue_length, e.to, is_first);
+                        transfer.by_warp(e.from, e.to, sources);
+                    });
+            mg_count_queued(step.counters, counts);
+        }
+
+        MG_DEVICE void pull(const mg_step &step) const
+        {
+            u32 all = UINT32_MAX >> (32 - batch_size(a, s));
+            mg_visit_rows(
+                step.team, a.graph, [&](u32 row) { return reached(a, s)[row] != all; },
+                [&](u32 to, u32 from, u64) {
+                    if (follow(from, to))
+                        mg_enqueue_vertex(step, a.graph, next_level(), to);
+                });
+        }
+
+        MG_DEVICE void run(const mg_step &step) const
+        {
+            catch_up(step.team);
+            if (!a.lists_out_edges)
+                pull(step);
+            else if (s.level_items.fits(step.team))
+                push_padded(step);
+            else
+                push(step);
+        }
+    };
+
+    struct backward_step {
+        const Args &a;
+        const State &s;
+        mg_edge_transfer<false> transfer;
+
+        MG_DEVICE backward_step(const Args &args, const State &state, mg_step_counters *counters)
+            : a(args), s(state), transfer{args, counters, state.scaled, false}
+        {
+        }
+
+        MG_DEVICE mg_padded_rows rows() const
+        {
+            return {a.graph, a.queue + s.first + (s.from_later ? s.level_items.items : 0),
+                    s.from_later ? s.later_items : s.level_items};
+        }
+
+        /* Undoes this level and the later one in the other copy. A vertex's older bits are a subset
+         * of its newer ones, and so the smaller number. */
+        MG_DEVICE void roll_back(mg_team team) const
+        {
+            u32 items = s.level_items.items + s.later_items.items;
+            MG_NO_UNROLL
+            for (u64 i = team.size - 1 - team.rank; i < items; i += team.size)
+                mg_atomic_min(other_copy(a, s) + a.queue[s.first + i].row,
+                              a.reached_before[s.first + i]);
+        }
+
+        MG_DEVICE void follow_padded(u32 index) const
+        {
+            rows().visit_entry(index, [&](u32 row, u32 column, u64) {
+                u32 from = s.from_later ? column : row, to = s.from_later ? row : column;
+                transfer.by_thread(from, to, sources_along(reached(a, s), from, to));
             });
-    }
+        }
 
-    static MG_DEVICE void run(const Args &a, mg_team team, const State &s,
-                              mg_step_counters *counters)
+        MG_DEVICE void run(mg_team team) const
+        {
+            roll_back(team);
+            const mg_frontier &items = rows().frontier;
+            if (items.fits(team)) {
+                if (mg_padded_index(mg_thread()) < items.threads())
+                    follow_padded(mg_padded_index(mg_thread()));
+                return;
+            }
+            mg_push(team, a.graph, rows().queue, items.items, [&](const mg_edges &e) {
+                u32 from[MG_BATCH], to[MG_BATCH], sources[MG_BATCH];
+                MG_UNROLL
+                for (u32 j = 0; j < MG_BATCH; j++) {
+                    from[j] = s.from_later ? e.to[j] : e.from[j];
+                    to[j] = s.from_later ? e.from[j] : e.to[j];
+                    sources[j] = sources_along(reached(a, s), from[j], to[j]);
+                }
+                transfer.by_warp(from, to, sources);
+            });
+        }
+
+        MG_DEVICE void run_in_block() const
+        {
+            roll_back(mg_block_team());
+            MG_NO_UNROLL
+            for (u32 i = mg_thread(); i < (u32)rows().frontier.threads(); i += mg_block_size())
+                follow_padded(i);
+        }
+    };
+
+    static MG_DEVICE void run(const Args &a, const mg_step &step, const State &s)
     {
-        if (team.rank == 0 && (s.phase == PUSH || (s.phase == MARK && a.queue)))
-            a.spans[s.level] = {s.first, s.edges};
-        if (s.phase == PUSH)
-            push(a, team, s, counters);
-        else if (s.phase == BACKWARD && a.queue)
-            gather_back(a, team, s);
+        if (s.phase == FORWARD || s.phase == EXPONENTS)
+            forward_step(a, s, step.counters).run(step);
         else if (s.phase == BACKWARD)
-            scatter_back(a, team, s);
-        else if (s.phase == MARK)
-            mg_fill_bits(team, a.frontier, a.vertices,
-                         [&](u32 vertex) { return a.levels[vertex] == s.level; });
-        else if (s.phase == PULL)
-            mg_fold_rows(team, a.in, path_fold{a});
-        else if (s.phase == COLLECT)
-            collect(a, team, s, counters);
+            backward_step(a, s, step.counters).run(step.team);
+        else if (s.phase == CLEAR)
+            clear(a, step.team, s);
+        else if (s.phase == SEED)
+            seed(a, step, s);
         else
-            seed(a, team, s, counters);
+            for (u64 i = step.team.rank; i < (u64)a.vertices << a.batch_bits; i += step.team.size)
+                a.exponents[i] = 0;
     }
 
-    /* Moves to the level that the last step queued. A pull also passes over all the vertices. */
-    static MG_DEVICE void step_forward(const Args &a, State &s, const mg_step_counters &counters)
+    static MG_DEVICE bool fits_one_block(const Args &a, const State &s)
     {
-        u64 edges = counters.count[EDGES];
-        s.first = s.end;
-        s.end += (u32)counters.count[ITEMS];
-        s.edges = (u32)mg_least<u64>(edges, UINT32_MAX);
-        s.unexplored -= edges;
-        s.phase = !a.queue || (a.frontier && edges > s.unexplored + a.vertices) ? MARK : PUSH;
+        if (s.phase == BACKWARD)
+            return s.level_items.fits_one_block() && s.later_items.fits_one_block();
+        return s.phase <= EXPONENTS && a.lists_out_edges && s.level_items.fits_one_block();
     }
 
-    /* Neither the last level nor the source has a dependency to find. */
-    static MG_DEVICE void step_back(const Args &a, State &s)
+    static MG_DEVICE void run_in_block(const Args &a, const State &s, mg_step_counters *counters)
     {
-        if (s.level <= 1) {
-            s.sources_done++;
-            s.phase = SEED;
+        if (s.phase == BACKWARD) {
+            backward_step(a, s, counters).run_in_block();
             return;
         }
-        s.level--;
-        s.phase = BACKWARD;
-        if (a.queue) {
-            s.end = s.first;
-            s.first = a.spans[s.level].first;
-            s.edges = a.spans[s.level].edges;
+        forward_step forward(a, s, counters);
+        forward.catch_up(mg_block_team());
+        forward.push_padded(counters);
+    }
+
+    /* The sources themselves have no dependency, so the backward sweep ends above level 0. */
+    static MG_DEVICE bool finish_batch(const Args &a, State &s)
+    {
+        if (s.level > 1)
+            return false;
+        s.sources_done += batch_size(a, s);
+        s.phase = CLEAR;
+        return true;
+    }
+
+    static MG_DEVICE void step_forward(const Args &a, State &s, const mg_step_counters &counters)
+    {
+        if (counters.queued > 0) {
+            s.first += s.level_items.items;
+            s.level_items = mg_frontier_of(counters);
+            s.level++;
+            s.phase = s.scaled                            ? EXPONENTS
+                      : counters.flags & MG_NEEDS_SCALING ? START_SCALING
+                                                          : FORWARD;
+        } else if (!finish_batch(a, s)) {
+            /* The last level has no successors, so its step only rolls back. */
+            s.later_items = {};
+            s.from_later = true;
+            s.phase = BACKWARD;
         }
+    }
+
+    /* From the later level, each term is an atomic of its own, so it must have far fewer edges. */
+    static MG_DEVICE void step_back(const Args &a, State &s)
+    {
+        if (finish_batch(a, s))
+            return;
+        mg_level_span span = a.spans[--s.level];
+        s.later_items = s.level_items;
+        s.level_items = {span.edges, span.items, span.padding_bits};
+        s.first = span.first;
+        s.from_later =
+            !a.lists_out_edges || (a.lists_in_edges && s.later_items.edges < span.edges / 2);
     }
 
     static MG_DEVICE void advance(const Args &a, State &s, const mg_step_counters &counters)
     {
-        if (s.phase == MARK || s.phase == PULL) {
-            s.phase = (Phase)(s.phase + 1);
-        } else if (s.phase == SEED) {
-            s.done = s.sources_done == a.source_count;
-            s.level = s.end = 0;
-            s.unexplored = a.out.entries;
+        if (s.phase == FORWARD) {
             step_forward(a, s, counters);
-        } else if (s.phase != BACKWARD && counters.count[FOUND] > 0) {
-            s.level++;
-            step_forward(a, s, counters);
-        } else {
+        } else if (s.phase == BACKWARD) {
             step_back(a, s);
+        } else if (s.phase == EXPONENTS) {
+            s.phase = FORWARD;
+        } else if (s.phase == START_SCALING) {
+            s.scaled = true;
+            s.phase = EXPONENTS;
+        } else if (s.phase == CLEAR) {
+            s.done = s.sources_done == a.source_count;
+            s.phase = SEED;
+        } else {
+            s.level_items = mg_frontier_of(counters);
+            s.first = s.level = 0;
+            s.scaled = false;
+            s.phase = FORWARD;
         }
-    }
-
-    static MG_DEVICE bool is_small(const Args &a, const State &s)
-    {
-        return a.queue && (s.phase == PUSH || s.phase == BACKWARD) && mg_push_is_small(s.edges);
     }
 
     static MG_DEVICE void report(const State &, u64 *)

@@ -3,37 +3,40 @@
  * A push claims each new vertex by an atomic on the visited bits, and queues it. A pull lets each
  * unvisited vertex look for a visited in-neighbour, which can only be in the last frontier. It
  * writes the other copy of the visited bits, a word from each ballot, so it needs no atomics and no
- * frontier of its own: that is the difference between the two copies. */
+ * frontier of its own: that is the difference between the two copies.
+ *
+ * A search that reaches few vertices ends by packing them, so that the host copies only those. */
 #include "backend/bfs_args.h"
-#include "steps/bits.cuh"
-#include "steps/frontier.cuh"
-#include "steps/step_loop.cuh"
+#include "steps/traversal.cuh"
 
 namespace
 {
 
-/* Pull once a growing frontier has more than 1/PULL_EDGES of the unexplored edges, and enough to
- * pay for a pass over the vertices. Push again once it shrinks to 1/PUSH_VERTICES of them. */
-constexpr u64 PULL_EDGES = 24, PULL_VERTICES = 8, PUSH_VERTICES = 64;
-
-enum { FOUND, ITEMS, EDGES }; /* the counters's counts */
+/* Pushing an edge is taken to cost as much as this many probes of a pull, since it may also claim
+ * and queue a vertex. */
+constexpr float PROBES_PER_PUSH = 4;
+/* A pull passes over all the vertices, so it needs an edge in the frontier for every PULL_VERTICES
+ * of them. The search pushes again once the frontier has shrunk to 1 in PUSH_VERTICES. */
+constexpr u32 PULL_VERTICES = 8, PUSH_VERTICES = 64;
 
 struct bfs {
     typedef mg_bfs_args Args;
-    enum Phase : u8 { SEED, PUSH, PULL, REQUEUE, FINISH };
+    enum Phase : u8 { PUSH, SEED, PULL, REQUEUE, COUNT_SEGMENTS, PACK };
 
     struct State {
-        u64 items, edges, unexplored; /* of the queue, and of the rest of the graph */
-        u32 level, frontier, reached;
-        u8 bits, queue; /* which copy is current */
+        mg_frontier frontier;
+        u64 explored;       /* the edges of all the frontiers that have been queued */
+        u32 found, reached; /* vertices in the last level, and in all */
+        u32 level;
+        u32 bits, queue; /* which copy is current */
         Phase phase;
         bool done;
     };
 
-    static MG_DEVICE State start(const Args &a)
+    static MG_DEVICE State start(const Args &)
     {
         State s = {};
-        s.unexplored = a.out.entries;
+        s.phase = SEED;
         return s;
     }
 
@@ -45,28 +48,41 @@ struct bfs {
             a.level[vertex] = level;
     }
 
-    static MG_DEVICE void seed(const Args &a, mg_team team, mg_step_counters *counters)
+    static MG_DEVICE void seed(const Args &a, const mg_step &step)
     {
-        for (u32 word = team.rank; word <= (a.vertices - 1) / 32; word += team.size)
+        for (u32 word = step.team.rank; word < mg_bit_words(a.vertices); word += step.team.size)
             a.visited[0][word] = word == a.source / 32 ? 1U << (a.source % 32) : 0;
-        if (team.rank >= MG_WARP)
+        if (step.team.rank != 0)
             return;
-        u64 edges = a.out.offsets ? mg_enqueue(a.out, a.queues[0], &counters->count[ITEMS],
-                                               a.source, team.rank == 0)
-                                  : 0;
-        if (team.rank == 0) {
-            record(a, a.source, a.source, 0);
-            counters->count[FOUND] = 1;
-            counters->count[EDGES] = edges;
-        }
+        record(a, a.source, a.source, 0);
+        if (a.out.offsets)
+            mg_enqueue_vertex(step, a.out, mg_vertex_queue{a.queues[0]}, a.source);
+        else
+            step.counters->sums[MG_QUEUED_VERTICES] = 1;
     }
 
-    static MG_DEVICE void push(const Args &a, mg_team team, const State &s,
-                               mg_step_counters *counters)
+    /* `scope` is the grid's step, or the counters of a block that works alone. */
+    template <class Scope>
+    static MG_DEVICE void push_padded(const Args &a, const Scope &scope, const State &s)
     {
-        u32 *visited = a.visited[s.bits], found = 0;
-        u64 edges = 0;
-        mg_push(team, a.out, a.queues[s.queue], s.items, [&](const mg_edges &e) {
+        u32 *visited = a.visited[s.bits];
+        mg_push_padded(scope, {a.out, a.queues[s.queue], s.frontier},
+                       mg_vertex_queue{a.queues[s.queue ^ 1]}, [&](u32 from, u32 to, u64) {
+                           u32 bit = 1U << (to % 32);
+                           if (mg_atomic_or(visited + to / 32, bit) & bit)
+                               return false;
+                           record(a, to, from, s.level);
+                           return true;
+                       });
+    }
+
+    /* In a large frontier most edges lead to visited vertices, so it looks before it claims. */
+    static MG_DEVICE void push(const Args &a, const mg_step &step, const State &s)
+    {
+        u32 *visited = a.visited[s.bits];
+        mg_queue_counts counts = {};
+        mg_team team = mg_team_for_push(step.team, s.frontier.items, s.frontier.edges);
+        mg_push(team, a.out, a.queues[s.queue], s.frontier.items, [&](const mg_edges &e) {
             u32 seen[MG_BATCH];
             bool won[MG_BATCH];
             MG_UNROLL
@@ -79,23 +95,22 @@ struct bfs {
             MG_UNROLL
             for (u32 j = 0; j < MG_BATCH; j++) {
                 won[j] = !(seen[j] >> (e.to[j] % 32) & 1);
-                found += won[j];
                 if (won[j])
                     record(a, e.to[j], e.from[j], s.level);
             }
-            edges += mg_enqueue(a.out, a.queues[s.queue ^ 1], &counters->count[ITEMS], e.to, won);
+            mg_append(counts, a.out, mg_vertex_queue{a.queues[s.queue ^ 1]}, step.queue_length,
+                      e.to, won);
         });
-        mg_warp_add<u64>(&counters->count[FOUND], found);
-        mg_warp_add(&counters->count[EDGES], edges);
+        mg_count_queued(step.counters, counts);
     }
 
-    static MG_DEVICE void pull(const Args &a, mg_team team, const State &s,
-                               mg_step_counters *counters)
+    static MG_DEVICE void pull(const Args &a, const mg_step &step, const State &s)
     {
         const u32 *visited = a.visited[s.bits];
         u32 found = 0;
-        for (u64 i = team.rank; i < mg_whole_warps(a.vertices); i += team.size) {
-            u32 vertex = (u32)i, seen = visited[vertex / 32];
+        for (u32 vertex = step.team.rank; vertex < mg_whole_warps(a.vertices);
+             vertex += step.team.size) {
+            u32 seen = visited[vertex / 32];
             u32 parent = mg_first_hit(a.in, vertex, vertex < a.vertices && !(seen >> mg_lane() & 1),
                                       [&](u32 u) { return mg_has_bit(visited, u); });
             if (parent != MG_NO_COLUMN)
@@ -106,84 +121,145 @@ struct bfs {
             found += mg_popcount(fresh);
         }
         if (mg_lane() == 0 && found)
-            mg_atomic_add(&counters->count[FOUND], (u64)found);
+            mg_atomic_count(&step.counters->sums[MG_QUEUED_VERTICES], (u64)found);
     }
 
-    /* Queues what the last pull found. A lane takes a word, since few bits are set. */
-    static MG_DEVICE void requeue(const Args &a, mg_team team, const State &s,
-                                  mg_step_counters *counters)
+    /* Queues what the last pull found. */
+    static MG_DEVICE void requeue(const Args &a, const mg_step &step, const State &s)
     {
-        u64 edges = 0, words = mg_whole_warps(a.vertices) / 32;
-        for (u64 word = team.rank; word < mg_whole_warps(words); word += team.size) {
-            u32 fresh = word < words ? a.visited[0][word] ^ a.visited[1][word] : 0;
-            for (; mg_ballot(fresh); fresh &= fresh - 1)
-                edges += mg_enqueue(a.out, a.queues[s.queue], &counters->count[ITEMS],
-                                    (u32)word * 32 + (fresh ? mg_lowest_bit(fresh) : 0), fresh);
+        u32 words = mg_bit_words(a.vertices);
+        for (u32 word = step.team.rank; mg_block_has_work(word, words); word += step.team.size)
+            mg_enqueue_bits(step, a.out, mg_vertex_queue{a.queues[s.queue]}, word,
+                            word < words ? a.visited[0][word] ^ a.visited[1][word] : 0);
+    }
+
+    /* The warp calls use(word, bits) for the visited bits of a segment, a word for each lane. */
+    template <class Use>
+    static MG_DEVICE void scan_segment(const Args &a, const State &s, u32 segment, Use use)
+    {
+        u32 words = mg_bit_words(a.vertices), length = (words - 1) / a.segments + 1;
+        u32 end = mg_least((segment + 1) * length, words);
+        for (u32 word = segment * length + mg_lane(); word - mg_lane() < end; word += MG_WARP)
+            use(word, word < end ? a.visited[s.bits][word] : 0);
+    }
+
+    static MG_DEVICE void count_segments(const Args &a, mg_team team, const State &s)
+    {
+        for (u32 segment = team.warp; segment < a.segments; segment += team.warps) {
+            u32 count = 0;
+            scan_segment(a, s, segment, [&](u32, u32 bits) { count += mg_popcount(bits); });
+            count = mg_warp_sum(count);
+            if (mg_lane() == 0)
+                a.segment_counts[segment] = count;
         }
-        mg_warp_add(&counters->count[EDGES], edges);
     }
 
-    /* Spreads the visited bits into the bytes of a GraphBLAS bitmap, four at a time. */
-    static MG_DEVICE void finish(const Args &a, mg_team team, const State &s)
+    /* A segment's records follow those of all earlier segments, so they come out in order. */
+    static MG_DEVICE void pack(const Args &a, mg_team team, const State &s)
     {
-        for (u32 i = team.rank; i <= (a.vertices - 1) / 4; i += team.size)
-            a.reached[i] = (a.visited[s.bits][i / 8] >> (i % 8 * 4) & 15) * 0x204081 & 0x01010101;
+        u32 record_words = 1 + (a.level != nullptr) + (a.parent != nullptr);
+        for (u32 segment = team.warp; segment < a.segments; segment += team.warps) {
+            if (a.segment_counts[segment] == 0)
+                continue;
+            u32 earlier = 0;
+            for (u32 other = mg_lane(); other < segment; other += MG_WARP)
+                earlier += a.segment_counts[other];
+            earlier = mg_warp_sum(earlier);
+            scan_segment(a, s, segment, [&](u32 word, u32 bits) {
+                u32 through = mg_warp_scan(mg_popcount(bits));
+                u32 *out = a.packed + (u64)(earlier + through - mg_popcount(bits)) * record_words;
+                earlier += mg_shuffle(through, MG_WARP - 1);
+                MG_NO_UNROLL
+                for (; bits; bits &= bits - 1) {
+                    u32 vertex = word * 32 + mg_lowest_bit(bits);
+                    *out++ = vertex;
+                    if (a.level)
+                        *out++ = a.level[vertex];
+                    if (a.parent)
+                        *out++ = a.parent[vertex];
+                }
+            });
+        }
     }
 
-    static MG_DEVICE void run(const Args &a, mg_team team, const State &s,
-                              mg_step_counters *counters)
+    static MG_DEVICE void run(const Args &a, const mg_step &step, const State &s)
     {
-        if (s.phase == PUSH)
-            push(a, team, s, counters);
+        if (s.phase == PUSH && s.frontier.fits(step.team))
+            push_padded(a, step, s);
+        else if (s.phase == PUSH)
+            push(a, step, s);
         else if (s.phase == PULL)
-            pull(a, team, s, counters);
+            pull(a, step, s);
         else if (s.phase == REQUEUE)
-            requeue(a, team, s, counters);
+            requeue(a, step, s);
         else if (s.phase == SEED)
-            seed(a, team, counters);
+            seed(a, step);
+        else if (s.phase == COUNT_SEGMENTS)
+            count_segments(a, step.team, s);
         else
-            finish(a, team, s);
+            pack(a, step.team, s);
+    }
+
+    static MG_DEVICE bool fits_one_block(const Args &, const State &s)
+    {
+        return s.phase == PUSH && s.frontier.fits_one_block();
+    }
+
+    static MG_DEVICE void run_in_block(const Args &a, const State &s, mg_step_counters *counters)
+    {
+        push_padded(a, counters, s);
+    }
+
+    /* An unvisited vertex probes its in-edges until one comes from the frontier, which takes about
+     * as many probes as the remaining edges outnumber the frontier's. Beamer's fixed share of the
+     * edges ignores the degree, and pulls too early where all the rows are long. */
+    static MG_DEVICE bool pull_is_cheaper(const Args &a, const State &s)
+    {
+        float edges = (float)s.frontier.edges, unexplored = (float)(a.out.entries - s.explored);
+        float unvisited = (float)(a.vertices - s.reached), pushing = PROBES_PER_PUSH * edges;
+        return unexplored < pushing || unvisited * (unexplored + edges) < pushing * edges;
+    }
+
+    static MG_DEVICE Phase next_direction(const Args &a, const State &s, bool growing)
+    {
+        if (s.phase == PUSH && s.frontier.edges <= a.vertices / PULL_VERTICES)
+            return PUSH;
+        if (!a.in.offsets || !a.out.offsets)
+            return a.in.offsets ? PULL : PUSH;
+        if (s.phase == PULL)
+            return growing || s.found > a.vertices / PUSH_VERTICES ? PULL : REQUEUE;
+        bool pays = s.frontier.edges > a.vertices / PULL_VERTICES && pull_is_cheaper(a, s);
+        return growing && pays ? PULL : PUSH;
     }
 
     static MG_DEVICE void advance(const Args &a, State &s, const mg_step_counters &counters)
     {
-        s.done = s.phase == FINISH;
-        s.items = counters.count[ITEMS];
-        s.edges = counters.count[EDGES];
-        s.unexplored -= mg_least(s.unexplored, s.edges);
+        s.frontier = mg_frontier_of(counters);
+        s.explored += s.frontier.edges;
         if (s.phase >= REQUEUE) {
-            s.phase = PUSH;
+            s.done = s.phase == PACK;
+            s.phase = s.phase == REQUEUE ? PUSH : PACK;
             return;
         }
-        u32 found = (u32)counters.count[FOUND];
-        bool growing = found > s.frontier;
-        s.frontier = found;
+        u32 found = (u32)counters.sums[MG_QUEUED_VERTICES];
+        bool growing = found > s.found;
+        s.found = found;
         s.reached += found;
         s.level++;
         s.bits ^= s.phase == PULL;
         s.queue ^= s.phase == PUSH;
-
-        if (found == 0 || s.reached == a.vertices)
-            s.phase = FINISH;
-        else if (!a.in.offsets || !a.out.offsets)
-            s.phase = a.in.offsets ? PULL : PUSH;
-        else if (s.phase == PULL)
-            s.phase = growing || found > a.vertices / PUSH_VERTICES ? PULL : REQUEUE;
-        else
-            s.phase = growing && s.edges > s.unexplored / PULL_EDGES &&
-                              s.edges > a.vertices / PULL_VERTICES
-                          ? PULL
-                          : PUSH;
-    }
-
-    static MG_DEVICE bool is_small(const Args &, const State &s)
-    {
-        return s.phase == PUSH && mg_push_is_small(s.edges);
+        if (found > 0 && s.reached < a.vertices) {
+            s.phase = next_direction(a, s, growing);
+        } else {
+            s.done = s.reached > a.packed_capacity;
+            s.phase = COUNT_SEGMENTS;
+        }
     }
 
     static MG_DEVICE void report(const State &s, u64 *result)
     {
         result[0] = s.reached;
+        result[1] = s.bits;
     }
 };
 

@@ -46,7 +46,7 @@ MG_DEVICE void flatten(u32 *labels, u32 vertex)
         mg_store_racy(labels + vertex, above);
 }
 
-struct components {
+struct components : mg_whole_grid_steps {
     typedef mg_components_args Args;
     enum Phase : u8 { SEED, FLATTEN_SEEDS, SAMPLE, FLATTEN_SAMPLE, MARK, LINK, FINISH };
 
@@ -80,10 +80,7 @@ struct components {
         u32 label = a.labels[(u64)scattered * a.graph.rows >> 32], votes = 0;
         for (u32 lane = 0; lane < MG_WARP; lane++)
             votes += mg_shuffle(label, lane) == label;
-        u64 best = (u64)votes << 32 | label;
-        for (u32 distance = MG_WARP / 2; distance; distance /= 2)
-            best = mg_greatest(best, mg_shuffle(best, mg_lane() ^ distance));
-        return (u32)best;
+        return (u32)mg_warp_max((u64)votes << 32 | label);
     }
 
     static MG_DEVICE void link_rest(const Args &a, mg_team team)
@@ -99,8 +96,9 @@ struct components {
             });
     }
 
-    static MG_DEVICE void run(const Args &a, mg_team team, const State &s, mg_step_counters *)
+    static MG_DEVICE void run(const Args &a, const mg_step &step, const State &s)
     {
+        mg_team team = step.team;
         if (s.phase == LINK) {
             link_rest(a, team);
         } else if (s.phase == MARK) {
@@ -124,11 +122,6 @@ struct components {
             s.done = true;
         else
             s.phase = s.phase == FLATTEN_SEEDS && !a.in_giant ? LINK : (Phase)(s.phase + 1);
-    }
-
-    static MG_DEVICE bool is_small(const Args &, const State &)
-    {
-        return false;
     }
 
     static MG_DEVICE void report(const State &, u64 *)

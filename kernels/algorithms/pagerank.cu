@@ -1,6 +1,11 @@
 /* PageRank by power iteration. An iteration is two steps: the shares are summed along the edges,
  * and then one pass over the vertices makes the new ranks, their change, the rank held by sinks and
- * the next shares. Ranks are FP32; the change and the sinks' rank are summed in FP64. */
+ * the next shares.
+ *
+ * Every sum over threads is a sum of integers (backend/fixed_point.h), so the ranks and the number
+ * of iterations do not depend on the schedule, the geometry or the layout. A rank stays in FP64
+ * from its sum to its share, so an iteration feeds back one FP32 rounding. More would keep a nearly
+ * bipartite graph oscillating above a tolerance of 1e-6. */
 #include "backend/pagerank_args.h"
 #include "steps/step_loop.cuh"
 #include "steps/sums.cuh"
@@ -8,122 +13,243 @@
 namespace
 {
 
-enum { CHANGE, SINK_RANK }; /* the counters's sums */
+enum { CHANGE, SINK_RANK };              /* the step's sums */
+constexpr float COUNTER_UNITS = 0x1p60F; /* in which they are kept; neither is above 2 */
 
-struct pagerank {
+/* Combines term(row, column, entry) over each row: by maximum if T is u32, and by sum if u64. */
+template <typename T, class Term> struct integer_fold {
+    typedef T Sum;
+    T *results; /* zero at the start */
+    Term term;
+
+    static MG_DEVICE T combine(T x, T y)
+    {
+        return sizeof(T) == sizeof(u32) ? mg_greatest(x, y) : x + y;
+    }
+    MG_DEVICE T nothing() const
+    {
+        return 0;
+    }
+    MG_DEVICE bool wants(u32) const
+    {
+        return true;
+    }
+    MG_DEVICE void add(T &sum, u32 row, u32 column, u64 entry) const
+    {
+        sum = combine(sum, term(row, column, entry));
+    }
+    MG_DEVICE void merge(T &sum, u32 lane) const
+    {
+        sum = combine(sum, mg_shuffle(sum, lane));
+    }
+    MG_DEVICE void emit(u32 index, T sum, bool partial) const
+    {
+        if (!partial)
+            results[index] = sum;
+        else if (sizeof(T) == sizeof(u32))
+            mg_atomic_max(results + index, sum);
+        else
+            mg_atomic_add(results + index, sum);
+    }
+};
+
+template <typename T, class Term>
+MG_DEVICE void fold_rows(mg_team team, const mg_csr &A, T *results, Term term)
+{
+    mg_fold_rows(team, A, integer_fold<T, Term>{results, term});
+}
+
+/* The same over each column, with an atomic for each entry. */
+template <typename T, class Term>
+MG_DEVICE void fold_columns(mg_team team, const mg_csr &A, T *results, Term term)
+{
+    integer_fold<T, Term> fold = {results, term};
+    mg_visit_entries(team, A, [&](u32 row, u32 column, u64 entry) {
+        fold.emit(column, term(row, column, entry), true);
+    });
+}
+
+struct pagerank : mg_whole_grid_steps {
     typedef mg_pagerank_args Args;
-    enum Phase : u8 { CLEAR_DEGREES, COUNT_DEGREES, SEED, SUM, UPDATE };
+    enum Phase : u8 { CLEAR, LARGEST_WEIGHTS, TOTAL_WEIGHTS, SEED, SUM, UPDATE };
 
     struct State {
-        float teleport;
+        double
+            teleport; /* the rank that teleports: in all if there is a distribution, or to each */
         int32_t iterations;
         Phase phase;
         bool converged, done;
     };
 
-    /* With only in-edges at hand, out-degrees are counted where the scales will go. */
     static MG_DEVICE State start(const Args &a)
     {
         State s = {};
-        s.phase = a.has_degrees || a.out.offsets ? SEED : CLEAR_DEGREES;
+        s.phase = mg_pagerank_first_steps(&a) == 1 ? SEED : CLEAR;
         return s;
     }
 
-    /* Whether the vertex has an out-degree. One that has none is a sink. */
-    static MG_DEVICE bool degree_of(float *degree, const Args &a, u32 vertex)
+    static MG_DEVICE float weight_of(const Args &a, const mg_csr &A, u64 entry)
     {
-        if (!a.has_degrees) {
-            *degree = (float)(a.out.offsets ? mg_degree(a.out, vertex) : ((u32 *)a.scale)[vertex]);
-            return *degree > 0;
-        }
-        if (!a.degree_storage) {
-            *degree = (float)(int64_t)a.degree_header.word;
-            return a.degree_header.count;
-        }
-        mg_storage storage = mg_storage_at(a.degree_storage, a.vertices);
-        *degree = (float)((const int64_t *)storage.values)[vertex];
-        return storage.present[vertex] & MG_PRESENT;
+        return a.weighted ? mg_from_word<float>(mg_cast(mg_value(A, entry), A.type, MG_FP32)) : 1;
     }
 
-    static MG_DEVICE void set_rank(const Args &a, u32 vertex, float rank, float scale)
+    /* Until the seed, `scale` holds the bits of each vertex's largest out-weight, and `sums` its
+     * total out-weight as a fixed-point multiple of that. No total has more terms than there are
+     * vertices, so the largest weight gets all the units that fit. */
+    static MG_DEVICE float units_of_largest(const Args &a)
     {
-        a.rank[vertex] = rank;
-        a.share[vertex] = rank * scale;
-        if (a.sums)
-            a.sums[vertex] = 0;
-        else
-            a.scattered[vertex] = 0;
+        return 0x1p62F / (float)a.vertices;
     }
 
-    static MG_DEVICE void seed(const Args &a, mg_team team, mg_step_counters *counters)
+    /* Combines term(vertex, weight) over each vertex's out-edges, from either orientation. */
+    template <typename T, class Term>
+    static MG_DEVICE void fold_out_edges(const Args &a, mg_team team, T *results, Term term)
     {
-        float rank = (float)(1.0 / a.vertices);
-        double sink_rank = 0;
-        for (u32 vertex = team.rank; vertex < a.vertices; vertex += team.size) {
-            float degree;
-            bool is_sink = !degree_of(&degree, a, vertex);
-            float scale = a.damping / (is_sink || degree < 1 ? 1 : degree);
-            a.scale[vertex] = scale;
-            a.is_sink[vertex] = is_sink;
-            set_rank(a, vertex, rank, scale);
-            sink_rank += is_sink ? rank : 0;
-        }
-        mg_warp_add(&counters->sum[SINK_RANK], sink_rank);
-    }
-
-    static MG_DEVICE void update(const Args &a, mg_team team, const State &s,
-                                 mg_step_counters *counters)
-    {
-        double change = 0, sink_rank = 0;
-        for (u32 vertex = team.rank; vertex < a.vertices; vertex += team.size) {
-            float rank = s.teleport + (a.sums ? a.sums[vertex] : (float)a.scattered[vertex]);
-            change += fabsf(rank - a.rank[vertex]);
-            sink_rank += a.is_sink[vertex] ? rank : 0;
-            set_rank(a, vertex, rank, a.scale[vertex]);
-        }
-        mg_warp_add(&counters->sum[CHANGE], change);
-        mg_warp_add(&counters->sum[SINK_RANK], sink_rank);
-    }
-
-    static MG_DEVICE void run(const Args &a, mg_team team, const State &s,
-                              mg_step_counters *counters)
-    {
-        if (s.phase == UPDATE)
-            update(a, team, s, counters);
-        else if (s.phase == SUM && a.sums)
-            mg_sum_rows<float, false>(a.in, a.blocks, a.share, mg_into_array{a.sums});
-        else if (s.phase == SUM)
-            mg_visit_entries(team, a.out, [&](u32 from, u32 to, u64) {
-                mg_atomic_add(a.scattered + to, (double)a.share[from]);
+        if (a.out.offsets)
+            fold_rows(team, a.out, results, [&](u32 from, u32, u64 entry) {
+                return term(from, weight_of(a, a.out, entry));
             });
-        else if (s.phase == SEED)
-            seed(a, team, counters);
-        else if (s.phase == COUNT_DEGREES)
-            mg_visit_entries(team, a.in,
-                             [&](u32, u32 from, u64) { mg_atomic_add((u32 *)a.scale + from, 1U); });
         else
-            for (u32 vertex = team.rank; vertex < a.vertices; vertex += team.size)
+            fold_columns(team, a.in, results, [&](u32, u32 from, u64 entry) {
+                return term(from, weight_of(a, a.in, entry));
+            });
+    }
+
+    static MG_DEVICE void find_largest_weights(const Args &a, mg_team team)
+    {
+        fold_out_edges(a, team, (u32 *)a.scale, [](u32, float weight) {
+            return (u32)mg_to_word(fabsf(weight)); /* -0.0 */
+        });
+    }
+
+    static MG_DEVICE void find_total_weights(const Args &a, mg_team team)
+    {
+        float units = units_of_largest(a);
+        fold_out_edges(a, team, a.sums, [&](u32 from, float weight) -> u64 {
+            return a.weighted && weight > 0 ? mg_to_fixed_point(weight / a.scale[from] * units)
+                                            : weight > 0;
+        });
+    }
+
+    template <typename T> static MG_DEVICE T input_at(const Args &a, u32 vertex)
+    {
+        return a.input_storage
+                   ? ((const T *)mg_storage_at(a.input_storage, a.vertices).values)[vertex]
+                   : mg_from_word<T>(a.input_header.word);
+    }
+
+    /* The number or the total weight of a vertex's out-edges, and 0 for a sink. LAGraph takes a
+     * vertex with no entry in its degrees for a sink, and raises any other degree to 1. */
+    static MG_DEVICE double out_weight_of(const Args &a, u32 vertex)
+    {
+        if (a.weighted)
+            return (double)a.sums[vertex] / units_of_largest(a) * a.scale[vertex];
+        if (a.input != MG_PAGERANK_DEGREES)
+            return (double)(a.out.offsets ? mg_degree(a.out, vertex) : a.sums[vertex]);
+        bool present = a.input_storage
+                           ? mg_storage_at(a.input_storage, a.vertices).present[vertex] & MG_PRESENT
+                           : a.input_header.count > 0;
+        return present ? (double)mg_greatest<int64_t>(input_at<int64_t>(a, vertex), 1) : 0;
+    }
+
+    /* Returns the rank in the counters' units if the vertex is a sink, and otherwise 0. */
+    static MG_DEVICE u64 set_rank(const Args &a, u32 vertex, double rank, float scale)
+    {
+        a.rank[vertex] = (float)rank;
+        a.share[vertex] = (float)(rank * fabsf(scale));
+        a.sums[vertex] = 0;
+        return signbit(scale) ? mg_to_fixed_point((float)rank * COUNTER_UNITS) : 0;
+    }
+
+    static MG_DEVICE void seed(const Args &a, const mg_step &step)
+    {
+        double damped = (double)a.damping * a.units, rank = 1.0 / a.vertices;
+        u64 sink_rank = 0;
+        for (u32 vertex = step.team.rank; vertex < a.vertices; vertex += step.team.size) {
+            double out_weight = out_weight_of(a, vertex);
+            float scale = out_weight > 0 ? (float)(damped / out_weight) : -(float)damped;
+            a.scale[vertex] = scale;
+            sink_rank += set_rank(a, vertex, rank, scale);
+        }
+        mg_warp_add(&step.counters->sums[SINK_RANK], sink_rank);
+    }
+
+    /* A CSR of FP64 weights, which is what NumPy gives, has a loop without a type switch too. */
+    static MG_DEVICE void sum(const Args &a, mg_team team)
+    {
+        auto term = [&](float weight, u32 from) {
+            return mg_to_fixed_point(weight * a.share[from]);
+        };
+        if (!a.in.offsets)
+            fold_columns(team, a.out, a.sums, [&](u32 from, u32, u64 entry) {
+                return term(weight_of(a, a.out, entry), from);
+            });
+        else if (!a.weighted)
+            mg_sum_rows_fixed_point<false>(a.in, a.blocks, a.share, mg_into_array{a.sums});
+        else if (a.blocks.blocks || a.in.type == MG_FP32)
+            mg_sum_rows_fixed_point<true>(a.in, a.blocks, a.share, mg_into_array{a.sums});
+        else if (a.in.type == MG_FP64)
+            fold_rows(team, a.in, a.sums, [&](u32, u32 from, u64 entry) {
+                return term((float)mg_load_stream((const double *)a.in.values + entry), from);
+            });
+        else
+            fold_rows(team, a.in, a.sums, [&](u32, u32 from, u64 entry) {
+                return term(weight_of(a, a.in, entry), from);
+            });
+    }
+
+    static MG_DEVICE void update(const Args &a, const mg_step &step, const State &s)
+    {
+        double unit = 1 / a.units, teleport = s.teleport;
+        u64 change = 0, sink_rank = 0;
+        MG_NO_UNROLL
+        for (u32 vertex = step.team.rank; vertex < a.vertices; vertex += step.team.size) {
+            float old_rank = a.rank[vertex], scale = a.scale[vertex];
+            double sum = a.library_sums ? a.library_sums[vertex] : (double)a.sums[vertex];
+            double part = a.input == MG_PAGERANK_TELEPORT ? input_at<double>(a, vertex) : 1;
+            double rank = sum * unit + teleport * part;
+            change += mg_to_fixed_point(fabsf((float)rank - old_rank) * COUNTER_UNITS);
+            sink_rank += set_rank(a, vertex, rank, scale);
+        }
+        mg_warp_add(&step.counters->sums[CHANGE], change);
+        mg_warp_add(&step.counters->sums[SINK_RANK], sink_rank);
+    }
+
+    static MG_DEVICE void run(const Args &a, const mg_step &step, const State &s)
+    {
+        mg_team team = step.team;
+        if (s.phase == UPDATE) {
+            update(a, step, s);
+        } else if (s.phase == SUM) {
+            sum(a, team);
+        } else if (s.phase == SEED) {
+            seed(a, step);
+        } else if (s.phase == TOTAL_WEIGHTS) {
+            find_total_weights(a, team);
+        } else if (s.phase == LARGEST_WEIGHTS) {
+            find_largest_weights(a, team);
+        } else {
+            for (u32 vertex = team.rank; vertex < a.vertices; vertex += team.size) {
                 a.scale[vertex] = 0;
+                a.sums[vertex] = 0;
+            }
+        }
     }
 
     static MG_DEVICE void advance(const Args &a, State &s, const mg_step_counters &counters)
     {
         if (s.phase != SEED && s.phase != UPDATE) {
-            s.phase = (Phase)(s.phase + 1);
+            s.phase = s.phase == CLEAR && !a.weighted ? TOTAL_WEIGHTS : (Phase)(s.phase + 1);
             return;
         }
-        float change = s.phase == SEED ? 1 : (float)counters.sum[CHANGE];
-        double sink_rank = a.keep_sink_rank ? counters.sum[SINK_RANK] : 0;
+        float change = s.phase == SEED ? 1 : (float)counters.sums[CHANGE] / COUNTER_UNITS;
+        double sink_rank = a.keep_sink_rank ? (double)counters.sums[SINK_RANK] / COUNTER_UNITS : 0;
         s.iterations += s.phase == UPDATE;
-        s.teleport = (float)((1 - (double)a.damping + a.damping * sink_rank) / a.vertices);
+        s.teleport = (1 - (double)a.damping + a.damping * sink_rank) /
+                     (a.input == MG_PAGERANK_TELEPORT ? 1 : a.vertices);
         s.converged = !(change > a.tolerance);
         s.done = s.converged || s.iterations >= a.max_iterations;
         s.phase = a.library_sums ? UPDATE : SUM;
-    }
-
-    static MG_DEVICE bool is_small(const Args &, const State &)
-    {
-        return false;
     }
 
     static MG_DEVICE void report(const State &s, u64 *result)

@@ -4,14 +4,13 @@
  * vertices up to a limit are pushed from, and the limit rises when they have settled.
  *
  * The far pile is a bit for each vertex that has improved and is not queued, so it has no repeats
- * and needs no compaction. A thick push sets those bits for near vertices too, with atomics that it
- * need not wait for, and a gather then queues them in order. A thinner push queues them itself,
- * once each by a stamp. Either way a queue holds a vertex at most once.
+ * and needs no compaction. A large push sets those bits for near vertices too, with atomics that it
+ * need not wait for, and a gather step then queues them. A smaller push queues them itself, and
+ * stamps each with the round's number. Either way a queue holds a vertex at most once.
  *
  * With in-edges alone it sweeps over all of them until nothing improves, as Bellman-Ford does. */
 #include "backend/sssp_args.h"
-#include "steps/frontier.cuh"
-#include "steps/step_loop.cuh"
+#include "steps/traversal.cuh"
 
 namespace
 {
@@ -22,24 +21,24 @@ constexpr float NARROWEST = 2, WIDEST = 32;
 /* Between those it doubles while its pushes leave a GPU idle and the search is not swelling, and
  * halves when they are far larger than that or it swells fast. */
 constexpr float BUSY_EDGES = 1 << 18, CROWDED_EDGES = 1 << 21, STEADY = 1.5F, SWELLING = 4;
-/* A push is thick if it has an edge for every THICK_VERTICES vertices, which pays for a gather. */
-constexpr u64 THICK_VERTICES = 8;
-
-enum { ITEMS, EDGES, NEARNESS }; /* the counters's counts; NEARNESS is the least key, inverted */
+/* A push with an edge for every GATHER_VERTICES vertices pays for a gather. */
+constexpr u32 GATHER_VERTICES = 8;
 
 template <typename Key, typename Real> struct sssp {
     typedef mg_sssp_args Args;
     enum Phase : u8 { SEED, PUSH, GATHER, SWEEP };
 
     struct State {
+        mg_frontier frontier;
         Key first, limit; /* the bucket, both ends included */
         /* Only speed depends on these. `breadth` is the bucket's width in mean weights. */
         float breadth;
         float work, last_work; /* edges pushed in this bucket, and in the one before */
-        u32 items, round, first_round;
-        u8 queue;
+        u32 round, first_round;
+        u32 queue; /* which copy is current */
         Phase phase;
-        bool thin, thick, done;
+        bool leaves_pending; /* the push queues nothing, and a gather follows it */
+        bool done;
     };
 
     static MG_DEVICE State start(const Args &a)
@@ -101,11 +100,28 @@ template <typename Key, typename Real> struct sssp {
             offers[j] = offers[j] < known[j] ? offers[j] : (Key)a.infinity;
     }
 
-    static MG_DEVICE void push(const Args &a, mg_team team, const State &s,
-                               mg_step_counters *counters)
+    /* `scope` is the grid's step, or the counters of a block that works alone. */
+    template <class Scope>
+    static MG_DEVICE void push_padded(const Args &a, const Scope &scope, const State &s)
     {
-        u64 edges = 0;
-        mg_push(team, a.graph, a.queues[s.queue], s.items, [&](const mg_edges &e) {
+        auto relax = [&](u32 from, u32 to, u64 entry) {
+            Key offer = plus(a, mg_load_racy(distances(a) + from), weight(a, entry));
+            if (offer >= mg_atomic_min(distances(a) + to, offer))
+                return false;
+            if (offer <= s.limit)
+                return mg_atomic_exchange(a.stamps + to, s.round) != s.round;
+            set_pending(a, to);
+            return false;
+        };
+        mg_push_padded(scope, {a.graph, a.queues[s.queue], s.frontier},
+                       mg_vertex_queue{a.queues[s.queue ^ 1]}, relax);
+    }
+
+    static MG_DEVICE void push(const Args &a, const mg_step &step, const State &s)
+    {
+        mg_queue_counts counts = {};
+        mg_team team = mg_team_for_push(step.team, s.frontier.items, s.frontier.edges);
+        mg_push(team, a.graph, a.queues[s.queue], s.frontier.items, [&](const mg_edges &e) {
             Key offers[MG_BATCH];
             find_offers(offers, a, e);
             /* Whoever beats an offer meanwhile has made the vertex at least as near. */
@@ -116,89 +132,99 @@ template <typename Key, typename Real> struct sssp {
                 if (offers[j] == a.infinity)
                     continue;
                 mg_atomic_min(distances(a) + e.to[j], offers[j]);
-                if (s.thick || offers[j] > s.limit)
+                if (s.leaves_pending || offers[j] > s.limit)
                     set_pending(a, e.to[j]);
                 else
                     stamps[j] = mg_atomic_exchange(a.stamps + e.to[j], s.round);
             }
-            if (s.thick)
+            if (s.leaves_pending)
                 return;
             bool fresh[MG_BATCH];
             MG_UNROLL
             for (u32 j = 0; j < MG_BATCH; j++)
                 fresh[j] = stamps[j] != s.round;
-            edges +=
-                mg_enqueue(a.graph, a.queues[s.queue ^ 1], &counters->count[ITEMS], e.to, fresh);
+            mg_append(counts, a.graph, mg_vertex_queue{a.queues[s.queue ^ 1]}, step.queue_length,
+                      e.to, fresh);
         });
-        mg_warp_add(&counters->count[EDGES], edges);
+        mg_count_queued(step.counters, counts);
     }
 
-    /* Queues the pending vertices of the bucket, forgets those that earlier buckets settled, and
-     * finds the nearest of the rest. A warp reads 32 words, then takes each that has a bit set. */
-    static MG_DEVICE void gather(const Args &a, mg_team team, const State &s,
-                                 mg_step_counters *counters)
+    /* Clears the bits of a word of the far pile that are far no more, and returns those that lie in
+     * the bucket; earlier buckets have settled the others. Every lane must call it. */
+    static MG_DEVICE u32 take_near(Key &nearest_far, const Args &a, const State &s, u32 word)
     {
-        u32 words = (a.graph.rows - 1) / 32 + 1;
-        u64 edges = 0;
-        Key nearest = (Key)a.infinity;
-        for (u32 word = team.rank; word < mg_whole_warps(words); word += team.size) {
-            u32 bits = word < words ? a.pending[word] : 0, base = (word - mg_lane()) * 32;
-            for (u32 left = mg_ballot(bits); left;) {
-                u32 vertices[MG_BATCH];
-                Key keys[MG_BATCH];
-                bool take[MG_BATCH];
-                MG_UNROLL
-                for (u32 j = 0; j < MG_BATCH; j++) {
-                    u32 owner = left ? mg_lowest_bit(left) : 0;
-                    take[j] = (mg_shuffle(bits, owner) >> mg_lane() & 1) && left;
-                    vertices[j] = base + owner * 32 + mg_lane();
-                    keys[j] = take[j] ? distances(a)[vertices[j]] : 0;
-                    left &= left - 1;
+        u32 bits = word < mg_bit_words(a.graph.rows) ? a.pending[word] : 0, far = 0, near = 0;
+        mg_visit_bits<MG_BATCH>(word, bits, [&](const auto &vertices, const auto &is_set) {
+            Key keys[MG_BATCH];
+            MG_UNROLL
+            for (u32 j = 0; j < MG_BATCH; j++)
+                keys[j] = is_set[j] ? distances(a)[vertices[j]] : 0;
+            MG_UNROLL
+            for (u32 j = 0; j < MG_BATCH; j++) {
+                bool is_far = keys[j] > s.limit;
+                u32 far_lanes = mg_ballot(is_far);
+                u32 near_lanes = mg_ballot(is_set[j] && !is_far && keys[j] >= s.first);
+                nearest_far = is_far ? mg_least(nearest_far, keys[j]) : nearest_far;
+                if (vertices[j] / 32 == word) {
+                    far |= far_lanes;
+                    near |= near_lanes;
                 }
-                MG_UNROLL
-                for (u32 j = 0; j < MG_BATCH; j++) {
-                    bool far = keys[j] > s.limit;
-                    u32 gone = mg_ballot(take[j] && !far);
-                    if (vertices[j] / 32 == word && gone)
-                        a.pending[word] = bits & ~gone;
-                    nearest = far ? mg_least(nearest, keys[j]) : nearest;
-                    take[j] = take[j] && !far && keys[j] >= s.first;
-                }
-                edges +=
-                    mg_enqueue(a.graph, a.queues[s.queue], &counters->count[ITEMS], vertices, take);
             }
-        }
-        mg_warp_add(&counters->count[EDGES], edges);
-        for (u32 distance = MG_WARP / 2; distance; distance /= 2)
-            nearest = mg_least(nearest, mg_shuffle(nearest, mg_lane() ^ distance));
-        if (mg_lane() == 0 && nearest != a.infinity)
-            mg_atomic_max(&counters->count[NEARNESS], ~(u64)nearest);
+        });
+        if (far != bits)
+            a.pending[word] = far;
+        return near;
     }
 
-    static MG_DEVICE void sweep(const Args &a, mg_team team, mg_step_counters *counters)
+    /* Queues the pending vertices of the bucket. The step's `largest` is the complement of the
+     * least distance among the rest, or 0 if there are none. */
+    static MG_DEVICE void gather(const Args &a, const mg_step &step, const State &s)
+    {
+        u32 words = mg_bit_words(a.graph.rows);
+        Key nearest = (Key)a.infinity;
+        for (u32 word = step.team.rank; mg_block_has_work(word, words); word += step.team.size)
+            mg_enqueue_bits(step, a.graph, mg_vertex_queue{a.queues[s.queue]}, word,
+                            take_near(nearest, a, s, word));
+        mg_warp_raise(&step.counters->largest, nearest == a.infinity ? 0 : ~(u64)nearest);
+    }
+
+    /* Relaxes every edge, and sets a flag if a distance improves. */
+    static MG_DEVICE void sweep(const Args &a, const mg_step &step)
     {
         bool improved = false;
-        mg_visit_entries(team, a.graph, [&](u32 to, u32 from, u64 entry) {
+        mg_visit_entries(step.team, a.graph, [&](u32 to, u32 from, u64 entry) {
             Key offer = plus(a, mg_load_racy(distances(a) + from), weight(a, entry));
             if (offer < mg_load_racy(distances(a) + to)) {
                 mg_atomic_min(distances(a) + to, offer);
                 improved = true;
             }
         });
-        mg_warp_add<u64>(&counters->count[EDGES], improved);
+        if (improved)
+            mg_atomic_or(&step.counters->flags, 1U);
     }
 
-    static MG_DEVICE void run(const Args &a, mg_team team, const State &s,
-                              mg_step_counters *counters)
+    static MG_DEVICE void run(const Args &a, const mg_step &step, const State &s)
     {
-        if (s.phase == PUSH)
-            push(a, team, s, counters);
+        if (s.phase == PUSH && !s.leaves_pending && s.frontier.fits(step.team))
+            push_padded(a, step, s);
+        else if (s.phase == PUSH)
+            push(a, step, s);
         else if (s.phase == GATHER)
-            gather(a, team, s, counters);
+            gather(a, step, s);
         else if (s.phase == SWEEP)
-            sweep(a, team, counters);
+            sweep(a, step);
         else
-            seed(a, team);
+            seed(a, step.team);
+    }
+
+    static MG_DEVICE bool fits_one_block(const Args &, const State &s)
+    {
+        return s.phase == PUSH && !s.leaves_pending && s.frontier.fits_one_block();
+    }
+
+    static MG_DEVICE void run_in_block(const Args &a, const State &s, mg_step_counters *counters)
+    {
+        push_padded(a, counters, s);
     }
 
     static MG_DEVICE void resize_bucket(const Args &a, State &s)
@@ -226,33 +252,32 @@ template <typename Key, typename Real> struct sssp {
         s.phase = GATHER;
     }
 
-    static MG_DEVICE void advance(const Args &a, State &s, const mg_step_counters &counters)
+    static MG_DEVICE void start_push(const Args &a, State &s, const mg_step_counters &counters)
     {
-        u64 edges = counters.count[EDGES], nearness = counters.count[NEARNESS];
-        if (s.phase == SEED) {
-            s.phase = a.pending ? GATHER : SWEEP;
-        } else if (s.phase == SWEEP) {
-            s.done = edges == 0;
-        } else if (edges > 0) {
-            s.queue ^= s.phase == PUSH;
-            s.items = (u32)counters.count[ITEMS];
-            s.work += (float)edges;
-            s.round++; /* each settles a vertex, so this does not wrap */
-            s.thin = mg_push_is_small(edges);
-            s.thick = !a.stamps || (!s.thin && edges > a.graph.rows / THICK_VERTICES);
-            s.phase = PUSH;
-        } else if (s.phase == PUSH && s.thick) {
-            s.phase = GATHER;
-        } else if (s.phase == GATHER ? nearness == 0 : s.limit == a.infinity) {
-            s.done = true;
-        } else {
-            open_bucket(a, s, s.phase == GATHER ? (Key)~nearness : s.limit + 1);
-        }
+        s.frontier = mg_frontier_of(counters);
+        s.queue ^= s.phase == PUSH;
+        s.work += (float)s.frontier.edges;
+        s.round++; /* each settles a vertex, so this does not wrap */
+        s.leaves_pending = !a.stamps || (!s.frontier.fits_one_block() &&
+                                         s.frontier.edges > a.graph.rows / GATHER_VERTICES);
+        s.phase = PUSH;
     }
 
-    static MG_DEVICE bool is_small(const Args &a, const State &s)
+    static MG_DEVICE void advance(const Args &a, State &s, const mg_step_counters &counters)
     {
-        return s.phase == PUSH ? s.thin : s.phase == GATHER && a.graph.rows / 32 <= mg_block_size();
+        if (counters.queued > 0) {
+            start_push(a, s, counters);
+        } else if (s.phase == SEED) {
+            s.phase = a.pending ? GATHER : SWEEP;
+        } else if (s.phase == SWEEP) {
+            s.done = counters.flags == 0;
+        } else if (s.phase == PUSH && s.leaves_pending) {
+            s.phase = GATHER;
+        } else if (s.phase == GATHER ? counters.largest == 0 : s.limit == a.infinity) {
+            s.done = true;
+        } else {
+            open_bucket(a, s, s.phase == GATHER ? (Key)~counters.largest : s.limit + 1);
+        }
     }
 
     static MG_DEVICE void report(const State &, u64 *)

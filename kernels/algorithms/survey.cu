@@ -1,26 +1,36 @@
-/* Reads the weights and degrees of a matrix once, before its first search for shortest paths.
- * As a word, a weight that is negative or NaN lies above infinity in every type. So does -0.0. */
-#include "backend/sssp_args.h"
+/* Reads the weights and degrees of a matrix once, before its first weighted algorithm. */
+#include "backend/survey_args.h"
 #include "steps/rows.cuh"
 
 MG_KERNEL(survey, mg_survey_args, args)
 {
     const mg_csr &A = args.graph;
     mg_team team = mg_grid_team();
-    u64 negative_zero = mg_cast_float(-0.0, A.type), count = A.values ? A.entries : A.entries > 0;
+    u64 count = A.values ? A.entries : A.entries > 0;
     mg_survey own = {};
     for (u64 entry = team.rank; entry < count; entry += team.size) {
-        u64 word = mg_value(A, entry);
-        own.refused += word > args.infinity && word != negative_zero;
-        if (word < args.infinity) {
-            own.finite++;
-            own.finite_sum += mg_from_word<double>(mg_cast(word, A.type, MG_FP64));
+        u64 word = mg_value(A, entry), bits = mg_cast(word, A.type, MG_FP64);
+        double weight = mg_from_word<double>(bits);
+        own.refused += !(weight >= 0);
+        own.infinite += weight == INFINITY;
+        if (weight > 0 && weight < INFINITY) { /* whose bits order as the numbers do */
+            own.largest = mg_greatest(own.largest, bits);
+            own.smallest_complement = mg_greatest(own.smallest_complement, ~bits);
+        }
+        if (word < args.unreachable) {
+            own.ordinary++;
+            own.ordinary_sum += weight;
         }
     }
     for (u32 row = team.rank; row < A.rows; row += team.size)
         own.squared_degrees += (double)mg_degree(A, row) * mg_degree(A, row);
-    mg_warp_add(&args.survey->refused, own.refused);
-    mg_warp_add(&args.survey->finite, own.finite);
-    mg_warp_add(&args.survey->finite_sum, own.finite_sum);
-    mg_warp_add(&args.survey->squared_degrees, own.squared_degrees);
+
+    mg_survey *all = args.survey;
+    mg_warp_add(&all->refused, own.refused);
+    mg_warp_add(&all->infinite, own.infinite);
+    mg_warp_raise(&all->largest, own.largest);
+    mg_warp_raise(&all->smallest_complement, own.smallest_complement);
+    mg_warp_add(&all->ordinary, own.ordinary);
+    mg_warp_add(&all->ordinary_sum, own.ordinary_sum);
+    mg_warp_add(&all->squared_degrees, own.squared_degrees);
 }

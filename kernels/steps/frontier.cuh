@@ -1,8 +1,8 @@
-/* frontier.cuh: steps that push from a queue of vertices.
+/* frontier.cuh: queues of vertices, and the push step that follows their edges.
  *
- * A vertex enters the queue as one item for each MG_PUSH_EDGES of its row, so a hub is shared among
- * warps. A warp takes up to 32 items and deals their entries out evenly among its lanes, so short
- * rows waste none. A vertex with an empty row takes no item. */
+ * A vertex enters a queue as one item for each MG_PUSH_EDGES entries of its row, so a hub is shared
+ * among warps. A warp takes up to 32 items and deals their entries out evenly among its lanes, so
+ * short rows leave no lane idle. */
 #ifndef MG_FRONTIER_CUH
 #define MG_FRONTIER_CUH
 
@@ -17,53 +17,112 @@ struct mg_edges {
     bool live[MG_BATCH]; /* the other fields are 0 where this is false */
 };
 
-/* Queues each vertices[j] for which take[j] holds, and gives the sum of their degrees in this lane.
- * Every lane must call it. */
-template <u32 N>
-MG_DEVICE u64 mg_enqueue(const mg_csr &A, mg_chunk *queue, u64 *length, const u32 (&vertices)[N],
-                         const bool (&take)[N])
-{
-    u32 parts[N], items = 0;
-    u64 edges = 0;
-    MG_UNROLL
-    for (u32 j = 0; j < N; j++) {
-        u32 degree = take[j] ? mg_degree(A, vertices[j]) : 0;
-        parts[j] = (degree + MG_PUSH_EDGES - 1) / MG_PUSH_EDGES;
-        items += parts[j];
-        edges += degree;
+/* The usual Queue, in which a vertex with an empty row takes no item. */
+struct mg_vertex_queue {
+    mg_chunk *items;
+
+    MG_DEVICE u32 items_for(u32 degree) const
+    {
+        return (degree + MG_PUSH_EDGES - 1) / MG_PUSH_EDGES;
     }
-    if (!mg_ballot(items))
-        return 0;
-    /* A queue has fewer than 2^32 items, and shared memory has a native add only for 32 bits. */
-    u32 place = mg_warp_reserve((u32 *)length, items);
-    MG_UNROLL
-    for (u32 j = 0; j < N; j++)
-        for (u32 part = 0; part < parts[j]; part++)
-            queue[place++] = {vertices[j], part};
-    return edges;
+
+    MG_DEVICE void put(u32 position, mg_chunk item) const
+    {
+        items[position] = item;
+    }
+};
+
+/* Writes a vertex's items from `position` on, and returns the position after them. */
+template <class Queue>
+MG_DEVICE u32 mg_put_vertex(const Queue &queue, u32 position, u32 vertex, u32 items)
+{
+    if (items > 0)
+        queue.put(position, {vertex, 0});
+    MG_NO_UNROLL
+    for (u32 part = 1; part < items; part++)
+        queue.put(position + part, {vertex, part});
+    return position + items;
 }
 
+/* What a thread has queued. */
+struct mg_queue_counts {
+    u64 edges;
+    u32 vertices;
+    u32 last_entries; /* the OR of each item's length less 1, which bounds the longest item */
+
+    MG_DEVICE void add(u32 degree)
+    {
+        edges += degree;
+        vertices++;
+        last_entries |= degree ? mg_least<u32>(degree, MG_PUSH_EDGES) - 1 : 0;
+    }
+};
+
+/* Queues each vertices[j] for which take[j] holds, with one atomic on *length for the warp. Every
+ * lane must call it. */
+template <class Queue, u32 N>
+MG_DEVICE void mg_append(mg_queue_counts &counts, const mg_csr &A, const Queue &queue, u32 *length,
+                         const u32 (&vertices)[N], const bool (&take)[N])
+{
+    u32 degrees[N], items = 0;
+    MG_UNROLL
+    for (u32 j = 0; j < N; j++)
+        degrees[j] = take[j] ? mg_degree(A, vertices[j]) : 0;
+    MG_UNROLL
+    for (u32 j = 0; j < N; j++)
+        if (take[j]) {
+            counts.add(degrees[j]);
+            items += queue.items_for(degrees[j]);
+        }
+    if (!mg_ballot(items))
+        return;
+    u32 position = mg_warp_reserve(length, items);
+    MG_UNROLL
+    for (u32 j = 0; j < N; j++)
+        if (take[j])
+            position = mg_put_vertex(queue, position, vertices[j], queue.items_for(degrees[j]));
+}
+
+/* The same for one vertex a lane and the usual queue, which has fewer than 2^32 items. Returns the
+ * degree of the vertex if it is taken. */
 MG_DEVICE u64 mg_enqueue(const mg_csr &A, mg_chunk *queue, u64 *length, u32 vertex, bool take)
 {
     const u32 vertices[1] = {vertex};
     const bool takes[1] = {take};
-    return mg_enqueue(A, queue, length, vertices, takes);
+    mg_queue_counts counts = {};
+    mg_append(counts, A, mg_vertex_queue{queue}, (u32 *)length, vertices, takes);
+    return counts.edges;
 }
 
-/* Calls visit(edges) for the edges that leave the queued vertices. Whole warps call it together. */
+/* The first warps of the team, as many as a push of this size gives one batch each. Spread over
+ * more warps it would end no sooner, and each of them makes an atomic on the next queue's length.
+ */
+MG_DEVICE mg_team mg_team_for_push(mg_team team, u64 items, u64 edges)
+{
+    u64 busy = mg_greatest(items / MG_WARP, edges / ((u64)MG_BATCH * MG_WARP)) + 1;
+    team.warps = (u32)mg_least<u64>(team.warps, busy);
+    return team;
+}
+
+/* Calls visit(edges) for the edges that leave the queued vertices. Whole warps call it together.
+ * Within a batch, edge j of all the lanes are 32 consecutive edges. */
 template <class Visit>
 MG_DEVICE void mg_push(mg_team team, const mg_csr &A, const mg_chunk *queue, u64 length,
                        Visit visit)
 {
+    if (team.warp >= team.warps)
+        return;
     /* A warp's items lie far apart, so that a hub's do not all fall to one warp. */
     for (u64 round = team.warp; round < length; round += (u64)team.warps * MG_WARP) {
-        u64 place = round + (u64)mg_lane() * team.warps, first = 0;
+        u64 position = round + (u64)mg_lane() * team.warps, first = 0;
         u32 row = 0, count = 0;
-        if (place < length) {
-            mg_chunk item = queue[place];
+        if (position < length) {
+            mg_chunk item = queue[position];
+            mg_row whole = mg_row_of(A, item.row);
+            u32 skipped = item.part * MG_PUSH_EDGES;
             row = item.row;
-            first = mg_offset(A, row) + (u64)item.part * MG_PUSH_EDGES;
-            count = (u32)mg_least<u64>(mg_offset(A, row + 1) - first, MG_PUSH_EDGES);
+            first = whole.first + skipped;
+            count = mg_least<u32>(whole.length - skipped, MG_PUSH_EDGES);
         }
         u32 through = mg_warp_scan(count), total = mg_shuffle(through, MG_WARP - 1);
         u64 origin = first - (through - count); /* edge k of the warp is entry origin + k */
@@ -87,13 +146,6 @@ MG_DEVICE void mg_push(mg_team team, const mg_csr &A, const mg_chunk *queue, u64
             visit(edges);
         }
     }
-}
-
-/* Whether a push is so small that a block alone finishes it in about one batch, which is expected
- * to cost less than a grid barrier and the atomics of a whole grid. */
-MG_DEVICE bool mg_push_is_small(u64 edges)
-{
-    return edges <= (u64)MG_BATCH * mg_block_size();
 }
 
 #endif

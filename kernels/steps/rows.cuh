@@ -2,6 +2,8 @@
 #ifndef MG_ROWS_CUH
 #define MG_ROWS_CUH
 
+#include <type_traits>
+
 #include "backend/layouts.h"
 #include "steps/team.cuh"
 #include "steps/words.cuh"
@@ -12,9 +14,25 @@ MG_DEVICE u64 mg_offset(const mg_csr &A, u32 row)
                   : mg_load_constant((const u32 *)A.offsets + row);
 }
 
+struct mg_row {
+    u64 first;
+    u32 length;
+};
+
+/* A row is shorter than 2^32, so the low halves of 64-bit offsets give its length too. That keeps
+ * branches out from between the loads. */
 MG_DEVICE u32 mg_degree(const mg_csr &A, u32 row)
 {
-    return (u32)(mg_offset(A, row + 1) - mg_offset(A, row));
+    const u32 *low = (const u32 *)A.offsets + (row << A.wide);
+    return mg_load_constant(low + (1 + A.wide)) - mg_load_constant(low);
+}
+
+MG_DEVICE mg_row mg_row_of(const mg_csr &A, u32 row)
+{
+    const u32 *low = (const u32 *)A.offsets + (row << A.wide);
+    u32 first = mg_load_constant(low), second = mg_load_constant(low + 1);
+    u32 end = A.wide ? mg_load_constant(low + 2) : second;
+    return {(u64)(A.wide ? second : 0) << 32 | first, end - first};
 }
 
 MG_DEVICE u32 mg_column(const mg_csr &A, u64 entry)
@@ -35,24 +53,39 @@ MG_DEVICE u64 mg_find_entry(const mg_csr &A, u32 row, u32 column)
                      [&](u64 entry) { return mg_column(A, entry) >= column; });
 }
 
-/* Folds entries first, first + stride, ... of a row, and then across `lanes` neighbouring lanes. */
+/* Folds `length` entries of a row from `first` on, among `lanes` neighbouring lanes.
+ *
+ * A lane takes four entries at once, so that a short row costs one wait for its columns and one for
+ * what they lead to. Past the end it takes its first entry again and discards the result, since a
+ * branch around each entry would make the loads wait for one another. */
 template <class Fold>
 MG_DEVICE typename Fold::Sum mg_fold_run(const mg_csr &A, const Fold &fold, u32 row, u64 first,
                                          u32 length, u32 lanes)
 {
-    typename Fold::Sum sum = fold.nothing();
-    u32 k = mg_lane() & (lanes - 1);
-    for (; k + 3 * lanes < length; k += 4 * lanes) { /* four loads in flight */
-        u32 columns[4];
+    typedef typename Fold::Sum Sum;
+    constexpr u32 BATCH = 4;
+    const u32 *indices = A.indices + first;
+    Sum sum = fold.nothing();
+    MG_NO_UNROLL
+    for (u32 k = mg_lane() & (lanes - 1); k < length; k += BATCH * lanes) {
+        u32 positions[BATCH], columns[BATCH];
+        bool live[BATCH];
         MG_UNROLL
-        for (u32 j = 0; j < 4; j++)
-            columns[j] = mg_column(A, first + (k + j * lanes));
+        for (u32 j = 0; j < BATCH; j++) {
+            live[j] = j == 0 || k + j * lanes < length;
+            positions[j] = live[j] ? k + j * lanes : k;
+            columns[j] = mg_load_constant(indices + positions[j]);
+        }
         MG_UNROLL
-        for (u32 j = 0; j < 4; j++)
-            fold.add(sum, row, columns[j], first + (k + j * lanes));
+        for (u32 j = 0; j < BATCH; j++) {
+            Sum with_entry = sum;
+            if (live[j] || !std::is_empty_v<Sum>)
+                fold.add(with_entry, row, columns[j], first + positions[j]);
+            if (live[j])
+                sum = with_entry;
+        }
     }
-    for (; k < length; k += lanes)
-        fold.add(sum, row, mg_column(A, first + k), first + k);
+    MG_NO_UNROLL
     for (u32 distance = lanes / 2; distance; distance /= 2)
         fold.merge(sum, mg_lane() ^ distance);
     return sum;
@@ -62,51 +95,57 @@ MG_DEVICE typename Fold::Sum mg_fold_run(const mg_csr &A, const Fold &fold, u32 
  *
  *   Sum, nothing()                  a partial result, and the one of no entries
  *   wants(row)
- *   add(sum, row, column, entry)
+ *   add(sum, row, column, entry)    changes nothing but `sum`, unless Sum is an empty struct
  *   merge(sum, lane)                adds in that lane's sum, by shuffles
  *   emit(row, sum, partial)         one lane calls it; if `partial`, others emit this row too
  *
  * A row gets a few lanes, by the mean degree. One that is far longer gets the whole warp, and a hub
- * is shared among many warps, so skew costs little. */
+ * is shared among many warps, so skew costs little. One loop serves all three, so that a kernel
+ * holds one copy of the fold's code. */
 template <class Fold> MG_DEVICE void mg_fold_rows(mg_team team, const mg_csr &A, const Fold &fold)
 {
-    u32 lanes = 1;
-    while (lanes < MG_WARP && A.entries > (u64)A.rows * lanes * 4)
-        lanes *= 2;
-    u32 rows_at_once = MG_WARP / lanes, longest = mg_least<u32>(lanes * 16, MG_HUB_EDGES);
+    u32 lane_bits = 0;
+    MG_NO_UNROLL
+    while (1U << lane_bits < MG_WARP && A.entries > (u64)A.rows * 4 << lane_bits)
+        lane_bits++;
+    u32 rows_at_once = MG_WARP >> lane_bits, longest = mg_least<u32>(16 << lane_bits, MG_HUB_EDGES);
+    u32 hub = team.warp, hubs = *A.hub_count, stride = team.warps * rows_at_once;
+    u32 next_row = team.rank / MG_WARP * rows_at_once;
+    u32 long_rows = 0; /* the first lane of each, among the rows before next_row */
 
-    for (u32 i = team.warp, count = *A.hub_count; i < count; i += team.warps) {
-        mg_chunk hub = A.hubs[i];
-        if (!fold.wants(hub.row))
-            continue;
-        u64 first = mg_offset(A, hub.row) + (u64)hub.part * MG_HUB_EDGES;
-        u32 length = (u32)mg_least<u64>(mg_offset(A, hub.row + 1) - first, MG_HUB_EDGES);
-        typename Fold::Sum sum = mg_fold_run(A, fold, hub.row, first, length, MG_WARP);
-        if (mg_lane() == 0)
-            fold.emit(hub.row, sum, true);
-    }
-
-    for (u64 base = (u64)(team.rank / MG_WARP) * rows_at_once; base < A.rows;
-         base += (u64)team.warps * rows_at_once) {
-        u32 row = (u32)base + mg_lane() / lanes, length = 0;
-        u64 first = 0;
-        if (row < A.rows && fold.wants(row)) {
-            first = mg_offset(A, row);
-            length = (u32)(mg_offset(A, row + 1) - first);
+    for (;;) {
+        u32 row, lanes = MG_WARP;
+        mg_row run = {};
+        bool partial = false;
+        if (long_rows) {
+            row = next_row - stride + (mg_lowest_bit(long_rows) >> lane_bits);
+            run = mg_row_of(A, row);
+            long_rows &= long_rows - 1;
+        } else if (hub < hubs) {
+            mg_chunk chunk = A.hubs[hub];
+            hub += team.warps;
+            row = chunk.row;
+            if (!fold.wants(row))
+                continue;
+            mg_row whole = mg_row_of(A, row);
+            u32 skipped = chunk.part * MG_HUB_EDGES;
+            run = {whole.first + skipped, mg_least<u32>(whole.length - skipped, MG_HUB_EDGES)};
+            partial = true;
+        } else if (next_row < A.rows) {
+            lanes = 1U << lane_bits;
+            row = next_row + (mg_lane() >> lane_bits);
+            next_row += stride;
+            if (row < A.rows && fold.wants(row))
+                run = mg_row_of(A, row);
+            long_rows = mg_ballot(run.length > longest && run.length <= MG_HUB_EDGES &&
+                                  (mg_lane() & (lanes - 1)) == 0);
+            run.length = run.length > longest ? 0 : run.length;
+        } else {
+            return;
         }
-        bool leads = (mg_lane() & (lanes - 1)) == 0, is_short = length <= longest;
-        typename Fold::Sum sum = mg_fold_run(A, fold, row, first, is_short ? length : 0, lanes);
-        if (leads && is_short && length)
-            fold.emit(row, sum, false);
-
-        for (u32 left = mg_ballot(leads && !is_short && length <= MG_HUB_EDGES); left;
-             left &= left - 1) {
-            u32 owner = mg_lowest_bit(left), long_row = (u32)base + owner / lanes;
-            sum = mg_fold_run(A, fold, long_row, mg_shuffle(first, owner),
-                              mg_shuffle(length, owner), MG_WARP);
-            if (mg_lane() == 0)
-                fold.emit(long_row, sum, false);
-        }
+        typename Fold::Sum sum = mg_fold_run(A, fold, row, run.first, run.length, lanes);
+        if (run.length && (mg_lane() & (lanes - 1)) == 0)
+            fold.emit(row, sum, partial);
     }
 }
 
@@ -151,8 +190,8 @@ template <class Visit> MG_DEVICE void mg_visit_entries(mg_team team, const mg_cs
 template <class Hit> MG_DEVICE u32 mg_first_hit(const mg_csr &A, u32 row, bool wanted, Hit hit)
 {
     constexpr u32 BATCH = 4, ALONE = 48;
-    u64 first = wanted ? mg_offset(A, row) : 0;
-    u32 length = wanted ? (u32)(mg_offset(A, row + 1) - first) : 0, found = MG_NO_COLUMN;
+    auto [first, length] = wanted ? mg_row_of(A, row) : mg_row{};
+    u32 found = MG_NO_COLUMN;
     for (u32 k = 0; k < mg_least(length, ALONE) && found == MG_NO_COLUMN; k += BATCH) {
         u32 columns[BATCH];
         MG_UNROLL

@@ -1,92 +1,206 @@
 /* step_loop.cuh: runs an algorithm's state machine, in any topology. See backend/step_loop.h.
  *
- * Every block keeps its own copy of the state and advances it alike, from the same counters, so a
- * step needs no grid barrier but the one that ends it. The copy is in shared memory, which leaves
- * the registers to the step. An Algorithm has:
+ * Every block keeps its own copy of the state and advances it from the same counters, so a step
+ * needs no grid barrier but the one that ends it. The copy is in shared memory, which leaves the
+ * registers to the step. Threads count into shared memory too, and each block then adds its
+ * counters to the grid's with one atomic for each.
  *
- *   Args                          with an mg_step_loop named `loop`
- *   State                         at most MG_STATE_WORDS words, with a bool `done`
- *   start(args)                   the first state
- *   run(args, team, state, counters) one step; every thread of the team calls it
+ * An Algorithm has:
+ *
+ *   Args                             with an mg_step_loop named `loop`
+ *   State                            at most MG_STATE_WORDS words, with a bool `done`
+ *   start(args)                      the first state
+ *   run(args, step, state)           one step; every thread of the grid calls it
  *   advance(args, state, counters)   updates the state from what that step counted
- *   is_small(args, state)          whether the step is so small that one block should run it alone
- *   report(state, result)         writes the outcome's result
+ *   report(state, result)            writes the outcome's result
+ *   fits_one_block(args, state)          whether the next step is so small that one block should
+ * run it run_in_block(args, state, counters)   such a step; every thread of block 0 calls it
  *
- * A block that works alone keeps its counters in shared memory and needs only block barriers, while
- * the others wait at one grid barrier for the whole run of small steps. */
+ * In a fused launch, block 0 runs a series of such steps with block barriers alone, while the other
+ * blocks wait at one grid barrier. */
 #ifndef MG_STEP_LOOP_CUH
 #define MG_STEP_LOOP_CUH
 
 #include "backend/step_loop.h"
 #include "steps/team.cuh"
 
-template <class Algorithm> MG_DEVICE void mg_run_step_loop(const typename Algorithm::Args &args)
-{
-    typedef typename Algorithm::State State;
-    static_assert(sizeof(State) <= MG_STATE_WORDS * sizeof(u64), "the state must fit its place");
-    static_assert(3 * sizeof(mg_step_counters) + sizeof(State) <= MG_SHARED_RESERVED,
-                  "and a block's too");
-    mg_control *control = args.loop.control;
-    mg_step_counters *own_counters = (mg_step_counters *)mg_shared();
-    State &state = *(State *)(own_counters + 3);
-    bool first_thread = mg_block_index() == 0 && mg_thread() == 0;
+/* The part of the reserved shared memory that does not depend on the algorithm. */
+struct alignas(16) mg_block_counters {
+    mg_step_counters counters;
+    u32 reserved_at; /* mg_block_reserve's result */
+    bool alone;      /* block 0 runs the next step by itself */
+};
 
-    /* While step s adds to counters s % 3, slow threads still read the one before it, and the one
-     * after it is cleared. The saved states alternate for the same reason. */
-    u64 step = args.loop.step, own_step = 0;
-    if (mg_thread() == 0 && step == 0) {
-        state = Algorithm::start(args);
-    } else if (mg_thread() == 0) {
-        state = *(const State *)control->states[(step - 1) % 2];
-        Algorithm::advance(args, state, control->counters[(step - 1) % 3]);
+MG_DEVICE mg_block_counters &mg_this_block()
+{
+    return *(mg_block_counters *)mg_shared();
+}
+
+/* A step that the whole grid runs. */
+struct mg_step {
+    mg_team team;
+    mg_step_counters *counters; /* this block's; its `queued` belongs to mg_block_reserve */
+    u32 *queue_length;          /* the grid's `queued` */
+};
+
+/* Reserves `count` items of the step's queue for each thread, with one global atomic for the block,
+ * and returns the position of this thread's first. Every thread of the block must call it. */
+MG_DEVICE u32 mg_block_reserve(const mg_step &step, u32 count)
+{
+    mg_block_counters &block = mg_this_block();
+    u32 offset = count ? mg_atomic_add(&block.counters.queued, count) : 0;
+    mg_block_barrier();
+    if (mg_thread() == 0) {
+        u32 total = block.counters.queued;
+        block.counters.queued = 0;
+        block.reserved_at = total ? mg_atomic_add(step.queue_length, total) : 0;
     }
     mg_block_barrier();
+    return block.reserved_at + offset;
+}
 
-    for (bool alone = false; alone || !state.done;) {
-        bool small = args.loop.fused && !state.done && Algorithm::is_small(args, state);
-        if (small && !alone) {
-            alone = true;
-            own_step = 0;
-            if (first_thread)
-                own_counters[0] = mg_step_counters{};
-            mg_block_barrier();
-        }
-        if (alone && (!small || mg_block_index() != 0)) {
-            if (first_thread) {
-                *(State *)control->states[step % 2] = state;
-                control->counters[(step + 1) % 3] = mg_step_counters{};
-            }
-            mg_grid_barrier();
-            if (mg_thread() == 0)
-                state = *(const State *)control->states[step % 2];
-            mg_block_barrier();
-            step++;
-            alone = false;
-            continue;
-        }
+/* The base of an Algorithm whose every step is a pass over the graph. */
+struct mg_whole_grid_steps {
+    template <class Args, class State>
+    static MG_DEVICE bool fits_one_block(const Args &, const State &)
+    {
+        return false;
+    }
 
-        mg_step_counters *counters = alone ? own_counters : control->counters;
-        u32 turn = (u32)((alone ? own_step++ : step++) % 3);
-        if (first_thread)
-            counters[(turn + 1) % 3] = mg_step_counters{};
-        Algorithm::run(args, alone ? mg_block_team() : mg_grid_team(), state, &counters[turn]);
-        if (!args.loop.fused) {
-            if (first_thread)
-                *(State *)control->states[(step - 1) % 2] = state;
-            return;
+    template <class Args, class State>
+    static MG_DEVICE void run_in_block(const Args &, const State &, mg_step_counters *)
+    {
+    }
+};
+
+/* Adds a block's counters to the grid's, and clears them. */
+MG_DEVICE void mg_flush_counters(mg_step_counters *grid, mg_step_counters &block)
+{
+    MG_UNROLL
+    for (u32 i = 0; i < 2; i++)
+        if (block.sums[i])
+            mg_atomic_add(&grid->sums[i], block.sums[i]);
+    if (block.largest)
+        mg_atomic_max(&grid->largest, block.largest);
+    if (block.flags)
+        mg_atomic_or(&grid->flags, block.flags);
+    block = mg_step_counters{};
+}
+
+/* Thread 0 of each block is the only one that writes the block's state, always between two block
+ * barriers, and the only one that reads the grid's counters. */
+template <class Algorithm> struct mg_step_runner {
+    typedef typename Algorithm::State State;
+    static_assert(sizeof(State) <= MG_STATE_WORDS * sizeof(u64), "the state must fit mg_control");
+    static_assert(sizeof(mg_block_counters) + sizeof(State) <= MG_SHARED_RESERVED,
+                  "and the reserved shared memory");
+
+    const typename Algorithm::Args &args;
+    u64 step;
+
+    static MG_DEVICE State &state()
+    {
+        return *(State *)(&mg_this_block() + 1);
+    }
+
+    static MG_DEVICE bool is_first_thread()
+    {
+        return mg_block_index() == 0 && mg_thread() == 0;
+    }
+
+    /* While step s adds to counters s % 3, slow blocks still read those of step s - 1, and those of
+     * step s + 1 are cleared. The saved states alternate for the same reason. */
+    MG_DEVICE mg_step_counters *counters_of(u64 number) const
+    {
+        return &args.loop.control->counters[number % 3];
+    }
+
+    MG_DEVICE State *saved_state_of(u64 number) const
+    {
+        return (State *)args.loop.control->states[number % 2];
+    }
+
+    MG_DEVICE void advance(const mg_step_counters &counters) const
+    {
+        Algorithm::advance(args, state(), counters);
+        mg_this_block().alone = !state().done && Algorithm::fits_one_block(args, state());
+    }
+
+    MG_DEVICE void resume() const
+    {
+        if (mg_thread() == 0) {
+            mg_this_block() = mg_block_counters{};
+            state() = step == 0 ? Algorithm::start(args) : *saved_state_of(step - 1);
+            if (step > 0)
+                advance(*counters_of(step - 1));
         }
-        if (alone)
-            mg_block_barrier();
-        else
-            mg_grid_barrier();
-        if (mg_thread() == 0)
-            Algorithm::advance(args, state, counters[turn]);
         mg_block_barrier();
     }
-    if (first_thread) {
-        control->outcome.done = 1;
-        Algorithm::report(state, control->outcome.result);
+
+    MG_DEVICE void run_on_grid() const
+    {
+        mg_step_counters *counters = counters_of(step);
+        if (is_first_thread())
+            *counters_of(step + 1) = mg_step_counters{};
+        Algorithm::run(args, {mg_grid_team(), &mg_this_block().counters, &counters->queued},
+                       state());
+        mg_block_barrier();
+        if (mg_thread() == 0)
+            mg_flush_counters(counters, mg_this_block().counters);
     }
+
+    /* The whole series of small steps counts as one step of the grid. */
+    MG_DEVICE void run_in_first_block() const
+    {
+        mg_block_counters &block = mg_this_block();
+        while (mg_block_index() == 0 && block.alone) {
+            Algorithm::run_in_block(args, state(), &block.counters);
+            mg_block_barrier();
+            if (mg_thread() == 0) {
+                mg_step_counters counters = block.counters;
+                block.counters = mg_step_counters{};
+                advance(counters);
+            }
+            mg_block_barrier();
+        }
+        if (is_first_thread()) {
+            *saved_state_of(step) = state();
+            *counters_of(step + 1) = mg_step_counters{};
+        }
+    }
+
+    MG_DEVICE void run()
+    {
+        for (resume(); !state().done; step++) {
+            bool alone = args.loop.fused && mg_this_block().alone;
+            if (alone)
+                run_in_first_block();
+            else
+                run_on_grid();
+            if (!args.loop.fused) {
+                if (is_first_thread())
+                    *saved_state_of(step) = state();
+                return;
+            }
+            mg_grid_barrier();
+            if (mg_thread() == 0 && alone) {
+                state() = *saved_state_of(step);
+                mg_this_block().alone = false;
+            } else if (mg_thread() == 0) {
+                advance(*counters_of(step));
+            }
+            mg_block_barrier();
+        }
+        if (is_first_thread()) {
+            args.loop.control->outcome.done = 1;
+            Algorithm::report(state(), args.loop.control->outcome.result);
+        }
+    }
+};
+
+template <class Algorithm> MG_DEVICE void mg_run_step_loop(const typename Algorithm::Args &args)
+{
+    mg_step_runner<Algorithm>{args, args.loop.step}.run();
 }
 
 #endif

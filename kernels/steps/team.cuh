@@ -4,7 +4,7 @@
 
 #include "device.cuh"
 
-/* The whole grid, or one block working alone. Both are whole warps. */
+/* The whole grid, or one block. Both are whole warps. */
 struct mg_team {
     u32 rank, size;
     /* Neighbouring warp numbers lie in different blocks, so a little work spreads widely. */
@@ -44,11 +44,25 @@ MG_DEVICE u64 mg_whole_warps(u64 count)
     return (count + MG_WARP - 1) / MG_WARP * MG_WARP;
 }
 
+/* The same for a loop in which every thread of a block must take each turn. */
+MG_DEVICE bool mg_block_has_work(u64 index, u64 count)
+{
+    return index - mg_thread() < count;
+}
+
 template <typename T> MG_DEVICE T mg_warp_sum(T value)
 {
     MG_UNROLL
     for (u32 distance = MG_WARP / 2; distance; distance /= 2)
         value += mg_shuffle(value, mg_lane() ^ distance);
+    return value;
+}
+
+template <typename T> MG_DEVICE T mg_warp_max(T value)
+{
+    MG_UNROLL
+    for (u32 distance = MG_WARP / 2; distance; distance /= 2)
+        value = mg_greatest(value, mg_shuffle(value, mg_lane() ^ distance));
     return value;
 }
 
@@ -83,7 +97,18 @@ template <typename T> MG_DEVICE void mg_warp_add(T *total, T value)
         mg_atomic_count(total, value);
 }
 
-/* Takes `count` places from *length for each lane, with one atomic, and gives this lane's first. */
+/* *largest = the maximum of itself and every lane's value, with one atomic at most. */
+MG_DEVICE void mg_warp_raise(u64 *largest, u64 value)
+{
+    if (!mg_ballot(value != 0))
+        return;
+    value = mg_warp_max(value);
+    if (mg_lane() == 0)
+        mg_atomic_max(largest, value);
+}
+
+/* Adds each lane's `count` to *length with one atomic, and returns the position of this lane's
+ * first item. */
 template <typename T> MG_DEVICE T mg_warp_reserve(T *length, u32 count)
 {
     u32 through = mg_warp_scan(count);
@@ -93,8 +118,8 @@ template <typename T> MG_DEVICE T mg_warp_reserve(T *length, u32 count)
     return mg_shuffle(first, MG_WARP - 1) + through - count;
 }
 
-/* The first place in [first, end) for which `reached` holds, or `end`. It must hold for all later
- * places too. */
+/* Binary search: the first index in [first, end) for which `reached` holds, or `end`. It must hold
+ * for all later indices too. */
 template <typename T, class Reached> MG_DEVICE T mg_search(T first, T end, Reached reached)
 {
     while (first < end) {

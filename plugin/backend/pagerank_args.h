@@ -7,31 +7,51 @@
 #include "backend/step_loop.h"
 #include "backend/vectors.h"
 
+/* What the vector that comes with the call holds. */
+enum {
+    MG_PAGERANK_NO_INPUT,
+    MG_PAGERANK_DEGREES, /* INT64 out-degrees, which replace those of the matrix */
+    MG_PAGERANK_TELEPORT /* the FP64 teleport distribution */
+};
+
+/* Weights are rounded to FP32. Within these limits, neither a total of them nor its reciprocal in
+ * fixed-point units leaves FP32's range. */
+#define MG_PAGERANK_LEAST_WEIGHT 0x1p-60
+#define MG_PAGERANK_GREATEST_WEIGHT 0x1p64
+
 typedef struct {
     mg_step_loop loop;
     mg_csr out, in;       /* without `in`, each vertex scatters its share along `out` */
     mg_row_blocks blocks; /* of `in`; optional */
 
-    /* Out-degrees come from this INT64 vector if `has_degrees`, and otherwise from the matrix. */
-    void *degree_storage;
-    mg_header degree_header;
-    uint32_t has_degrees;
+    void *input_storage;
+    mg_header input_header;
+    uint32_t input;
 
     float *rank;
-    float *scale; /* damping over degree */
-    uint8_t *is_sink;
-    float *share;      /* what a vertex gives each neighbour */
-    float *sums;       /* of the shares that reach a vertex, with `in`; */
-    double *scattered; /* and without, where a hub takes its terms one by one */
+    float *scale;   /* a vertex's share over its rank; the sign bit marks a sink */
+    float *share;   /* what it sends along an edge of weight 1, in units */
+    uint64_t *sums; /* of what reaches a vertex, in units */
+    /* If not NULL, the host has cuSPARSE compute the sums between launches, into this array. */
+    const float *library_sums;
 
     uint32_t vertices;
-    uint32_t library_sums; /* the host computes `sums` between launches */
+    uint32_t weighted; /* `out`, `in` and `blocks` have values */
     uint32_t keep_sink_rank;
     int32_t max_iterations;
     float damping, tolerance;
+    float units; /* in a rank of 1: mg_fixed_point_scale */
 } mg_pagerank_args;
 
-/* y += A x in FP32: the step that PageRank and the ring use, alone, to be timed. */
+/* The steps before the first iteration's sum: those that find the out-degrees, and the seed. */
+MG_EVERYWHERE uint32_t mg_pagerank_first_steps(const mg_pagerank_args *args)
+{
+    if (args->weighted)
+        return 4;
+    return args->input == MG_PAGERANK_DEGREES || args->out.offsets ? 1 : 3;
+}
+
+/* y += A x in FP32: the sum that single operations use, alone, to be timed. */
 typedef struct {
     mg_csr matrix;
     mg_row_blocks blocks; /* optional */

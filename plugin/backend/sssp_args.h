@@ -1,5 +1,5 @@
-/* sssp_args.h: the argument of the kernels "sssp_32" and "sssp_64", by the bits of a weight,
- * and of "survey", which must have found no weight to refuse. */
+/* sssp_args.h: the argument of the kernels "sssp_32" and "sssp_64", by the bits of a weight. No
+ * weight may be negative or NaN. */
 #ifndef MG_SSSP_ARGS_H
 #define MG_SSSP_ARGS_H
 
@@ -18,18 +18,5 @@ typedef struct {
     float neighbour_degree; /* above 0 */
     uint32_t source;
 } mg_sssp_args;
-
-/* Of the stored weights, of which an iso matrix has one. All zero before the launch. */
-typedef struct {
-    uint64_t refused; /* negative or NaN */
-    uint64_t finite;
-    double finite_sum, squared_degrees;
-} mg_survey;
-
-typedef struct {
-    mg_csr graph;
-    mg_survey *survey;
-    uint64_t infinity;
-} mg_survey_args;
 
 #endif

@@ -8,10 +8,13 @@
 
 #include <stdint.h>
 
-/* What a step adds up for the next. All zero when the step starts. */
+/* What a step counts for the next. All zero when the step starts. The counters are integers, so
+ * their values do not depend on the order in which threads reach them. */
 typedef struct {
-    uint64_t count[4];
-    double sum[2];
+    uint64_t sums[2]; /* combined by addition */
+    uint64_t largest; /* by maximum */
+    uint32_t flags;   /* by bitwise OR */
+    uint32_t queued;  /* the length of the queue that the step fills */
 } mg_step_counters;
 
 typedef struct {

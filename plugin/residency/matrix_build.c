@@ -3,6 +3,7 @@
 #include "device/launch.h"
 #include "residency/matrix_upload.h"
 #include "residency/shapes.h"
+#include "residency/triangle_lists.h"
 #include "runtime/counters.h"
 
 static mg_status launch(mg_build_args *args, mg_build_step step)
@@ -78,10 +79,18 @@ static mg_status fill_blocks(mg_mirror *mirror, mg_orientation orientation, mg_l
                         MG_BUILD_BLOCKS);
 }
 
+static mg_status fill_triangle_lists(const mg_mirror *mirror, bool symmetric)
+{
+    mg_triangle_lists lists = mg_mirror_triangle_lists(mirror, symmetric);
+    return mg_build_triangle_lists(&lists, mirror, symmetric);
+}
+
 mg_status mg_layout_fill(mg_mirror *mirror, mg_orientation orientation, mg_layout_kind kind)
 {
     if (kind == MG_PATTERN)
         return fill_pattern(mirror, orientation);
-    return kind < MG_BLOCKS_FP32 ? fill_values(mirror, orientation, kind)
+    if (kind == MG_VALUES || kind == MG_ONES)
+        return fill_values(mirror, orientation, kind);
+    return kind < MG_BLOCKS_FP32 ? fill_triangle_lists(mirror, kind == MG_SYMMETRIC_TRIANGLE_LISTS)
                                  : fill_blocks(mirror, orientation, kind);
 }

@@ -15,8 +15,10 @@ typedef enum { MG_STORED, MG_TRANSPOSED, MG_ORIENTATIONS } mg_orientation;
 
 typedef enum {
     MG_PATTERN,
-    MG_VALUES, /* nothing, for an iso matrix */
-    MG_ONES,   /* FP32 values for cuSPARSE */
+    MG_VALUES,         /* nothing, for an iso matrix */
+    MG_ONES,           /* FP32 values for cuSPARSE */
+    MG_TRIANGLE_LISTS, /* of MG_STORED only, as is the next */
+    MG_SYMMETRIC_TRIANGLE_LISTS,
     MG_BLOCKS_FP32,
     MG_BLOCKS_FP64,
     MG_WEIGHTED_BLOCKS_FP32,
@@ -37,6 +39,11 @@ static inline mg_layout_kind mg_blocks_kind(mg_type type, bool weighted)
     return (mg_layout_kind)(MG_BLOCKS_FP32 + (type == MG_FP64) + 2 * weighted);
 }
 
+static inline mg_layout_kind mg_triangle_kind(bool symmetric)
+{
+    return symmetric ? MG_SYMMETRIC_TRIANGLE_LISTS : MG_TRIANGLE_LISTS;
+}
+
 /* The orientation whose rows list the entries of each row of the matrix, or of each column. */
 static inline mg_orientation mg_orientation_of(const mg_view *view, bool columns)
 {
@@ -49,12 +56,14 @@ typedef struct {
     atomic_bool built; /* for those who ask without the device lock */
 } mg_resident;
 
-/* What the first search for shortest paths learns of the matrix. */
+/* What the first weighted algorithm learns of the matrix. */
 typedef struct {
     bool surveyed;
-    bool refused;            /* a weight is negative or NaN */
-    double mean;             /* of the finite weights */
-    double neighbour_degree; /* the length of the row that an entry lies in, on average */
+    bool refused;             /* a weight is negative or NaN */
+    bool infinite;            /* a weight is */
+    double smallest, largest; /* of the finite weights above 0; both 0 if there are none */
+    double mean;              /* of the finite weights */
+    double neighbour_degree;  /* the length of the row that an entry lies in, on average */
 } mg_weight_survey;
 
 typedef struct {

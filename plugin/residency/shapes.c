@@ -1,5 +1,7 @@
 #include "residency/shapes.h"
 
+#include "residency/triangle_lists.h"
+
 enum {
     /* The rest of an H100's shared memory serves better as the cache that x is read through. */
     MAX_ACCUMULATOR_BYTES = 192 << 10,
@@ -71,6 +73,8 @@ uint64_t mg_layout_bytes(const mg_view *view, mg_orientation orientation, mg_lay
     else if (kind == MG_VALUES || kind == MG_ONES)
         mg_carve(&arena, MG_FOR_SCRATCH, view->entries + 1,
                  mg_type_bytes(kind == MG_ONES ? MG_FP32 : view->type));
+    else if (kind < MG_BLOCKS_FP32)
+        mg_carve_triangle_lists(&arena, view, kind == MG_SYMMETRIC_TRIANGLE_LISTS, true, device);
     else
         mg_carve_blocks(&arena, view, orientation, kind, device);
     return arena.bytes;

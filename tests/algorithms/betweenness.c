@@ -52,6 +52,57 @@ static void shapes(void **state)
     }
 }
 
+/* The list has repeats, and its last batch is never full. */
+static void check_batches(GrB_Matrix A, const mg_graph *graph, int flags)
+{
+    static const size_t counts[] = {2, 7, 13, 37};
+    uint64_t sources[37];
+    double *expected = mgtest_array(graph->n, sizeof *expected);
+    for (size_t i = 0; i < MGTEST_COUNT(sources); i++)
+        sources[i] = i * i % 23 * 5 % graph->n;
+    for (size_t i = 0; i < MGTEST_COUNT(counts); i++) {
+        assert_true(mg_reference_betweenness(expected, graph, sources, counts[i]));
+        assert_centrality(A, sources, counts[i], flags, expected);
+    }
+    free(expected);
+}
+
+static void batches_of_every_size(void **state)
+{
+    (void)state;
+    static const char *const generators[] = {"dkron:7", "kron:7", "road:8"};
+    for (size_t i = 0; i < (mgtest_is_primary() ? MGTEST_COUNT(generators) : 1); i++) {
+        mg_graph graph = mgtest_generate(generators[i], NULL);
+        mgtest_seed(i + 2);
+        trial_once(&(trial){betweenness.function, NULL, check_batches}, &graph);
+        mg_graph_free(&graph);
+    }
+}
+
+/* The count is ignored, as GraphBLAS ignores it beside GrB_ALL. */
+static void check_all_sources(GrB_Matrix A, const mg_graph *graph, int flags)
+{
+    uint64_t *sources = mgtest_array(graph->n, sizeof *sources);
+    double *expected = mgtest_array(graph->n, sizeof *expected);
+    for (uint64_t v = 0; v < graph->n; v++)
+        sources[v] = v;
+    assert_true(mg_reference_betweenness(expected, graph, sources, graph->n));
+    assert_centrality(A, GrB_ALL, graph->n % 2 ? 0 : graph->n + 5, flags, expected);
+    free(sources);
+    free(expected);
+}
+
+static void all_vertices_as_sources(void **state)
+{
+    (void)state;
+    trial t = {betweenness.function, NULL, check_all_sources};
+    trial_edges(&t, 1, "");
+    trial_edges(&t, 7, "0-1 1-1 1-2 1-3 2-4 3-4 4-5");
+    mg_graph graph = mgtest_generate("dkron:6", NULL);
+    trial_everywhere(&t, &graph);
+    mg_graph_free(&graph);
+}
+
 static void bad_input_is_refused(void **state)
 {
     (void)state;
@@ -66,7 +117,11 @@ static void bad_input_is_refused(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {TRIAL_CASES(&betweenness), MGTEST_CASE(known_answers),
-                                       MGTEST_CASE(shapes), MGTEST_CASE(bad_input_is_refused)};
+    const struct CMUnitTest tests[] = {TRIAL_CASES(&betweenness),
+                                       MGTEST_CASE(known_answers),
+                                       MGTEST_CASE(shapes),
+                                       MGTEST_CASE(batches_of_every_size),
+                                       MGTEST_CASE(all_vertices_as_sources),
+                                       MGTEST_CASE(bad_input_is_refused)};
     return MGTEST_RUN(tests);
 }

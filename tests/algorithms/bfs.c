@@ -25,6 +25,12 @@ static void each_output_alone(GrB_Matrix A, const mg_graph *graph, int flags)
     GrB_Vector_free(&parent);
 }
 
+static void both_outputs_then_each(GrB_Matrix A, const mg_graph *graph, int flags)
+{
+    mgtest_check_bfs(A, graph, 1, flags);
+    each_output_alone(A, graph, flags);
+}
+
 static void every_storage(void **state)
 {
     (void)state;
@@ -53,6 +59,23 @@ static void awkward_shapes(void **state)
     shape_each_topology(shape_star(5000), from_both_ends);
     for (uint64_t n = 31; n <= 33; n++)
         shape_each_topology(shape_path(n), from_both_ends);
+}
+
+/* A tree from vertex 1, whose vertices lie in a run and scattered. Its results come back as a
+ * bitmap in the smallest graph, and packed in the others, where the first just allows that. */
+static void few_vertices_are_reached(void **state)
+{
+    (void)state;
+    enum { REACHED = 400, RUN = 70 };
+    static const uint64_t sizes[] = {REACHED * 32 - 1, UINT64_C(32) * REACHED, 70001};
+    for (size_t i = 0; i < MGTEST_COUNT(sizes); i++) {
+        uint64_t n = sizes[i], vertices[REACHED], parents[REACHED];
+        for (uint64_t k = 0; k < REACHED; k++) {
+            vertices[k] = k < RUN ? k + 1 : n - 1 - (k - RUN) * (n / REACHED);
+            parents[k] = vertices[k / 3];
+        }
+        shape_each_topology(mgtest_graph_of(n, parents, vertices, REACHED), both_outputs_then_each);
+    }
 }
 
 static void many_schedules(void **state)
@@ -189,10 +212,11 @@ static void fused_is_one_launch(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        MGTEST_CASE(every_storage),          MGTEST_CASE(every_storage_in_chunks),
-        MGTEST_CASE(awkward_shapes),         MGTEST_CASE(many_schedules),
-        MGTEST_CASE(stored_zeros_are_edges), MGTEST_CASE(matrix_market_rows_are_sources),
-        MGTEST_CASE(huge_and_nearly_empty),  MGTEST_CASE(on_the_cpu),
-        MGTEST_CASE(bad_arguments),          MGTEST_CASE(fused_is_one_launch)};
+        MGTEST_CASE(every_storage),           MGTEST_CASE(every_storage_in_chunks),
+        MGTEST_CASE(awkward_shapes),          MGTEST_CASE(many_schedules),
+        MGTEST_CASE(stored_zeros_are_edges),  MGTEST_CASE(matrix_market_rows_are_sources),
+        MGTEST_CASE(huge_and_nearly_empty),   MGTEST_CASE(on_the_cpu),
+        MGTEST_CASE(bad_arguments),           MGTEST_CASE(fused_is_one_launch),
+        MGTEST_CASE(few_vertices_are_reached)};
     return MGTEST_RUN(tests);
 }

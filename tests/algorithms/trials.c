@@ -44,6 +44,14 @@ void trial_everywhere(const trial *t, const mg_graph *graph)
     GrB_Matrix_free(&A);
 }
 
+void trial_once(const trial *t, const mg_graph *graph)
+{
+    GrB_Matrix A = mgtest_matrix_of(graph, t->type);
+    on_device(t, A, graph, flags_of(graph));
+    on_cpu(t, A, graph, flags_of(graph));
+    GrB_Matrix_free(&A);
+}
+
 void trial_edges(const trial *t, uint64_t n, const char *edges)
 {
     mg_graph graph = mgtest_graph(n, edges);
@@ -152,6 +160,7 @@ static void descend(const trial *t, const mg_graph *graph, bool by_column)
 void trial_budgets(void **state)
 {
     const trial *t = *state;
+    mgtest_cost("switch_share", 0); /* or a plan that happened to be quicker would be kept */
     for (int directed = 0; directed < 2; directed++) {
         mg_graph graph = generate(t, directed ? "dkron:5" : "kron:5");
         descend(t, &graph, directed);

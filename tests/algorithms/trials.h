@@ -13,7 +13,9 @@ typedef struct {
 
 /* By row and by column, with MGrB_SYMMETRIC too if it holds: on each topology, and on the CPU. */
 void trial_everywhere(const trial *t, const mg_graph *graph);
-/* The same for a list of edges as for mgtest_graph. */
+/* For a graph that the simulator is slow over: by row, on the usual topology and on the CPU. */
+void trial_once(const trial *t, const mg_graph *graph);
+/* As trial_everywhere, for a list of edges as for mgtest_graph. */
 void trial_edges(const trial *t, uint64_t n, const char *edges);
 
 /* What follows are test cases, whose state is a trial. */

@@ -60,6 +60,39 @@ static void a_false_claim_of_symmetry_overruns_nothing(void **state)
     mg_graph_free(&path);
 }
 
+/* The lists that a count leaves with the matrix go when it changes, and do not depend on a claim of
+ * symmetry that only an earlier call made. */
+static void kept_lists_follow_the_matrix(void **state)
+{
+    (void)state;
+    GrB_Matrix A = mgtest_matrix(5, "0-1 1-2 2-0 2-3 3-4", NULL);
+    mgtest_watch watch = mgtest_watch_calls(triangles.function);
+    assert_int_equal(count_of(A, MGrB_SYMMETRIC), 1);
+    MGTEST_OK(GrB_Matrix_setElement_BOOL(A, true, 2, 4));
+    assert_in_range(count_of(A, MGrB_SYMMETRIC), 0, 2); /* a false claim */
+    assert_int_equal(count_of(A, 0), 2);
+    MGTEST_OK(GrB_Matrix_removeElement(A, 2, 4));
+    assert_int_equal(count_of(A, 0), 1);
+    mgtest_assert_on_device(&watch);
+    GrB_Matrix_free(&A);
+}
+
+/* Vertices 0 to 2 are joined to all the others, and to each other. So the lowest of them gets a
+ * probe range from each of the others, which is more than a block takes at once. */
+static void a_vertex_with_many_ranges(void **state)
+{
+    (void)state;
+    enum { N = 2200, EDGES = 3 * N };
+    uint64_t from[EDGES], to[EDGES];
+    for (uint64_t i = 0; i < EDGES; i++) {
+        from[i] = i / 3;
+        to[i] = i % 3;
+    }
+    mg_graph graph = mgtest_graph_of(N, from, to, EDGES);
+    trial_once(&triangles, &graph);
+    mg_graph_free(&graph);
+}
+
 static void odd_matrices(void **state)
 {
     (void)state;
@@ -77,8 +110,12 @@ static void odd_matrices(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {
-        TRIAL_CASES(&triangles), MGTEST_CASE(shapes), MGTEST_CASE(a_clique),
-        MGTEST_CASE(a_false_claim_of_symmetry_overruns_nothing), MGTEST_CASE(odd_matrices)};
+    const struct CMUnitTest tests[] = {TRIAL_CASES(&triangles),
+                                       MGTEST_CASE(shapes),
+                                       MGTEST_CASE(a_clique),
+                                       MGTEST_CASE(a_false_claim_of_symmetry_overruns_nothing),
+                                       MGTEST_CASE(kept_lists_follow_the_matrix),
+                                       MGTEST_CASE(a_vertex_with_many_ranges),
+                                       MGTEST_CASE(odd_matrices)};
     return MGTEST_RUN(tests);
 }

@@ -24,7 +24,7 @@ function(mg_add_variant prefix)
   endforeach()
 endfunction()
 
-set(algorithms bfs pagerank sssp components betweenness triangles spmv)
+set(algorithms bfs pagerank pagerank_variants sssp components betweenness triangles spmv)
 set(operations ops_semantics ops_operators ops_queue)
 
 # The simulator gets 11 blocks, which is not a power of two; a GPU gets thousands.

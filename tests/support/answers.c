@@ -110,8 +110,7 @@ void mgtest_assert_ranks(GrB_Vector rank, const mg_graph *graph, int iterations,
                                       (mg_reference_ranking){0.85F, -1, iterations, gap}));
     mgtest_assert_type(rank, GrB_FP32);
     assert_int_equal(size_of(rank), graph->n);
-    /* A row block adds up to 2,048 terms into one FP32 accumulator. */
-    mgtest_assert_close(rank, expected, 1e-4);
+    mgtest_assert_close(rank, expected, 1e-5);
     free(expected);
 }
 

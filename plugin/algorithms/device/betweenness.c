@@ -10,42 +10,81 @@ static mg_status admit(const mg_call *call, const mg_mirror *mirror)
     return fits ? MG_OK : MG_NO_FIT;
 }
 
+static mg_orientation orientation_of(const mg_device_run *run)
+{
+    return run->topology == MGrB_TOPOLOGY_SPARSE ? MG_STORED : run->out;
+}
+
+static mg_layouts choose_layouts(const mg_device_run *run)
+{
+    return mg_layout(orientation_of(run), MG_PATTERN);
+}
+
+/* The arrays that grow with the batch. */
+static void carve_batch(const mg_device_run *run, mg_arena *arena, mg_betweenness_args *args,
+                        uint32_t batch_bits)
+{
+    uint64_t pairs = (uint64_t)run->vertices << batch_bits;
+    uint64_t items = mg_queue_capacity(run->vertices, run->entries) << batch_bits;
+    args->batch_bits = batch_bits;
+    args->queue = mg_carve(arena, MG_FOR_FRONTIER, items, sizeof *args->queue);
+    args->reached_before = mg_carve(arena, MG_FOR_FRONTIER, items, sizeof *args->reached_before);
+    args->counts = mg_carve(arena, MG_FOR_SCRATCH, pairs, sizeof *args->counts);
+    args->exponents = mg_carve(arena, MG_FOR_SCRATCH, pairs, sizeof *args->exponents);
+}
+
+/* The sparse plan takes one source at a time, and the others at least two. They take more while the
+ * batch needs at most half of the memory that the matrix and the `fixed` bytes leave. */
+static uint32_t choose_batch_bits(const mg_device_run *run, uint64_t fixed)
+{
+    uint64_t taken = mg_mirror_measure(run->mirror, run->layouts, run->device).bytes + fixed;
+    uint64_t spare = run->budget > taken ? (run->budget - taken) / 2 : 0;
+    uint64_t items = mg_queue_capacity(run->vertices, run->entries);
+    uint32_t bits = 0;
+    while (run->topology != MGrB_TOPOLOGY_SPARSE && bits < MG_MOST_BATCH_BITS &&
+           run->call->source_count > UINT64_C(1) << bits && items << (bits + 1) <= UINT32_MAX) {
+        mg_arena doubled = {0};
+        carve_batch(run, &doubled, &(mg_betweenness_args){0}, bits + 1);
+        if (bits > 0 && doubled.bytes > spare)
+            break;
+        bits++;
+    }
+    return bits;
+}
+
 static void carve(const mg_device_run *run, mg_arena *arena, void *argument)
 {
     mg_betweenness_args *args = argument;
     uint64_t n = run->vertices;
     args->loop.control = mg_carve(arena, MG_FOR_SCRATCH, 1, sizeof(mg_control));
-    if (mg_run_pushes(run)) {
-        args->queue =
-            mg_carve(arena, MG_FOR_FRONTIER, mg_queue_capacity(n, run->entries), sizeof(mg_chunk));
-        args->spans = mg_carve(arena, MG_FOR_FRONTIER, n, sizeof *args->spans);
-    }
-    if (mg_run_pulls(run))
-        args->frontier = mg_carve(arena, MG_FOR_FRONTIER, n / 32 + 1, sizeof *args->frontier);
-    args->levels = mg_carve(arena, MG_FOR_SCRATCH, n, sizeof *args->levels);
-    args->counts = mg_carve(arena, MG_FOR_SCRATCH, n, sizeof *args->counts);
+    for (int i = 0; i < 2; i++)
+        args->reached[i] = mg_carve(arena, MG_FOR_FRONTIER, n, sizeof(uint32_t));
+    args->spans = mg_carve(arena, MG_FOR_FRONTIER, n, sizeof *args->spans);
     args->sources = mg_carve(arena, MG_FOR_SCRATCH, run->call->source_count, sizeof *args->sources);
     args->centrality = mg_carve(arena, MG_FOR_OUTPUT, n, sizeof *args->centrality);
+    carve_batch(run, arena, args, choose_batch_bits(run, arena->bytes));
 }
 
 static mg_status launch(const mg_device_run *run, void *argument)
 {
     mg_betweenness_args *args = argument;
     const mg_call *call = run->call;
-    if (mg_run_pushes(run))
-        args->out = mg_run_csr(run, run->out);
-    if (mg_run_pulls(run))
-        args->in = mg_run_csr(run, run->in);
+    args->graph = mg_run_csr(run, orientation_of(run));
+    args->lists_out_edges = orientation_of(run) == run->out;
+    args->lists_in_edges = orientation_of(run) == run->in;
     args->vertices = run->vertices;
     args->source_count = (uint32_t)call->source_count;
     MG_CHECK(
         mg_upload((void *)args->sources, call->sources, call->source_count * sizeof(uint64_t)));
 
     mg_outcome outcome;
-    mg_launch_spec spec = {.variant = "betweenness", .argument_bytes = sizeof *args};
+    mg_launch_spec spec = {.variant = "betweenness",
+                           .argument_bytes = sizeof *args,
+                           .work =
+                               ((uint64_t)run->vertices << args->batch_bits) + run->entries / 4};
     MG_CHECK(mg_run_steps(&outcome, run, spec, &args->loop));
     return mg_run_deliver(run, 0, MG_FP64, args->centrality, NULL, run->vertices);
 }
 
 const mg_device_form mg_betweenness_on_device = {
-    .admit = admit, .choose_layouts = mg_traversal_layouts, .carve = carve, .launch = launch};
+    .admit = admit, .choose_layouts = choose_layouts, .carve = carve, .launch = launch};

@@ -1,5 +1,6 @@
 /* Shortest paths on the device: its memory, its launches and its results. */
 #include "algorithms/device/device_run.h"
+#include "algorithms/device/survey.h"
 #include "backend/sssp_args.h"
 
 static mg_status admit(const mg_call *call, const mg_mirror *mirror)
@@ -42,26 +43,6 @@ static void carve(const mg_device_run *run, mg_arena *arena, void *argument)
         args->stamps = mg_carve(arena, MG_FOR_SCRATCH, n, sizeof *args->stamps);
 }
 
-/* The totals borrow the place of the control block, which the search then clears. */
-static mg_status survey(mg_weight_survey *weights, const mg_sssp_args *search)
-{
-    mg_survey totals;
-    _Static_assert(sizeof totals <= sizeof(mg_control), "the totals must fit their place");
-    mg_survey_args args = {search->graph, (mg_survey *)search->loop.control, search->infinity};
-    mg_launch_spec spec = {.variant = "survey",
-                           .argument = &args,
-                           .argument_bytes = sizeof args,
-                           .work = args.graph.entries + args.graph.rows};
-    MG_CHECK(MG_BACKEND(zero(args.survey, sizeof totals)));
-    MG_CHECK(mg_launch_and_read(&spec, &totals, args.survey, sizeof totals));
-    *weights = (mg_weight_survey){
-        .surveyed = true,
-        .refused = totals.refused > 0,
-        .mean = totals.finite ? totals.finite_sum / (double)totals.finite : 0,
-        .neighbour_degree = (totals.squared_degrees + 1) / (double)(args.graph.entries + 1)};
-    return weights->refused ? MG_UNSUPPORTED_WEIGHTS : MG_OK;
-}
-
 static mg_status launch(const mg_device_run *run, void *argument)
 {
     mg_sssp_args *args = argument;
@@ -70,8 +51,9 @@ static mg_status launch(const mg_device_run *run, void *argument)
     args->graph = mg_run_csr(run, orientation_of(run));
     args->source = (uint32_t)run->call->sources[0];
     args->infinity = mg_unreachable(type);
-    if (!weights->surveyed)
-        MG_CHECK(survey(weights, args));
+    MG_CHECK(mg_survey_weights(weights, &args->graph, args->loop.control));
+    if (weights->refused)
+        return MG_UNSUPPORTED_WEIGHTS;
     args->mean_weight = weights->mean;
     args->neighbour_degree = (float)weights->neighbour_degree;
 
