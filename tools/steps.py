@@ -158,7 +158,9 @@ def suites(step: Step, *, compiled_only: bool = False) -> list[Command]:
     ]
     if step.tree.left_out and not compiled_only:
         step.notes.append(f"left out: {' '.join(step.tree.left_out)}")
-    chosen.sort(key=lambda suite: (not step.tree.built(suite), "." in suite.name))
+    chosen.sort(
+        key=lambda suite: (not step.tree.built(suite), bool(re.search(r"\.\d", suite.name)))
+    )
     return [Command(suite) for suite in chosen]
 
 

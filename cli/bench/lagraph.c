@@ -36,11 +36,12 @@ static const char *adopt(void *library)
 
 static const char *load(const char *name)
 {
+    const char *found_by_build = MG_LAGRAPH_LIBRARY; /* or "" */
     if (name && strcmp(name, "none") == 0)
         return "turned off";
     void *library = dlopen(name ? name : "liblagraph.so.1", RTLD_NOW | RTLD_LOCAL);
-    if (!library && !name && *MG_LAGRAPH_LIBRARY) /* the one that the build found */
-        library = dlopen(MG_LAGRAPH_LIBRARY, RTLD_NOW | RTLD_LOCAL);
+    if (!library && !name && *found_by_build)
+        library = dlopen(found_by_build, RTLD_NOW | RTLD_LOCAL);
     if (!library)
         return name ? dlerror() : "liblagraph.so.1 was not found; name it with --lagraph";
     const char *fault = adopt(library);

@@ -34,16 +34,16 @@ class InstallationCase(Case):
 
         trace = {"LD_DEBUG": "libs", "LD_DEBUG_OUTPUT": str(self.folder / "trace")}
         flags = ["--report=report.json"]
-        place = "device" if simulator else "cpu"
+        ran_on = "device" if simulator else "cpu"
         if simulator:
             shutil.copy(simulator, library_folder(prefix) / "megagrb")
             flags += ON_DEVICE
         done = self.call(command, "run", *flags, client, env=trace)
         self.assertEqual((done.stdout, done.stderr), (CLIENT_OUTPUT, ""))
-        self.assertEqual(self.report()["calls"]["GrB_vxm"][place], CLIENT_PRODUCTS)
+        self.assertEqual(self.report()["calls"]["GrB_vxm"][ran_on], CLIENT_PRODUCTS)
         done = self.call(command, "run", *flags, command, "bfs", graph, "--source=4", env=trace)
         self.assertEqual(rows(done.stdout), [["4", "0", "4"], ["5", "1", "4"]])
-        self.assertEqual(self.report()["calls"]["MGrB_bfs"][place], 1)
+        self.assertEqual(self.report()["calls"]["MGrB_bfs"][ran_on], 1)
 
         # Where the loader looked, and what build tools will read.
         traces = list(self.folder.glob("trace.*"))
