@@ -15,7 +15,7 @@ from runner import Command
 from tree import CheckError, Json, Suite, Tree
 
 ALGORITHMS = "bfs,pagerank,sssp,cc,betweenness,triangles"
-VARIANTS = "betweenness-40"
+VARIANTS = "pagerank-personalized,pagerank-weighted,betweenness-40"
 LOOPS = "loop-pagerank,loop-bfs,loop-bellman-ford"
 PRODUCTS = "spmv,spmv-weighted"
 DEVICE_ONLY = ["--mode", "always", "--cpu-repeats", "0"]

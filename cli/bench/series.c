@@ -216,11 +216,11 @@ static bool is_complete(series_run *run, size_t samples, double sum_ms)
     return late || (samples / (size_t)subject->trials >= (size_t)run->how.rounds && !wants_more);
 }
 
-/* Returns the number of samples. A warm-up call that takes much of the time limit is kept as a
- * sample, since whatever a first call pays is small beside it. */
+/* Returns the number of samples. Under a time limit, a warm-up call that is long is kept as one,
+ * since whatever a first call pays is small beside it. */
 static size_t take_samples(series_run *run, double *whole_ms, double *device_ms)
 {
-    const double limit_ms = 1e3 * run->subject->settings->seconds;
+    const double long_ms = isfinite(run->subject->settings->seconds) ? 2000 : INFINITY;
     size_t samples = 0;
     double sum_ms = 0;
     for (int warm_ups = run->how.warm_ups; !run->failed;) {
@@ -231,7 +231,7 @@ static size_t take_samples(series_run *run, double *whole_ms, double *device_ms)
             run->spent_ms = before.spent_ms;
             continue;
         }
-        if (samples == 0 && warm_ups-- > 0 && whole_ms[0] < limit_ms / 4) {
+        if (samples == 0 && warm_ups-- > 0 && whole_ms[0] < long_ms) {
             run->counted = (counts){0};
             run->spent_ms = 0;
             continue;

@@ -99,7 +99,7 @@ class Bench(unittest.TestCase):
             result = self.json("dkron:5", "--rows", rows, "--check", truth)
             self.assertEqual(result["header"]["checked_against"], truth)
             self.assertEqual(len(result["calls"]), 12)
-            self.assert_checked_but_not_timed(result["calls"][:9] + result["calls"][11:])
+            self.assert_checked_but_not_timed(result["calls"])
 
     def test_without_a_gpu(self):
         flags = ["urand:6", "--rows", "bfs,spmv", "--sources", "3", "--cpu-repeats", "2"]

@@ -93,9 +93,7 @@ class Check(unittest.TestCase):
             rows |= {row["row"] for row in result["calls"] + result.get("products", [])}
         usage = subprocess.check_output([BUILD / "bin/megagrb", "bench", "--help"], text=True)
         listed = re.findall(r"^(?:Algorithms|Loops and products|On request): ([^.;]+)", usage, re.M)
-        self.assertEqual(
-            rows, {r for r in ", ".join(listed).split(", ") if not re.match("tiny|pagerank-", r)}
-        )
+        self.assertEqual(rows, {r for r in ", ".join(listed).split(", ") if "tiny" not in r})
         page = (self.out / "summary.md").read_text()
         self.assertEqual(page.count("## "), 1)
         self.assertIn("Nothing was timed", page)
