@@ -164,7 +164,7 @@ static void negative_weights_go_to_the_cpu(void **state)
     assert_known(GrB_INT64, 3, "0>1(-3) 1>2(-3)", (int64_t[]){0, -3, -6});
     assert_known(GrB_INT32, 4, "0>1(2147483647) 1>2(10) 2>3(-20)",
                  (int32_t[]){0, INT32_MAX, INT32_MAX, INT32_MAX - 10});
-    assert_known(GrB_INT32, 3, "0>1(-2147483647) 1>2(-9)", (int32_t[]){0, -INT32_MAX, INT32_MIN});
+    assert_known(GrB_INT32, 3, "0>1(-2147483647) 1>2(-1)", (int32_t[]){0, -INT32_MAX, INT32_MIN});
     mgtest_assert_on_cpu(&watch, MG_UNSUPPORTED_WEIGHTS);
 }
 

@@ -29,6 +29,7 @@ static void a_slow_topology_is_dropped_for_its_layout_alone(void **state)
              other = mgtest_generate("urand:6:2", NULL);
     GrB_Matrix A = mgtest_matrix_of(&slowed, NULL), B = mgtest_matrix_of(&other, NULL);
     mgtest_cost("trial_patience", 1);
+    mgtest_cost("switch_share", 0.9);
     sim->fused_ms = 150;
     assert_true(search_is_fused(A, &slowed));
     for (int call = 0; call < PATIENCE && !decision_says("quickest"); call++)

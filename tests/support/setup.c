@@ -77,6 +77,7 @@ int mgtest_reset(void **state)
     mg_tool_force_spmv(mgtest_many_blocks() ? MG_SPMV_ROW_BLOCKS : MG_SPMV_AUTO);
     mg_tool_force_full_grid(mgtest_many_blocks());
     mgtest_cost("trial_patience", 1e9);
+    mgtest_cost("switch_share", 0);
     if (mgtest_sim()) {
         mgsim_settings *settings = mgtest_sim()->settings;
         settings->fail_allocation = settings->fail_copy = settings->fail_launch = 0;

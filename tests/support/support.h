@@ -39,7 +39,7 @@ int mgtest_setup(void **state);
 /* Finalises GraphBLAS. Ends the program with a failure if the simulator saw a violation. */
 int mgtest_teardown(void **state);
 /* Mode always, with the library as the CPU executor; no forced topology, method or budget; no
- * verification; no simulated fault; no trials of other topologies. */
+ * verification; no simulated fault; topologies by the rule alone. */
 int mgtest_reset(void **state);
 
 /* For a test that initialises GraphBLAS itself. The first only names the backend. The second, once
