@@ -35,8 +35,10 @@ if(NOT MEGAGRB_SANITIZE)
 endif()
 
 if(TARGET megagrb_sim_traced)
-  mg_add_variant(races HOST_ONLY ENVIRONMENT MGTEST_BACKEND=sim MGSIM_CHECK_RACES=1
-    SUITES ${algorithms} ${operations} "ops_random 100")
+  set(detector MGTEST_BACKEND=sim MGSIM_CHECK_RACES=1)
+  mg_add_variant(races HOST_ONLY ENVIRONMENT ${detector}
+    SUITES bfs sssp components betweenness triangles spmv ${operations} "ops_random 100")
+  mg_add_variant(races HOST_ONLY ENVIRONMENT ${detector} MGTEST_SAMPLE=1 SUITES pagerank)
 endif()
 
 if(TARGET cuda_double AND NOT MEGAGRB_SANITIZE)

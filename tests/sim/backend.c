@@ -208,9 +208,9 @@ static bool run_launch(const void *data)
 static mg_device_status launch(const mg_kernel *kernel, const mg_geometry *geometry,
                                const void *argument)
 {
-    const char *problem = geometry_problem(geometry);
+    const char *name = kernel->name, *problem = geometry_problem(geometry);
     if (problem)
-        return mgsim_violation("kernel %s (%u blocks of %u, %u shared bytes): %s", kernel->name,
+        return mgsim_violation("kernel %s (%u blocks of %u, %u shared bytes): %s", name,
                                geometry->blocks, geometry->block_size, geometry->shared_bytes,
                                problem);
     if (!mgsim_lost && !mgsim_grid_reserve(geometry))
@@ -220,11 +220,11 @@ static mg_device_status launch(const mg_kernel *kernel, const mg_geometry *geome
 
     queued_launch work; /* no initialiser, which would clear all of the argument's 4 KiB */
     work.traced = mgsim_set.count_accesses || mgsim_set.check_races;
-    work.kernel = work.traced ? mgsim_trace_find(kernel->name) : kernel;
+    work.kernel = work.traced ? mgsim_trace_find(name) : kernel;
     if (!work.kernel)
         return mgsim_violation("kernel %s has no traced build; make the target megagrb_sim_traced",
-                               kernel->name);
-    bool wrong = strcmp(kernel->name, mgsim_set.wrong_kernel) == 0;
+                               name);
+    bool wrong = strcmp(name, mgsim_set.wrong_kernel) == 0;
     work.flips_mapped = wrong && mgsim_set.flip_mapped;
     if (wrong && !mgsim_set.flip_mapped)
         mgsim_set.flip_download = 1;

@@ -6,6 +6,7 @@
  *   MGTEST_BACKEND         sim (the default) or cuda; without a GPU, cuda skips the suite
  *   MGTEST_CONTROL_DOUBLE  if set, cuda is the test double, and mgtest_sim controls its device
  *   MGTEST_MANY_BLOCKS     if set, small blocks fill the device, and sums use row blocks
+ *   MGTEST_SAMPLE          if set, the suite is cut down as it is for the other versions
  *   MGTEST_DATA            the folder of real graphs; without it, their tests are skipped */
 #ifndef MGTEST_SUPPORT_H
 #define MGTEST_SUPPORT_H

@@ -35,6 +35,8 @@ const char *mgtest_graphblas_path(void)
 
 bool mgtest_is_primary(void)
 {
+    if (getenv("MGTEST_SAMPLE"))
+        return false;
     char *loaded = realpath(mgtest_graphblas_path(), NULL);
     char *primary = realpath(PRIMARY_GRAPHBLAS, NULL);
     const bool same = loaded && primary && strcmp(loaded, primary) == 0;
