@@ -9,6 +9,7 @@
 #include "host/bind.h"
 #include "host/libraries.h"
 #include "host/routing.h"
+#include "native/team.h"
 #include "ops/coherence.h"
 #include "runtime/counters.h"
 #include "runtime/messages.h"
@@ -78,6 +79,7 @@ static void in_child(void)
     forked = true;
     mg_device_forked();
     mg_parallel_forget();
+    mg_team_forked();
     mg_counters_forked();
     after_fork();
 }

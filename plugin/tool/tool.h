@@ -57,6 +57,13 @@ const char *mg_tool_reason_words(const char *key);
 /* Copies an option's value, in a spelling that MGrB_set_option takes. False for an unknown name. */
 bool mg_tool_get_option(char *value, size_t size, const char *name);
 
+/* Lets tests reach every path of the native CPU forms on small graphs. Not while one is running. */
+enum {
+    MG_NATIVE_EAGER = 1,   /* use every thread and every derived layout, whatever the size */
+    MG_NATIVE_PORTABLE = 2 /* use no instruction that is chosen at run time */
+};
+void mg_tool_tune_native(int flags);
+
 /* Drops every device copy, and the native layouts and history of every matrix, so that the next
  * call is a first call again. */
 void mg_tool_drop_device_copies(void);

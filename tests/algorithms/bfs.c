@@ -194,6 +194,7 @@ static void bad_arguments(void **state)
 static void fused_is_one_launch(void **state)
 {
     (void)state;
+    mgtest_need_device();
     mg_graph graph = shape_path(20);
     GrB_Matrix A = mgtest_matrix_of(&graph, NULL);
     MGTEST_EACH_TOPOLOGY (topology) {

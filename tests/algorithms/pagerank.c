@@ -58,6 +58,7 @@ static void a_hub_keeps_its_rank(void **state)
 static void wide_column_gaps(void **state)
 {
     (void)state;
+    mgtest_need_device();
     mg_graph graph = shape_far_apart();
     GrB_Matrix A = mgtest_matrix_of(&graph, NULL);
     const uint64_t before = mgtest_counter("spmv.row_blocks");
@@ -196,6 +197,7 @@ static void bad_arguments(void **state)
 static void fused_is_one_launch(void **state)
 {
     (void)state;
+    mgtest_need_device();
     mg_graph graph = mgtest_generate("dkron:7", NULL);
     GrB_Matrix A = mgtest_matrix_of(&graph, NULL);
     mgtest_option("topology", "fused");

@@ -252,7 +252,7 @@ static void assert_reproducible(const mg_graph *graph, GrB_Vector personalizatio
     }
     check(A, graph, flags, personalization != NULL);
     mgtest_assert_on_device(&watch);
-    assert_true(mgtest_counter("spmv.row_blocks") > blocks);
+    assert_true(mgtest_natively() || mgtest_counter("spmv.row_blocks") > blocks);
     GrB_Matrix_free(&A);
     free(first);
 }

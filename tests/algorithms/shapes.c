@@ -66,7 +66,7 @@ static void check_topologies(GrB_Matrix A, const mg_graph *graph, int flags, sha
 {
     MGTEST_EACH_TOPOLOGY (topology) {
         char counter[32];
-        snprintf(counter, sizeof counter, "topologies.%s", topology);
+        snprintf(counter, sizeof counter, "topologies.%s", mgtest_natively() ? "fused" : topology);
         const uint64_t before = mgtest_counter(counter), calls = mgtest_counter("calls.*.device");
         const mgtest_watch watch = mgtest_watch_calls("*");
         forced_topology = topology;
@@ -109,6 +109,10 @@ void shape_check_each_method(GrB_Matrix A, const mg_graph *graph, int flags)
     static const char *const counters[] = {[MG_SPMV_CSR] = "spmv.csr",
                                            [MG_SPMV_ROW_BLOCKS] = "spmv.row_blocks",
                                            [MG_SPMV_CUSPARSE] = "spmv.cusparse"};
+    if (mgtest_natively()) {
+        mgtest_check_pagerank(A, graph, flags);
+        return;
+    }
     const bool wide = mgtest_sim() && graph->entries > mgtest_sim()->settings->narrow_entries;
     const int last = strcmp(forced_topology, "sparse") == 0           ? MG_SPMV_CSR
                      : strcmp(forced_topology, "dense") == 0 && !wide ? MG_SPMV_CUSPARSE

@@ -150,7 +150,7 @@ static void empty_buckets_are_skipped(void **state)
     trial t = in_type(GrB_INT64);
     uint64_t launches = mgtest_counter("launches");
     trial_everywhere(&t, &graph);
-    assert_in_range(mgtest_counter("launches") - launches, 1, 500);
+    assert_in_range(mgtest_counter("launches") - launches, !mgtest_natively(), 500);
     mg_graph_free(&graph);
 }
 

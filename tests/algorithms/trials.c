@@ -159,6 +159,7 @@ static void descend(const trial *t, const mg_graph *graph, bool by_column)
 
 void trial_budgets(void **state)
 {
+    mgtest_need_device();
     const trial *t = *state;
     mgtest_cost("switch_share", 0); /* or a plan that happened to be quicker would be kept */
     for (int directed = 0; directed < 2; directed++) {

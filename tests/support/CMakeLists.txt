@@ -1,4 +1,4 @@
-add_library(mg_test_support STATIC answers.c child.c graphs.c setup.c versions.c)
+add_library(mg_test_support STATIC answers.c child.c graphs.c native.c setup.c versions.c)
 target_include_directories(mg_test_support PUBLIC . ${PROJECT_SOURCE_DIR}/tests)
 target_compile_definitions(mg_test_support PRIVATE
   BACKEND_DIRECTORY="${MEGAGRB_BACKEND_DIRECTORY}" PRIMARY_GRAPHBLAS="${GRAPHBLAS_LIBRARY}")

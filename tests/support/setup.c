@@ -20,7 +20,8 @@ bool mgtest_many_blocks(void)
 const mgsim_control *mgtest_sim(void)
 {
     static const mgsim_control *control;
-    if (!control && (strcmp(backend(), "sim") == 0 || getenv("MGTEST_CONTROL_DOUBLE"))) {
+    if (!control && !mgtest_natively() &&
+        (strcmp(backend(), "sim") == 0 || getenv("MGTEST_CONTROL_DOUBLE"))) {
         void *module = dlopen(BACKEND_DIRECTORY "/libmegagrb_sim.so", RTLD_NOW | RTLD_LOCAL);
         if (!module)
             fail_msg("%s", dlerror());
@@ -49,6 +50,8 @@ void mgtest_seed(uint64_t seed)
 
 void mgtest_option(const char *name, const char *value)
 {
+    if (mgtest_natively() && strcmp(name, "mode") == 0)
+        value = "off";
     if (MGrB_set_option(name, value) != GrB_SUCCESS)
         fail_msg("%s", MGrB_last_error());
 }
@@ -83,6 +86,8 @@ int mgtest_reset(void **state)
         settings->fail_allocation = settings->fail_copy = settings->fail_launch = 0;
         settings->flip_download = settings->memory_taken = 0;
     }
+    if (mgtest_natively())
+        mgtest_next_native_setting(NULL);
     return 0;
 }
 
@@ -108,7 +113,7 @@ void mgtest_start_device(void)
     disable_memory_pool();
     mgtest_choose_backend();
     mgtest_reset(NULL);
-    if (mg_tool_start_device(text, sizeof text))
+    if (mgtest_natively() || mg_tool_start_device(text, sizeof text))
         return;
     fprintf(stderr, "no device: %s\n", text);
     exit(mgtest_sim() ? EXIT_FAILURE : MGTEST_SKIPPED);
@@ -138,6 +143,8 @@ int mgtest_teardown(void **state)
 const char *mgtest_next_topology(const char *previous)
 {
     static const char *const names[] = {"sparse", "dense", "fused", NULL};
+    if (mgtest_natively())
+        return mgtest_next_native_setting(previous);
     size_t next = 0;
     while (previous && names[next] && names[next++] != previous)
         continue;
@@ -158,6 +165,19 @@ static const char *const reason_paths[] = {MG_STATUSES(REASON_PATH)};
 
 static uint64_t calls(const char *function, const char *path)
 {
+    static const char *const algorithms[] = {"MGrB_bfs",
+                                             "MGrB_pagerank",
+                                             "MGrB_pagerank_personalized",
+                                             "MGrB_sssp",
+                                             "MGrB_connected_components",
+                                             "MGrB_betweenness",
+                                             "MGrB_triangle_count"};
+    if (mgtest_natively() && strcmp(function, "*") == 0) {
+        uint64_t sum = 0;
+        for (size_t i = 0; i < MGTEST_COUNT(algorithms); i++)
+            sum += calls(algorithms[i], path);
+        return sum;
+    }
     char name[160];
     snprintf(name, sizeof name, "calls.%s.%s", function, path);
     return mgtest_counter(name);
@@ -188,6 +208,10 @@ static void fail_with_calls(const mgtest_watch *then, const char *expected)
 
 void mgtest_assert_on_device(const mgtest_watch *watch)
 {
+    if (mgtest_natively()) {
+        mgtest_assert_native(watch);
+        return;
+    }
     const uint64_t formless = calls(watch->function, reason_paths[MG_NOT_ACCELERATED]) -
                               watch->reasons[MG_NOT_ACCELERATED];
     if (calls(watch->function, "device") == watch->device ||
@@ -203,8 +227,21 @@ void mgtest_assert_native(const mgtest_watch *watch)
         fail_with_calls(watch, "the native form alone");
 }
 
+void mgtest_assert_in_library(const mgtest_watch *watch)
+{
+    if (calls(watch->function, "cpu") == watch->cpu ||
+        calls(watch->function, "device") != watch->device ||
+        calls(watch->function, "native") != watch->native)
+        fail_with_calls(watch, "the library alone");
+}
+
 void mgtest_assert_on_cpu(const mgtest_watch *watch, mg_status reason)
 {
+    if (mgtest_natively()) {
+        const bool served = reason == MG_MODE_OFF || reason == MG_UNSUPPORTED_FORM;
+        (served ? mgtest_assert_native : mgtest_assert_in_library)(watch);
+        return;
+    }
     if (calls(watch->function, "device") != watch->device ||
         calls(watch->function, reason_paths[reason]) == watch->reasons[reason])
         fail_with_calls(watch, reason_paths[reason]);

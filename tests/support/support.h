@@ -81,8 +81,29 @@ mgtest_watch mgtest_watch_calls(const char *function);
 void mgtest_assert_on_device(const mgtest_watch *watch);
 /* Since then, some calls of this one function were made, and a native form ran them all. */
 void mgtest_assert_native(const mgtest_watch *watch);
+/* Since then, some were made, and the library ran them all. */
+void mgtest_assert_in_library(const mgtest_watch *watch);
 /* Since then, none ran on the device, and some on the CPU for this reason. */
 void mgtest_assert_on_cpu(const mgtest_watch *watch, mg_status reason);
+
+/* ---- The native CPU forms ---- */
+
+/* With MGTEST_NATIVE set, a suite of whole algorithms tests the native forms in place of the
+ * device. No device starts, MGTEST_EACH_TOPOLOGY runs its body with 2, 1 and 16 threads instead,
+ * "on the device" means natively. So do the reasons MG_MODE_OFF and MG_UNSUPPORTED_FORM, which only
+ * the device has; any other means in the library.
+ */
+bool mgtest_natively(void);
+/* Skips a test that is about the device itself, if so. */
+void mgtest_need_device(void);
+
+/* Runs its body with the native forms on 2, 1 and 16 threads, with `name` saying which. Several
+ * threads share even the smallest loop, and 16 also use the portable instructions. */
+#define MGTEST_EACH_NATIVE_SETTING(name)                                                           \
+    for (const char *(name) = mgtest_next_native_setting(NULL); (name);                            \
+         (name) = mgtest_next_native_setting(name))
+/* After the last setting it goes back to the first, and returns NULL. */
+const char *mgtest_next_native_setting(const char *previous);
 
 /* ---- The simulated device ---- */
 

@@ -1,0 +1,32 @@
+/* search.h: lists the vertices that a source reaches, level by level. BFS and betweenness use it.
+ */
+#ifndef MG_NATIVE_SEARCH_H
+#define MG_NATIVE_SEARCH_H
+
+#include "native/graph.h"
+
+typedef struct {
+    mg_thread_team *team;
+    mg_adjacency out, in;
+    bool can_pull; /* `in` is set */
+
+    /* Results. Level k is order[starts[k]] up to order[starts[k + 1]], in no particular order. */
+    uint32_t *order, *starts;
+    uint32_t *parents; /* of order[i], or NULL */
+    uint32_t levels, reached;
+    uint64_t *visited;       /* a bit for each vertex */
+    uint64_t missed_entries; /* roughly, those that pulling would have skipped, if it could not */
+
+    uint64_t *next_visited;
+    _Atomic uint32_t tail;       /* of `order` */
+    _Atomic uint64_t next_edges; /* out of the level being found */
+} mg_search;
+
+/* The memory is the run's scratch. `team` is NULL for one thread, and `in` if it is not at hand. */
+mg_status mg_search_prepare(mg_search *search, mg_native_run *run, mg_thread_team *team,
+                            const mg_adjacency *out, const mg_adjacency *in, bool with_parents);
+
+/* It may be run again, from any source. */
+void mg_search_run(mg_search *search, uint32_t source);
+
+#endif

@@ -1,0 +1,188 @@
+/* Helpers come from GraphBLAS's OpenMP runtime where possible, because its idle threads spin for a
+ * while after each GraphBLAS call and would compete with ours. Otherwise they are started for the
+ * call and joined at its end. Either way none of ours outlives a call, so fork and exit find
+ * nothing to clean up, and concurrent calls share nothing. */
+#include "native/team.h"
+
+#include <dlfcn.h>
+#include <limits.h>
+#include <linux/futex.h>
+#include <stdatomic.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "host/bind.h"
+#include "native/tuning.h"
+#include "runtime/threads.h"
+
+/* A waiting thread spins for about as long as waking it would take, and then sleeps. */
+enum { SPIN_NS = 50000, CACHE_LINE = 64 };
+
+/* A counter that threads can wait on. */
+typedef struct {
+    _Alignas(CACHE_LINE) atomic_uint count;
+    atomic_uint sleepers;
+} event;
+
+struct mg_thread_team {
+    unsigned size;
+    pthread_t leader;
+    void (*lead)(mg_thread_team *, void *);
+    void *lead_context;
+    atomic_uint helpers;
+    atomic_bool dismissed;
+
+    /* The posted loop. It cannot change while a thread holds one of its chunks, so a helper reads
+     * it only after claiming one. */
+    mg_loop_body *body;
+    void *context;
+    uint64_t count, grain, chunks;
+    _Alignas(CACHE_LINE) _Atomic int64_t unclaimed;
+    _Atomic uint64_t unfinished;
+
+    event posted, finished;
+};
+
+static void announce(event *e)
+{
+    e->count++;
+    if (e->sleepers)
+        syscall(SYS_futex, &e->count, FUTEX_WAKE_PRIVATE, INT_MAX, NULL, NULL, 0);
+}
+
+static void relax(void)
+{
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    __asm__ volatile("yield");
+#endif
+}
+
+/* Waits until the event's count differs from `seen`. */
+static void await(event *e, unsigned seen)
+{
+    uint64_t deadline = mg_now_ns() + (mg_native_is_eager() ? 0 : SPIN_NS);
+    do {
+        for (int i = 0; i < 32; i++) {
+            if (e->count != seen)
+                return;
+            relax();
+        }
+    } while (mg_now_ns() < deadline);
+    e->sleepers++;
+    while (e->count == seen)
+        syscall(SYS_futex, &e->count, FUTEX_WAIT_PRIVATE, seen, NULL, NULL, 0);
+    e->sleepers--;
+}
+
+static void run_chunks(mg_thread_team *team, unsigned thread)
+{
+    uint64_t done = 0;
+    for (int64_t left; (left = team->unclaimed--) > 0; done++) {
+        uint64_t first = (team->chunks - (uint64_t)left) * team->grain;
+        uint64_t end = team->count - first < team->grain ? team->count : first + team->grain;
+        team->body(team->context, first, end, thread);
+    }
+    if (done && atomic_fetch_sub(&team->unfinished, done) == done)
+        announce(&team->finished);
+}
+
+void mg_team_for(mg_thread_team *team, uint64_t count, uint64_t grain, mg_loop_body *body,
+                 void *context)
+{
+    if (mg_team_size(team) == 1 || count <= grain) {
+        for (uint64_t first = 0; first < count; first += grain)
+            body(context, first, count - first < grain ? count : first + grain, 0);
+        return;
+    }
+    unsigned finished = team->finished.count;
+    team->body = body;
+    team->context = context;
+    team->count = count;
+    team->grain = grain;
+    team->chunks = (count + grain - 1) / grain;
+    team->unfinished = team->chunks;
+    team->unclaimed = (int64_t)team->chunks;
+    announce(&team->posted);
+    if (mg_native_is_eager())
+        sched_yield(); /* or the leader would finish a test's tiny loop alone */
+    run_chunks(team, 0);
+    await(&team->finished, finished);
+}
+
+unsigned mg_team_size(const mg_thread_team *team)
+{
+    return team ? team->size : 1;
+}
+
+static void *help(void *argument)
+{
+    mg_thread_team *team = argument;
+    unsigned thread = ++team->helpers;
+    for (;;) {
+        unsigned posted = team->posted.count;
+        if (team->dismissed)
+            return NULL;
+        run_chunks(team, thread);
+        await(&team->posted, posted);
+    }
+}
+
+static void take_part(void *argument)
+{
+    mg_thread_team *team = argument;
+    if (!pthread_equal(pthread_self(), team->leader)) {
+        help(team);
+        return;
+    }
+    team->lead(team, team->lead_context);
+    team->dismissed = true;
+    announce(&team->posted);
+}
+
+static atomic_bool forked;
+
+void mg_team_forked(void)
+{
+    forked = true;
+}
+
+/* GOMP_parallel, which the runtimes of GCC, LLVM and Intel all export. */
+typedef void openmp_parallel(void (*body)(void *), void *argument, unsigned threads,
+                             unsigned flags);
+
+/* NULL if GraphBLAS has no OpenMP runtime, and in a forked child, where GCC's would wait for ever
+ * for the parent's threads. Threads that race to look it up all find the same function. */
+static openmp_parallel *find_openmp(void)
+{
+    static _Atomic(openmp_parallel *) found;
+    static atomic_bool searched;
+    if (!searched) {
+        const char *path = mg_real_path();
+        void *library = path ? dlopen(path, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+        if (library)
+            found = (openmp_parallel *)dlsym(library, "GOMP_parallel");
+        searched = true;
+    }
+    return forked ? NULL : found;
+}
+
+void mg_team_run(unsigned threads, bool borrow, void (*lead)(mg_thread_team *, void *),
+                 void *context)
+{
+    mg_thread_team team = {
+        .size = threads, .leader = pthread_self(), .lead = lead, .lead_context = context};
+    openmp_parallel *parallel = borrow && threads > 1 ? find_openmp() : NULL;
+    if (parallel) {
+        parallel(take_part, &team, threads, 0);
+        return;
+    }
+    pthread_t helpers[MG_MAX_THREADS];
+    unsigned started = 0;
+    while (started + 1 < threads && mg_thread_start(&helpers[started], help, &team))
+        started++;
+    take_part(&team);
+    while (started)
+        pthread_join(helpers[--started], NULL);
+}

@@ -1,0 +1,27 @@
+#include "native/tuning.h"
+
+#include <stdatomic.h>
+
+#include "tool/tool.h"
+
+static atomic_int test_flags;
+
+void mg_tool_tune_native(int flags)
+{
+    test_flags = flags;
+}
+
+bool mg_native_is_eager(void)
+{
+    return test_flags & MG_NATIVE_EAGER;
+}
+
+bool mg_native_has_avx2(void)
+{
+#ifdef __x86_64__
+    return !(test_flags & MG_NATIVE_PORTABLE) && __builtin_cpu_supports("avx2") &&
+           __builtin_cpu_supports("bmi2");
+#else
+    return false;
+#endif
+}

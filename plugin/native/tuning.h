@@ -1,0 +1,30 @@
+/* tuning.h: the choice of instruction set, and the settings by which tests reach every path. */
+#ifndef MG_NATIVE_TUNING_H
+#define MG_NATIVE_TUNING_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* The MG_NATIVE_ flags of tool/tool.h, which are all clear outside tests. */
+bool mg_native_is_eager(void);
+
+/* A size from which threads or a derived layout pay. Tests shrink it to suit their small graphs. */
+static inline uint64_t mg_threshold(uint64_t size)
+{
+    return mg_native_is_eager() ? size / 1024 + 2 : size;
+}
+
+/* For a function that is compiled once for each constant argument or instruction set. */
+#define MG_SPECIALIZED static inline __attribute__((always_inline))
+
+/* MG_AVX2 marks a function that may be called only if mg_native_has_avx2(). It leaves out fused
+ * multiply-add, so that such a function rounds as its portable twin does. */
+#ifdef __x86_64__
+#define MG_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
+#else
+#define MG_AVX2
+#endif
+
+bool mg_native_has_avx2(void);
+
+#endif
