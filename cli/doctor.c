@@ -24,7 +24,8 @@ static void *open_any(const char *const *names)
     return library;
 }
 
-static void show_graphblas(void)
+/* Returns whether the device can serve it. */
+static bool show_graphblas(void)
 {
     char text[PATH_MAX + 256];
     const char *of_python = getenv(MG_GRAPHBLAS_VARIABLE);
@@ -32,11 +33,12 @@ static void show_graphblas(void)
                                    "libgraphblas.so.10", "libgraphblas.so.9", "libgraphblas.so.8",
                                    "libgraphblas.so.7", NULL})) {
         show("GraphBLAS", "not found; 'run' still serves a program that brings its own");
-        return;
+        return false;
     }
     GrB_init(GrB_NONBLOCKING);
-    mg_tool_describe_host(text, sizeof text);
+    const bool usable = mg_tool_describe_host(text, sizeof text);
     show("GraphBLAS", text);
+    return usable;
 }
 
 static void show_lagraph(void)
@@ -74,14 +76,20 @@ static void show_driver(void)
         show("driver", "not found; install NVIDIA's, or start the container with GPU access");
 }
 
-static void show_device(void)
+/* Returns false if there is a device, and a kernel does not work on it. */
+static bool show_device(bool has_graphblas)
 {
-    char text[512];
-    if (!mg_tool_start_device(text, sizeof text))
+    char text[1024];
+    if (!mg_tool_start_device(text, sizeof text)) {
         printf("%-12s none, so every call runs on the CPU: %s\n", "GPU", text);
-    else
-        printf("%-12s %s%s; it passed its self-check\n", "GPU",
-               mg_tool_device_is_simulated() ? "simulated: " : "", text);
+        return true;
+    }
+    printf("%-12s %s%s; it passed its self-check\n", "GPU",
+           mg_tool_device_is_simulated() ? "simulated: " : "", text);
+    fflush(stdout);
+    const bool passed = !has_graphblas || mg_tool_check_kernels(text, sizeof text);
+    show("kernels", has_graphblas ? text : "not checked, since their runs need GraphBLAS");
+    return passed;
 }
 
 static int show_program(const char *program)
@@ -102,8 +110,9 @@ int mg_doctor_main(int argc, char **argv)
     static const mg_syntax syntax = {
         .operands = "[PROGRAM]",
         .description =
-            "Shows the GraphBLAS, LAGraph, backend, driver and GPU that were found. Inspects\n"
-            "PROGRAM, without running it, and exits with 1 if it cannot be intercepted.\n",
+            "Shows the GraphBLAS, LAGraph, backend, driver and GPU that were found, and runs each\n"
+            "kernel on a known answer. Inspects PROGRAM, without running it. Exits with 1 if a\n"
+            "kernel fails, or PROGRAM cannot be intercepted.\n",
         .most = 1};
     int status;
     char library[PATH_MAX];
@@ -112,10 +121,11 @@ int mg_doctor_main(int argc, char **argv)
     if (!mg_prefix_library(library))
         return MG_EXIT_FAILURE;
     printf("%-12s %s, %s\n", "megagrb", MGrB_version(), library);
-    show_graphblas();
+    const bool has_graphblas = show_graphblas();
     show_lagraph();
     show_backend();
     show_driver();
-    show_device();
-    return argc > 1 ? show_program(argv[1]) : MG_EXIT_OK;
+    const bool kernels_work = show_device(has_graphblas);
+    status = argc > 1 ? show_program(argv[1]) : MG_EXIT_OK;
+    return kernels_work ? status : MG_EXIT_FAILURE;
 }

@@ -13,6 +13,7 @@
 #include "runtime/messages.h"
 #include "runtime/options.h"
 #include "runtime/threads.h"
+#include "selftest/selftest.h"
 
 /* This thread's latest call. An LAGr_ call that we decline is run by its entry point, between
  * mg_call_library_begin and mg_call_library_end, so its choice has to wait here. */
@@ -53,6 +54,7 @@ static mg_status run_on_device(mg_call *call, const mg_choice *choice)
     if (call->algorithm->device->admit)
         MG_TRY(call->algorithm->device->admit(call, mirror));
     MG_TRY(mg_device_status_now());
+    MG_TRY(mg_selftest_algorithm(call, choice->view.type));
     mg_memory_trim();
     if (call->input)
         MG_TRY(mg_vector_get(&input, call->input));

@@ -10,6 +10,7 @@
 #include "cost/history.h"
 #include "device/pages.h"
 #include "runtime/status.h"
+#include "selftest/known_answers.h"
 
 enum { MG_STAGES = 4, MG_SPARE_BUFFERS = 32, MG_RESULT_BYTES = 4096 };
 
@@ -41,6 +42,7 @@ typedef struct {
     uint64_t used;    /* bytes, the spares included */
     uint64_t ceiling; /* what we held plus what was free, when the device was last asked */
     bool asked;
+    bool unlimited; /* by the options, as that of a known-answer run is */
     mg_shared_pages pages;
 } mg_memory_pool;
 
@@ -90,6 +92,7 @@ typedef struct {
     mg_memory_pool memory;
     mg_transfers transfers;
     mg_caches caches;
+    mg_verdicts verdicts;
     mg_launch_overrides overrides;
 } mg_device_context;
 

@@ -83,6 +83,10 @@ static mg_status prepare(MGrB_Kernel *kernel, mg_geometry *geometry, const mg_la
 static mg_status start(const MGrB_Kernel *kernel, const mg_geometry *geometry, const void *argument)
 {
     mg_status status;
+    uint32_t *launches_left = &mg_device.verdicts.launches_left;
+    if (*launches_left == 1)
+        return MG_WRONG_KERNEL;
+    *launches_left -= *launches_left > 0;
     do
         status = MG_BACKEND(launch(kernel->function, geometry, argument));
     while (status == MG_NO_FIT && mg_memory_reclaim());

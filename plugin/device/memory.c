@@ -70,7 +70,7 @@ uint64_t mg_memory_budget(void)
     if (!pool->asked)
         mg_memory_refresh();
     uint64_t allowed = mg_options_budget(mg_device.info.memory);
-    return allowed < pool->ceiling ? allowed : pool->ceiling;
+    return allowed < pool->ceiling && !pool->unlimited ? allowed : pool->ceiling;
 }
 
 void mg_memory_release(mg_buffer *buffer)

@@ -7,6 +7,7 @@
 #include "ops/verify.h"
 #include "runtime/options.h"
 #include "runtime/threads.h"
+#include "selftest/selftest.h"
 
 /* A program that sets more elements than this in a row is filling a vector, which the CPU does
  * far faster. */
@@ -52,6 +53,7 @@ static mg_status queue_locked(const mg_op *parsed)
     bool verifies = mg_options.verify;
     if (!parsed->signature->counted)
         MG_CHECK(check_small_change(parsed));
+    MG_CHECK(mg_selftest_operations());
     if (verifies)
         mg_queue_flush();
     mg_op op = *parsed;

@@ -19,7 +19,8 @@ enum { SHORT_CALL_ROWS = 16, SHORT_NS = 10000, LONG_CALL_SETBACK = 64, BYTE = 0x
 static _Atomic uint32_t short_calls[SHORT_CALL_ROWS][MG_FUNCTION_COUNT];
 static _Atomic uint32_t short_callers; /* threads that have taken a row */
 
-#define FOR_TARGETS(target) for (mg_counters * *(target) = targets; *(target); (target)++)
+#define FOR_TARGETS(target)                                                                        \
+    for (mg_counters * *(target) = targets; *(target) && !mg_thread.uncounted; (target)++)
 
 const char *mg_total_path(mg_total total)
 {

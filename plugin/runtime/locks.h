@@ -17,6 +17,8 @@ typedef struct {
     bool locked;
     /* The cost model wants the time of the call that is about to be forwarded. */
     bool wants_time;
+    /* It is making a known-answer run, which the report leaves out. */
+    bool uncounted;
     /* Above 0 inside a forwarded call or a CPU form: calls stay coherent, but stay on the CPU. */
     int forwarding;
     /* Its row of the table of short calls, once it has one. See counters.h. */

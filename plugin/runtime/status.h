@@ -15,6 +15,7 @@
     X(FORKED, "forked", "a forked child cannot use its parent's GPU")                              \
     X(LOST, "device_lost", "the GPU was lost")                                                     \
     X(REFUSED, "device_error", "the GPU refused a copy or a launch")                               \
+    X(WRONG_KERNEL, "wrong_kernel", "a kernel failed its known-answer run")                        \
     X(NO_FIT, "device_memory", "no plan fits in device memory")                                    \
     X(NO_HOST_MEMORY, "host_memory", "the host ran out of memory")                                 \
     X(WOULD_FAIL, "would_fail", "the call fails, so the CPU reports its error")                    \

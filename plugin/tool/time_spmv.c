@@ -1,4 +1,6 @@
 /* Times one product by each method, for the benchmark's comparison with cuSPARSE. */
+#include "tool/time_spmv.h"
+
 #include "backend/pagerank_args.h"
 #include "device/launch.h"
 #include "device/startup.h"
@@ -7,6 +9,7 @@
 #include "residency/sums.h"
 #include "runtime/messages.h"
 #include "runtime/threads.h"
+#include "selftest/selftest.h"
 #include "tool/tool.h"
 
 typedef struct {
@@ -47,8 +50,8 @@ static mg_status time_once(double *milliseconds, const product *p)
     return MG_OK;
 }
 
-static mg_status time_all(float *y, double *milliseconds, int repeats, mg_mirror *mirror,
-                          const float *x, bool weighted, mg_spmv_method method)
+mg_status mg_time_spmv(float *y, double *milliseconds, int repeats, mg_mirror *mirror,
+                       const float *x, bool weighted, mg_spmv_method method)
 {
     const mg_view *view = &mirror->view;
     const mg_device_info *device = &mg_device.info;
@@ -106,7 +109,8 @@ GrB_Info mg_tool_time_spmv(float *y, double *milliseconds, int repeats, GrB_Matr
     MG_TRY(status);
     mg_queue_flush();
     MG_TRY(mg_mirror_get(&mirror, A, &view));
-    MG_TRY(time_all(y, milliseconds, repeats, mirror, x, weighted, method));
+    MG_TRY(mg_selftest_kernel(MG_KNOWN_SPMV));
+    MG_TRY(mg_time_spmv(y, milliseconds, repeats, mirror, x, weighted, method));
 done:
     mg_unlock();
     return status == MG_OK ? GrB_SUCCESS

@@ -18,6 +18,13 @@
  * description or the cause in `text`. */
 bool mg_tool_start_device(char *text, size_t size);
 
+/* Makes every known-answer run that is still due, which needs an initialised GraphBLAS. Returns
+ * whether all have passed, and puts that, or those that have not, in `text`. */
+bool mg_tool_check_kernels(char *text, size_t size);
+
+/* Takes every kernel's known-answer run as passed, or else as not yet made. */
+void mg_tool_trust_kernels(bool trust);
+
 /* Whether the backend that was started is the simulated one, whose times mean nothing. */
 bool mg_tool_device_is_simulated(void);
 

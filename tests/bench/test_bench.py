@@ -167,6 +167,7 @@ class Bench(unittest.TestCase):
                     status=1,
                     MGSIM_FLIP_DOWNLOAD="1",
                     MGSIM_FLIP_MIN_BYTES=str(128 * width),
+                    MGSIM_FLIP_MAX_BYTES=str(128 * width),  # past the known-answer runs
                     MGSIM_FLIP_BYTE=str(2 * width - 1),
                     MGSIM_FLIP_MASK="64",
                 )

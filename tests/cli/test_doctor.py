@@ -22,6 +22,12 @@ class Doctor(Case):
         self.assertRegex(text, r"LAGraph +.+\nbackend +.+\ndriver +.+\nGPU +none, .*: \w")
         self.assertRegex(self.megagrb("doctor", "--backend=sim").stdout, "GPU +simulated")
 
+    def test_the_kernels(self):
+        self.assertRegex(self.megagrb("doctor", "--backend=sim").stdout, r"kernels +all \d+ known")
+        self.env["MGSIM_WRONG_KERNEL"] = "components"
+        text = self.megagrb("doctor", "--backend=sim", status=1).stdout
+        self.assertRegex(text, r"kernels +components FAILED \(wrong_kernel\)\n")
+
     def test_dynamic_programs(self):
         self.judge(CLIENT, "yes", "libgraphblas")
         self.judge(MEGAGRB, "yes", "linked with libmegagrb")

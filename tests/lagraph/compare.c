@@ -104,7 +104,7 @@ static void assert_ran_by(executor by, const mgtest_watch *watch, mg_status reas
     if (reason == MG_OK && by == DEVICE)
         mgtest_assert_on_device(watch);
     else if (reason == MG_OK && by == NATIVE)
-        mgtest_assert_on_cpu(watch, MG_SMALL);
+        mgtest_assert_native(watch);
     else if (by == DEVICE)
         mgtest_assert_on_cpu(watch, reason);
     if (reason != MG_OK || by == MODE_OFF) {

@@ -141,7 +141,8 @@ static mg_device_status to_host(void *pinned, const void *memory, uint64_t bytes
     if (!check_copy("to_host", memory, pinned, bytes))
         return MG_DEVICE_REFUSED;
     mgsim_count.bytes_to_host += bytes;
-    if (bytes > 0 && bytes >= mgsim_set.flip_min_bytes && mgsim_fires(&mgsim_set.flip_download)) {
+    if (bytes > 0 && bytes >= mgsim_set.flip_min_bytes && bytes <= mgsim_set.flip_max_bytes &&
+        mgsim_fires(&mgsim_set.flip_download)) {
         work.flip_at = mgsim_set.flip_byte % bytes;
         work.flip_mask = (uint8_t)mgsim_set.flip_mask;
     }

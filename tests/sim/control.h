@@ -45,9 +45,9 @@ typedef struct {
     uint64_t fail_allocation, fail_copy, fail_launch;
     uint64_t fault; /* MGSIM_FAULT_... */
 
-    /* A countdown over downloads of flip_min_bytes or more. In the chosen one, the byte at
-     * flip_byte, modulo the length, is XORed with flip_mask. */
-    uint64_t flip_download, flip_min_bytes, flip_byte, flip_mask;
+    /* A countdown over downloads of flip_min_bytes to flip_max_bytes. In the chosen one, the byte
+     * at flip_byte, modulo the length, is XORed with flip_mask. */
+    uint64_t flip_download, flip_min_bytes, flip_max_bytes, flip_byte, flip_mask;
 
     /* The name of a kernel whose results are wrong, or "". Each launch of it sets flip_download to
      * 1; or, if flip_mapped is not 0, flips that byte in each allocation of mapped memory. */

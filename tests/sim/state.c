@@ -97,6 +97,7 @@ __attribute__((constructor)) static void read_environment(void)
         .fault = setting("MGSIM_FAULT", MGSIM_FAULT_ONCE),
         .flip_download = setting("MGSIM_FLIP_DOWNLOAD", 0),
         .flip_min_bytes = setting("MGSIM_FLIP_MIN_BYTES", 1024),
+        .flip_max_bytes = setting("MGSIM_FLIP_MAX_BYTES", UINT64_MAX),
         .flip_byte = setting("MGSIM_FLIP_BYTE", 0),
         .flip_mask = setting("MGSIM_FLIP_MASK", 0xff),
         .flip_mapped = setting("MGSIM_FLIP_MAPPED", 0),

@@ -94,6 +94,7 @@ int mgtest_reset(void **state)
 void mgtest_choose_backend(void)
 {
     mgtest_option("backend", backend());
+    mg_tool_trust_kernels(true); /* the runs would use up the faults that tests plant */
     if (mgtest_many_blocks())
         mg_tool_limit_blocks(32, 4096);
 }

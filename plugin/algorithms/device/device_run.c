@@ -61,24 +61,32 @@ bool mg_run_fits(const mg_device_run *run, mg_layouts layouts)
            bytes <= run->budget;
 }
 
-mg_status mg_run_execute(mg_device_run *run, char *decision, size_t size)
+mg_status mg_run_launch(uint64_t *nanoseconds, const mg_device_run *run)
 {
-    mg_status status;
     mg_buffer workspace = {0};
     any_argument argument = {.bytes = {0}};
-    MG_TRY(mg_run_plan(run, decision, size));
-    MG_TRY(mg_mirror_build(run->mirror, run->layouts));
+    MG_CHECK(mg_mirror_build(run->mirror, run->layouts));
     if (run->input)
-        MG_TRY(mg_vector_upload(run->input));
-    MG_TRY(mg_memory_allocate(&workspace, measure_workspace(run).bytes));
+        MG_CHECK(mg_vector_upload(run->input));
+    MG_CHECK(mg_memory_allocate(&workspace, measure_workspace(run).bytes));
     run->call->algorithm->device->carve(run, &(mg_arena){.base = workspace.at}, &argument);
     uint64_t began = mg_now_ns();
-    MG_TRY(run->call->algorithm->device->launch(run, &argument));
-    mg_run_observe(run, mg_now_ns() - began);
-done:
-    if (status != MG_OK && run->layouts)
-        *decision = '\0'; /* the plan was not what stopped it */
+    mg_status status = run->call->algorithm->device->launch(run, &argument);
+    *nanoseconds = mg_now_ns() - began;
     mg_memory_recycle(&workspace);
+    return status;
+}
+
+mg_status mg_run_execute(mg_device_run *run, char *decision, size_t size)
+{
+    uint64_t nanoseconds;
+    mg_status status = mg_run_plan(run, decision, size);
+    if (status == MG_OK)
+        status = mg_run_launch(&nanoseconds, run);
+    if (status == MG_OK)
+        mg_run_observe(run, nanoseconds);
+    else if (run->layouts)
+        *decision = '\0'; /* the plan was not what stopped it */
     return status;
 }
 

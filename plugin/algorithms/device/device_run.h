@@ -76,7 +76,10 @@ mg_status mg_run_plan(mg_device_run *run, char *decision, size_t size);
 /* Records the time of a planned run's launches and hand-back. */
 void mg_run_observe(const mg_device_run *run, uint64_t nanoseconds);
 
-/* Plans the run, builds what it needs, runs it and observes it. */
+/* Builds what a planned run needs, and runs it. Gives the time of its launches and hand-back. */
+mg_status mg_run_launch(uint64_t *nanoseconds, const mg_device_run *run);
+
+/* Plans the run, launches it and observes it. */
 mg_status mg_run_execute(mg_device_run *run, char *decision, size_t size);
 
 /* For an algorithm's `choose_layouts`: */

@@ -1,0 +1,12 @@
+/* runs.h: the known-answer runs themselves. Each gives MG_WRONG_KERNEL for a wrong answer. */
+#ifndef MG_SELFTEST_RUNS_H
+#define MG_SELFTEST_RUNS_H
+
+#include "selftest/fixture.h"
+#include "selftest/known_answers.h"
+
+#define MG_DECLARE_RUN(run, kernel, needs) mg_status mg_check_##kernel(const mg_fixture *graph);
+MG_KNOWN_ANSWERS(MG_DECLARE_RUN)
+#undef MG_DECLARE_RUN
+
+#endif

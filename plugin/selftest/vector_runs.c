@@ -1,0 +1,179 @@
+/* The known-answer runs of the kernels behind single operations. Every value is a small integer,
+ * so every answer is exact, in whatever order it is summed. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "ops/chain.h"
+#include "ops/queue.h"
+#include "residency/sums.h"
+#include "runtime/options.h"
+#include "selftest/runs.h"
+
+/* ---- Sparse vectors, to the device and back ---- */
+
+mg_status mg_check_pack(const mg_fixture *graph)
+{
+    (void)graph;
+    /* More entries than a block has threads, and few enough to travel as a list. */
+    enum { SIZE = 32768, STRIDE = 30 };
+    mg_status status;
+    GrB_Vector handle = NULL;
+    mg_vector *vector;
+    double *values = malloc(SIZE * sizeof *values);
+    MG_TRY(values ? MG_OK : MG_NO_HOST_MEMORY);
+    for (uint32_t i = 0; i < SIZE; i++)
+        values[i] = i % STRIDE == 1 ? 3.0 * i : NAN;
+    MG_TRY(mg_fixture_vector(&handle, MG_INT64, values, SIZE));
+    MG_TRY(mg_vector_get(&vector, handle));
+    MG_TRY(mg_vector_upload(vector));
+    vector->host_current = false;
+    MG_TRY(mg_vector_download(vector));
+    MG_TRY(mg_fixture_expect(handle, values, 0));
+done:
+    mg_fixture_free(handle);
+    free(values);
+    return status;
+}
+
+/* ---- A chain of operations ----
+ *
+ *   sums = A plus.times full                    a floating-point sum over every row
+ *   pushed<!mask> = few min.plus A              a push from a list, with a hub in it
+ *   pulled<mask> = A min.plus mask              a pull from a bitmap
+ *   merged = sums + pulled                      a pass over every index, with casts
+ *   kept = the entries of pushed above LIMIT
+ *   total = the sum of merged                   a reduction */
+
+enum { N = MG_FIXTURE_VERTICES, LIMIT = 9 };
+enum { FULL, FEW, MASK, SUMS, PUSHED, PULLED, MERGED, KEPT, TOTAL, VECTORS, INPUTS = SUMS };
+
+typedef struct {
+    double of[VECTORS][N];
+} contents;
+
+extern const mg_signature mg_signature_GrB_mxv, mg_signature_GrB_vxm,
+    mg_signature_GrB_Vector_eWiseAdd_BinaryOp, mg_signature_GrB_Vector_select_INT32;
+
+/* Where `term` is a number, *least becomes the smaller of the two. */
+static void lower(double *least, double term)
+{
+    if (!isnan(term) && !(*least <= term))
+        *least = term;
+}
+
+static void work_out(contents *expected, const mg_fixture_rows *out)
+{
+    double(*of)[N] = expected->of;
+    for (uint32_t v = 0; v < N; v++) {
+        of[FULL][v] = v % 5 + 1;
+        of[FEW][v] = v % 100 == 5 ? (double)(v % 3) : NAN;
+        of[MASK][v] = v % 3 ? (double)(v % 11 + 1) : NAN;
+        of[SUMS][v] = of[PUSHED][v] = of[PULLED][v] = NAN;
+    }
+    for (uint32_t v = 0; v < N; v++)
+        MG_FOR_ROW (entry, out, v) {
+            const uint32_t to = out->indices[entry], weight = mg_fixture_weight(v, to);
+            of[SUMS][v] = (isnan(of[SUMS][v]) ? 0 : of[SUMS][v]) + weight * of[FULL][to];
+            if (isnan(of[MASK][to]))
+                lower(&of[PUSHED][to], of[FEW][v] + weight);
+            if (!isnan(of[MASK][v]))
+                lower(&of[PULLED][v], weight + of[MASK][to]);
+        }
+    of[TOTAL][0] = 0;
+    for (uint32_t v = 0; v < N; v++) {
+        of[MERGED][v] = of[SUMS][v] + (isnan(of[PULLED][v]) ? 0 : of[PULLED][v]);
+        of[KEPT][v] = of[PUSHED][v] > LIMIT ? of[PUSHED][v] : NAN;
+        of[TOTAL][0] += isnan(of[MERGED][v]) ? 0 : of[MERGED][v];
+    }
+}
+
+static mg_status enqueue(const mg_signature *signature, const mg_argument *arguments)
+{
+    mg_op op;
+    MG_CHECK(mg_op_parse(&op, signature, arguments));
+    op.function = signature->function;
+    MG_CHECK(mg_op_bind(&op));
+    return mg_queue_add(&op);
+}
+
+#define ENQUEUE(function, ...)                                                                     \
+    MG_CHECK(enqueue(&mg_signature_##function, (mg_argument[MG_MAX_OP_ARGUMENTS]){__VA_ARGS__}))
+
+static mg_argument handle(void *object)
+{
+    return (mg_argument){.pointer = object};
+}
+
+static mg_status enqueue_chain(GrB_Vector *vectors, GrB_Matrix matrix, mg_type real)
+{
+    mg_argument v[VECTORS];
+    for (int i = 0; i < VECTORS; i++)
+        v[i] = handle(vectors[i]);
+    const mg_argument A = handle(matrix), none = handle(NULL);
+    const mg_argument plus_times = handle(real == MG_FP32 ? BUILT_IN(GrB_PLUS_TIMES_SEMIRING_FP32)
+                                                          : BUILT_IN(GrB_PLUS_TIMES_SEMIRING_FP64));
+    ENQUEUE(GrB_mxv, v[SUMS], none, none, plus_times, A, v[FULL]);
+    ENQUEUE(GrB_vxm, v[PUSHED], v[MASK], none, handle(BUILT_IN(GrB_MIN_PLUS_SEMIRING_INT32)),
+            v[FEW], A, handle(BUILT_IN(GrB_DESC_SC)));
+    ENQUEUE(GrB_mxv, v[PULLED], v[MASK], none, handle(BUILT_IN(GrB_MIN_PLUS_SEMIRING_INT64)), A,
+            v[MASK]);
+    ENQUEUE(GrB_Vector_eWiseAdd_BinaryOp, v[MERGED], none, none, handle(BUILT_IN(GrB_PLUS_FP64)),
+            v[SUMS], v[PULLED]);
+    ENQUEUE(GrB_Vector_select_INT32, v[KEPT], none, none, handle(BUILT_IN(GrB_VALUEGT_INT32)),
+            v[PUSHED], {.INT32 = LIMIT});
+    ENQUEUE(GrB_Vector_reduce_Monoid_Scalar, v[TOTAL], none, handle(BUILT_IN(GrB_PLUS_MONOID_FP64)),
+            v[MERGED]);
+    return MG_OK;
+}
+
+/* If the device refuses the chain, the CPU replays it, and that proves nothing. */
+static mg_status expect_from_device(GrB_Vector result, const double *expected)
+{
+    mg_vector *vector = mg_vector_of(mg_record_find(result));
+    MG_CHECK(mg_device_status_now());
+    MG_CHECK(vector && vector->device_current ? MG_OK : MG_REFUSED);
+    MG_CHECK(mg_vector_download(vector));
+    return mg_fixture_expect(result, expected, 0);
+}
+
+static mg_status run_chain(const mg_fixture *graph, const contents *expected,
+                           MGrB_Topology topology, mg_type real, mg_spmv_method spmv)
+{
+    const mg_type types[VECTORS] = {real,     MG_INT32, MG_INT64, real,   MG_INT32,
+                                    MG_INT64, MG_FP64,  MG_INT32, MG_FP64};
+    mg_status status;
+    GrB_Matrix A = NULL;
+    GrB_Vector vectors[VECTORS] = {0};
+    const bool possible = topology != MGrB_TOPOLOGY_FUSED || mg_device.limits.cooperative;
+    mg_options.topology = (int)(possible ? topology : MGrB_TOPOLOGY_DENSE);
+    mg_forced_spmv = spmv;
+    MG_TRY(mg_fixture_matrix(&A, graph, MG_BY_ROW, real));
+    for (int i = 0; i < INPUTS; i++)
+        MG_TRY(mg_fixture_vector(&vectors[i], types[i], expected->of[i], N));
+    for (int i = INPUTS; i < VECTORS; i++)
+        MG_TRY(mg_status_of(
+            REAL(GrB_Vector_new, &vectors[i], mg_type_handle(types[i]), i == TOTAL ? 1 : N)));
+    MG_TRY(enqueue_chain(vectors, A, real));
+    mg_queue_flush();
+    for (int i = INPUTS; i < VECTORS; i++)
+        MG_TRY(expect_from_device(vectors[i], expected->of[i]));
+done:
+    mg_queue_drop();
+    for (int i = 0; i < VECTORS; i++)
+        mg_fixture_free(vectors[i]);
+    mg_fixture_free(A);
+    return status;
+}
+
+mg_status mg_check_program(const mg_fixture *graph)
+{
+    mg_status status;
+    contents *expected = malloc(sizeof *expected);
+    MG_TRY(expected ? MG_OK : MG_NO_HOST_MEMORY);
+    work_out(expected, &graph->out);
+    MG_TRY(run_chain(graph, expected, MGrB_TOPOLOGY_SPARSE, MG_FP32, MG_SPMV_CSR));
+    MG_TRY(run_chain(graph, expected, MGrB_TOPOLOGY_FUSED, MG_FP64, MG_SPMV_ROW_BLOCKS));
+done:
+    free(expected);
+    return status;
+}

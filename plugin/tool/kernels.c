@@ -1,0 +1,36 @@
+/* The known-answer runs, for `megagrb doctor` and the tests. */
+#include <string.h>
+
+#include "device/startup.h"
+#include "ops/queue.h"
+#include "runtime/locks.h"
+#include "selftest/selftest.h"
+#include "tool/tool.h"
+
+bool mg_tool_check_kernels(char *text, size_t size)
+{
+    const mg_status device = mg_device_require();
+    *text = '\0';
+    mg_lock();
+    mg_queue_flush();
+    for (mg_known_answer run = 0; run < MG_KNOWN_COUNT; run++) {
+        const mg_status status = device == MG_OK ? mg_selftest_kernel(run) : device;
+        const char *verdict = mg_device.verdicts.failed >> run & 1 ? "FAILED" : "not run";
+        const size_t used = strlen(text);
+        if (status != MG_OK)
+            snprintf(text + used, size - used, "%s%s %s (%s)", used ? "; " : "",
+                     mg_selftest_name(run), verdict, mg_status_key(status));
+    }
+    mg_unlock();
+    if (*text)
+        return false;
+    snprintf(text, size, "all %d known-answer runs passed", MG_KNOWN_COUNT);
+    return true;
+}
+
+void mg_tool_trust_kernels(bool trust)
+{
+    mg_lock();
+    mg_device.verdicts = (mg_verdicts){.passed = trust ? UINT32_MAX : 0};
+    mg_unlock();
+}
