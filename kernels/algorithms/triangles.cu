@@ -107,10 +107,12 @@ MG_DEVICE u64 count_in_list(const mg_triangle_lists &L, mg_team team, hash_table
     return count;
 }
 
-MG_DEVICE u64 count_by_blocks(const mg_triangle_lists &L, u32 *buckets)
+/* The rounds of both loops below are dealt among the passes in turn. */
+MG_DEVICE u64 count_by_blocks(const mg_triangle_lists &L, u32 *buckets, u32 pass, u32 passes)
 {
     u64 count = 0;
-    for (u32 i = mg_block_index(); i < L.totals->block_items; i += mg_block_count()) {
+    for (u32 i = pass * mg_block_count() + mg_block_index(); i < L.totals->block_items;
+         i += passes * mg_block_count()) {
         mg_chunk item = L.block_items[i];
         mg_span all = ranges_of(L, item.row);
         u32 skipped = item.part * MG_BLOCK_RANGES;
@@ -123,11 +125,13 @@ MG_DEVICE u64 count_by_blocks(const mg_triangle_lists &L, u32 *buckets)
 }
 
 /* A warp's vertices lie far apart, since neighbouring ones often have like degrees. */
-MG_DEVICE u64 count_by_warps(const mg_triangle_lists &L, mg_team team, u32 *buckets)
+MG_DEVICE u64 count_by_warps(const mg_triangle_lists &L, mg_team team, u32 *buckets, u32 pass,
+                             u32 passes)
 {
     u64 count = 0;
     hash_table table = {buckets + (u64)(mg_thread() / MG_WARP) * L.warp_buckets, L.warp_buckets};
-    for (u32 round = team.warp; round < L.vertices; round += team.size) {
+    for (u32 round = pass * team.size + team.warp; round < L.vertices;
+         round += passes * team.size) {
         u32 vertex = round + mg_lane() * team.warps;
         mg_span list = vertex < L.vertices ? L.lists[vertex] : mg_span{};
         mg_span ranges = vertex < L.vertices ? ranges_of(L, vertex) : mg_span{};
@@ -148,6 +152,7 @@ struct triangles : mg_whole_grid_steps {
 
     struct State {
         u64 triangles;
+        u32 pass;
         bool done;
     };
 
@@ -156,17 +161,17 @@ struct triangles : mg_whole_grid_steps {
         return {};
     }
 
-    static MG_DEVICE void run(const Args &a, const mg_step &step, const State &)
+    static MG_DEVICE void run(const Args &a, const mg_step &step, const State &s)
     {
         u32 *buckets = (u32 *)(mg_shared() + MG_SHARED_RESERVED);
-        u64 count = count_by_blocks(a.lists, buckets);
-        count += count_by_warps(a.lists, step.team, buckets);
+        u64 count = count_by_blocks(a.lists, buckets, s.pass, a.passes);
+        count += count_by_warps(a.lists, step.team, buckets, s.pass, a.passes);
         mg_warp_add(&step.counters->sums[0], count);
     }
 
-    static MG_DEVICE void advance(const Args &, State &s, const mg_step_counters &counters)
+    static MG_DEVICE void advance(const Args &a, State &s, const mg_step_counters &counters)
     {
-        s = {counters.sums[0], true};
+        s = {s.triangles + counters.sums[0], s.pass + 1, s.pass + 1 == a.passes};
     }
 
     static MG_DEVICE void report(const State &s, u64 *result)

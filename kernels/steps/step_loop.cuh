@@ -13,8 +13,8 @@
  *   run(args, step, state)           one step; every thread of the grid calls it
  *   advance(args, state, counters)   updates the state from what that step counted
  *   report(state, result)            writes the outcome's result
- *   fits_one_block(args, state)          whether the next step is so small that one block should
- * run it run_in_block(args, state, counters)   such a step; every thread of block 0 calls it
+ *   fits_one_block(args, state)      whether one block should run the next step, since it is small
+ *   run_in_block(args, state, counters)   such a step; every thread of block 0 calls it
  *
  * In a fused launch, block 0 runs a series of such steps with block barriers alone, while the other
  * blocks wait at one grid barrier. */
@@ -28,6 +28,7 @@
 struct alignas(16) mg_block_counters {
     mg_step_counters counters;
     u32 reserved_at; /* mg_block_reserve's result */
+    u32 steps_left;  /* before a fused launch pauses */
     bool alone;      /* block 0 runs the next step by itself */
 };
 
@@ -123,18 +124,34 @@ template <class Algorithm> struct mg_step_runner {
     MG_DEVICE void advance(const mg_step_counters &counters) const
     {
         Algorithm::advance(args, state(), counters);
-        mg_this_block().alone = !state().done && Algorithm::fits_one_block(args, state());
+        mg_this_block().alone = --mg_this_block().steps_left > 0 && !state().done &&
+                                Algorithm::fits_one_block(args, state());
     }
 
     MG_DEVICE void resume() const
     {
         if (mg_thread() == 0) {
             mg_this_block() = mg_block_counters{};
-            state() = step == 0 ? Algorithm::start(args) : *saved_state_of(step - 1);
-            if (step > 0)
+            if (args.loop.paused) {
+                state() = *(const State *)args.loop.control->paused_state;
+                mg_this_block().alone = Algorithm::fits_one_block(args, state());
+            } else if (step > 0) {
+                state() = *saved_state_of(step - 1);
                 advance(*counters_of(step - 1));
+            } else {
+                state() = Algorithm::start(args);
+            }
+            mg_this_block().steps_left = args.loop.max_steps;
         }
         mg_block_barrier();
+    }
+
+    MG_DEVICE void pause() const
+    {
+        if (!is_first_thread())
+            return;
+        args.loop.control->paused_step = step;
+        *(State *)args.loop.control->paused_state = state();
     }
 
     MG_DEVICE void run_on_grid() const
@@ -165,6 +182,7 @@ template <class Algorithm> struct mg_step_runner {
         }
         if (is_first_thread()) {
             *saved_state_of(step) = state();
+            args.loop.control->steps_left[step % 2] = block.steps_left;
             *counters_of(step + 1) = mg_step_counters{};
         }
     }
@@ -172,6 +190,10 @@ template <class Algorithm> struct mg_step_runner {
     MG_DEVICE void run()
     {
         for (resume(); !state().done; step++) {
+            if (mg_this_block().steps_left == 0) {
+                pause();
+                return;
+            }
             bool alone = args.loop.fused && mg_this_block().alone;
             if (alone)
                 run_in_first_block();
@@ -185,6 +207,7 @@ template <class Algorithm> struct mg_step_runner {
             mg_grid_barrier();
             if (mg_thread() == 0 && alone) {
                 state() = *saved_state_of(step);
+                mg_this_block().steps_left = args.loop.control->steps_left[step % 2];
                 mg_this_block().alone = false;
             } else if (mg_thread() == 0) {
                 advance(*counters_of(step));
@@ -200,7 +223,8 @@ template <class Algorithm> struct mg_step_runner {
 
 template <class Algorithm> MG_DEVICE void mg_run_step_loop(const typename Algorithm::Args &args)
 {
-    mg_step_runner<Algorithm>{args, args.loop.step}.run();
+    u64 step = args.loop.paused ? args.loop.control->paused_step : args.loop.step;
+    mg_step_runner<Algorithm>{args, step}.run();
 }
 
 #endif

@@ -2,7 +2,8 @@
  *
  * An algorithm is a state machine whose steps are separated by barriers, and whose next step
  * follows from what the last one counted. One kernel serves every topology: fused, it runs every
- * step with grid barriers between them; otherwise it runs one step, and the host launches again. */
+ * step with grid barriers between them; otherwise it runs one step, and the host launches again.
+ * A fused launch that reaches its limit of steps pauses, and the next launch takes it up. */
 #ifndef MG_STEP_LOOP_H
 #define MG_STEP_LOOP_H
 
@@ -29,13 +30,16 @@ typedef struct {
     mg_outcome outcome;
     mg_step_counters counters[3];
     uint64_t states[2][MG_STATE_WORDS];
+    uint32_t steps_left[2]; /* beside each of those, after a series of small steps */
+    uint64_t paused_step, paused_state[MG_STATE_WORDS]; /* the next step to run, and its state */
 } mg_control;
 
 /* The first member of each algorithm's argument. */
 typedef struct {
     mg_control *control;
-    uint64_t step; /* launches so far */
-    uint32_t fused;
+    uint64_t step;      /* unfused launches so far */
+    uint32_t max_steps; /* in one fused launch */
+    uint8_t fused, paused;
 } mg_step_loop;
 
 #endif

@@ -69,6 +69,7 @@ typedef struct {
 typedef struct {
     mg_step_loop loop;
     mg_triangle_lists lists;
+    uint32_t passes; /* steps to spread the count over; every launch must have the same grid */
 } mg_triangles_args;
 
 /* Whether a vertex's list and its ranges are few enough for one warp. */

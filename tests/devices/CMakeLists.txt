@@ -2,6 +2,7 @@
 
 mg_add_plugin_test(launches SOURCES launches.c PRIMARY_ONLY)
 mg_add_plugin_test(reservations SOURCES reservations.c PRIMARY_ONLY)
+mg_add_plugin_test(watchdog SOURCES watchdog.c PRIMARY_ONLY)
 
 # Its 135,168 fibers take too much memory under a sanitizer.
 if(NOT MEGAGRB_SANITIZE)

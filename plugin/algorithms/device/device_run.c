@@ -120,15 +120,21 @@ mg_csr mg_run_csr(const mg_device_run *run, mg_orientation orientation)
 mg_status mg_run_step(mg_outcome *outcome, const mg_device_run *run, mg_launch_spec spec,
                       mg_step_loop *loop)
 {
-    if (loop->step == 0)
+    if (loop->step == 0 && !loop->paused)
         MG_CHECK(MG_BACKEND(zero(loop->control, sizeof *loop->control)));
     spec.argument = loop;
     spec.persistent = run->topology == MGrB_TOPOLOGY_FUSED;
     if (!spec.work)
         spec.work = run->vertices + run->entries / 4;
     loop->fused = spec.persistent;
+    /* A thread takes about four entries. */
+    uint64_t max_steps = mg_steps_per_launch(run->device, 4 * spec.work);
+    loop->max_steps = max_steps < UINT32_MAX ? (uint32_t)max_steps : UINT32_MAX;
     MG_CHECK(mg_launch_and_read(&spec, outcome, &loop->control->outcome, sizeof *outcome));
-    loop->step++;
+    if (loop->fused)
+        loop->paused = true;
+    else
+        loop->step++;
     return MG_OK;
 }
 

@@ -100,7 +100,7 @@ mg_csr mg_run_csr(const mg_device_run *run, mg_orientation orientation);
 /* Makes one launch of a state machine, whose argument starts with `loop`. */
 mg_status mg_run_step(mg_outcome *outcome, const mg_device_run *run, mg_launch_spec spec,
                       mg_step_loop *loop);
-/* Launches it until it is done: once if fused, and otherwise once a step. */
+/* Launches it until it is done: once a step, or if fused as seldom as a watchdog allows. */
 mg_status mg_run_steps(mg_outcome *outcome, const mg_device_run *run, mg_launch_spec spec,
                        mg_step_loop *loop);
 

@@ -1,0 +1,101 @@
+/* On a GPU whose display has a watchdog, long fused work is cut into several launches. */
+#include "support.h"
+
+#include "backend/backend.h"
+
+enum { VERTICES = 400, WATCHDOG_WORK = 60000 };
+
+static mg_graph path;
+static GrB_Matrix A;
+static uint64_t most_steps; /* in one launch on the path */
+
+static int set_up_group(void **state)
+{
+    uint64_t vertices[VERTICES];
+    mgtest_sim()->settings->watchdog_work = WATCHDOG_WORK;
+    mgtest_setup(state);
+    for (uint64_t v = 0; v < VERTICES; v++)
+        vertices[v] = v;
+    path = mgtest_graph_of(VERTICES, vertices, vertices + 1, VERTICES - 1);
+    A = mgtest_matrix_of(&path, NULL);
+    most_steps = mg_steps_per_launch(&(mg_device_info){.watchdog_work = WATCHDOG_WORK}, 0);
+    return 0;
+}
+
+static int tear_down_group(void **state)
+{
+    GrB_Matrix_free(&A);
+    mg_graph_free(&path);
+    return mgtest_teardown(state);
+}
+
+/* Runs work of at least this many steps, fused: once to build its layouts, and once to count. */
+static void assert_cut_up(void (*work)(void), uint64_t steps)
+{
+    const mgtest_watch watch = mgtest_watch_calls("*");
+    mgtest_option("topology", "fused");
+    work();
+    const uint64_t launches = mgtest_counter("launches");
+    const uint64_t fused = mgtest_counter("topologies.fused");
+    work();
+    mgtest_assert_on_device(&watch);
+    assert_true(mgtest_counter("topologies.fused") > fused);
+    assert_in_range(mgtest_counter("launches") - launches, steps / most_steps, steps / 2);
+}
+
+static void search(void)
+{
+    mgtest_check_bfs(A, &path, 0, 0);
+}
+
+static void a_deep_search_of_small_levels(void **state)
+{
+    (void)state;
+    assert_cut_up(search, VERTICES);
+}
+
+enum { ITERATIONS = 60 };
+
+static void rank(void)
+{
+    GrB_Vector ranks;
+    int iterations = 0;
+    MGTEST_OK(MGrB_pagerank(&ranks, &iterations, A, 0.85F, 0, ITERATIONS, MGrB_PAGERANK_GAP));
+    assert_int_equal(iterations, ITERATIONS);
+    mgtest_assert_ranks(ranks, &path, ITERATIONS, true);
+    GrB_Vector_free(&ranks);
+}
+
+static void many_passes_over_the_graph(void **state)
+{
+    (void)state;
+    assert_cut_up(rank, ITERATIONS);
+}
+
+static void a_triangle_count_takes_several_passes(void **state)
+{
+    (void)state;
+    mg_graph graph = mgtest_generate("kron:9", NULL);
+    GrB_Matrix K = mgtest_matrix_of(&graph, NULL);
+    const mgtest_watch watch = mgtest_watch_calls("*");
+    uint64_t count = 0, expected = 0;
+    assert_true(mg_reference_triangles(&expected, &graph));
+    mgtest_option("topology", "fused");
+    MGTEST_OK(MGrB_triangle_count(&count, K, MGrB_SYMMETRIC)); /* which builds its lists */
+    const uint64_t launches = mgtest_counter("launches");
+    MGTEST_OK(MGrB_triangle_count(&count, K, MGrB_SYMMETRIC));
+    mgtest_assert_on_device(&watch);
+    assert_int_equal(count, expected);
+    assert_in_range(mgtest_counter("launches") - launches, 5, 20);
+    GrB_Matrix_free(&K);
+    mg_graph_free(&graph);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {MGTEST_CASE(a_deep_search_of_small_levels),
+                                       MGTEST_CASE(many_passes_over_the_graph),
+                                       MGTEST_CASE(a_triangle_count_takes_several_passes)};
+    return mgtest_sim() ? cmocka_run_group_tests(tests, set_up_group, tear_down_group)
+                        : MGTEST_SKIPPED;
+}
