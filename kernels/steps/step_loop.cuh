@@ -27,6 +27,7 @@
 /* The part of the reserved shared memory that does not depend on the algorithm. */
 struct alignas(16) mg_block_counters {
     mg_step_counters counters;
+    u64 step;        /* the number of the grid's step; kept here, it takes no registers */
     u32 reserved_at; /* mg_block_reserve's result */
     u32 steps_left;  /* before a fused launch pauses */
     bool alone;      /* block 0 runs the next step by itself */
@@ -97,7 +98,11 @@ template <class Algorithm> struct mg_step_runner {
                   "and the reserved shared memory");
 
     const typename Algorithm::Args &args;
-    u64 step;
+
+    static MG_DEVICE u64 &step()
+    {
+        return mg_this_block().step;
+    }
 
     static MG_DEVICE State &state()
     {
@@ -132,12 +137,13 @@ template <class Algorithm> struct mg_step_runner {
     {
         if (mg_thread() == 0) {
             mg_this_block() = mg_block_counters{};
+            step() = args.loop.paused ? args.loop.control->paused_step : args.loop.step;
             if (args.loop.paused) {
                 state() = *(const State *)args.loop.control->paused_state;
                 mg_this_block().alone = Algorithm::fits_one_block(args, state());
-            } else if (step > 0) {
-                state() = *saved_state_of(step - 1);
-                advance(*counters_of(step - 1));
+            } else if (step() > 0) {
+                state() = *saved_state_of(step() - 1);
+                advance(*counters_of(step() - 1));
             } else {
                 state() = Algorithm::start(args);
             }
@@ -150,15 +156,15 @@ template <class Algorithm> struct mg_step_runner {
     {
         if (!is_first_thread())
             return;
-        args.loop.control->paused_step = step;
+        args.loop.control->paused_step = step();
         *(State *)args.loop.control->paused_state = state();
     }
 
     MG_DEVICE void run_on_grid() const
     {
-        mg_step_counters *counters = counters_of(step);
+        mg_step_counters *counters = counters_of(step());
         if (is_first_thread())
-            *counters_of(step + 1) = mg_step_counters{};
+            *counters_of(step() + 1) = mg_step_counters{};
         Algorithm::run(args, {mg_grid_team(), &mg_this_block().counters, &counters->queued},
                        state());
         mg_block_barrier();
@@ -181,15 +187,15 @@ template <class Algorithm> struct mg_step_runner {
             mg_block_barrier();
         }
         if (is_first_thread()) {
-            *saved_state_of(step) = state();
-            args.loop.control->steps_left[step % 2] = block.steps_left;
-            *counters_of(step + 1) = mg_step_counters{};
+            *saved_state_of(step()) = state();
+            args.loop.control->steps_left[step() % 2] = block.steps_left;
+            *counters_of(step() + 1) = mg_step_counters{};
         }
     }
 
     MG_DEVICE void run()
     {
-        for (resume(); !state().done; step++) {
+        for (resume(); !state().done;) {
             if (mg_this_block().steps_left == 0) {
                 pause();
                 return;
@@ -201,17 +207,19 @@ template <class Algorithm> struct mg_step_runner {
                 run_on_grid();
             if (!args.loop.fused) {
                 if (is_first_thread())
-                    *saved_state_of(step) = state();
+                    *saved_state_of(step()) = state();
                 return;
             }
             mg_grid_barrier();
             if (mg_thread() == 0 && alone) {
-                state() = *saved_state_of(step);
-                mg_this_block().steps_left = args.loop.control->steps_left[step % 2];
+                state() = *saved_state_of(step());
+                mg_this_block().steps_left = args.loop.control->steps_left[step() % 2];
                 mg_this_block().alone = false;
             } else if (mg_thread() == 0) {
-                advance(*counters_of(step));
+                advance(*counters_of(step()));
             }
+            if (mg_thread() == 0)
+                step()++;
             mg_block_barrier();
         }
         if (is_first_thread()) {
@@ -223,8 +231,7 @@ template <class Algorithm> struct mg_step_runner {
 
 template <class Algorithm> MG_DEVICE void mg_run_step_loop(const typename Algorithm::Args &args)
 {
-    u64 step = args.loop.paused ? args.loop.control->paused_step : args.loop.step;
-    mg_step_runner<Algorithm>{args, step}.run();
+    mg_step_runner<Algorithm>{args}.run();
 }
 
 #endif
