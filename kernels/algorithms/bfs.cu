@@ -12,6 +12,9 @@
 namespace
 {
 
+/* A frontier of hubs, with HUB_FACTOR times the mean degree, is pulled once it has more than 1 in
+ * PULL_EDGES of the unexplored edges. */
+constexpr float PULL_EDGES = 24, HUB_FACTOR = 4;
 /* Pushing an edge is taken to cost as much as this many probes of a pull, since it may also claim
  * and queue a vertex. */
 constexpr float PROBES_PER_PUSH = 4;
@@ -210,12 +213,14 @@ struct bfs {
         push_padded(a, counters, s);
     }
 
-    /* An unvisited vertex probes its in-edges until one comes from the frontier, which takes about
-     * as many probes as the remaining edges outnumber the frontier's. Beamer's fixed share of the
-     * edges ignores the degree, and pulls too early where all the rows are long. */
+    /* Beamer's share of the edges suits a skewed graph, where most unvisited rows are short. Where
+     * degrees are even, each unvisited vertex probes about as many edges as the remaining ones
+     * outnumber the frontier's, and at that share a pull reads many times what a push would. */
     static MG_DEVICE bool pull_is_cheaper(const Args &a, const State &s)
     {
         float edges = (float)s.frontier.edges, unexplored = (float)(a.out.entries - s.explored);
+        if (edges * (float)a.vertices > HUB_FACTOR * (float)a.out.entries * (float)s.found)
+            return unexplored < PULL_EDGES * edges;
         float unvisited = (float)(a.vertices - s.reached), pushing = PROBES_PER_PUSH * edges;
         return unexplored < pushing || unvisited * (unexplored + edges) < pushing * edges;
     }

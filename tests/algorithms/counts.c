@@ -99,6 +99,28 @@ static void small_levels_stay_in_one_block(void)
     GrB_Matrix_free(&A);
 }
 
+static uint64_t bfs_loads_per_100_entries(const char *generator)
+{
+    mg_graph graph = mgtest_generate(generator, NULL);
+    GrB_Matrix A = mgtest_matrix_of(&graph, NULL);
+    mgtest_sim()->settings->count_accesses = 0;
+    bfs(A, MGrB_SYMMETRIC);
+    start_counting();
+    bfs(A, MGrB_SYMMETRIC);
+    uint64_t loads = 100 * counts->loads / graph.entries;
+    GrB_Matrix_free(&A);
+    mg_graph_free(&graph);
+    return loads;
+}
+
+/* A search that only pushed would make two loads for each entry. In the uniform graph one frontier
+ * has about 1/16 of the edges, and pulling that one would add nearly a load for each entry. */
+static void bfs_pulls_only_where_that_reads_less(void)
+{
+    assert_at_most("loads per 100 entries, skewed", bfs_loads_per_100_entries("kron:12"), 70);
+    assert_at_most("loads per 100 entries, uniform", bfs_loads_per_100_entries("urand:14"), 70);
+}
+
 static void results_cost_their_size(void)
 {
     enum { N = 200000 };
@@ -201,6 +223,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         ON_DEVICE(road_levels_make_few_atomics_on_one_counter, 132, 256, 4 << 10),
         ON_DEVICE(small_levels_stay_in_one_block, 3, 64, 4 << 10),
+        ON_DEVICE(bfs_pulls_only_where_that_reads_less, 3, 64, 4 << 10),
         ON_DEVICE(results_cost_their_size, 3, 64, 4 << 10),
         ON_DEVICE(sources_share_their_passes, 3, 64, 4 << 10),
         ON_DEVICE(sorted_lists_are_kept_and_probe_less, 3, 64, 16 << 10)};
