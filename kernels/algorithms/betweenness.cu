@@ -157,7 +157,7 @@ struct betweenness {
         {
             u32 sources = sources_along(reached(a, s), from, to);
             bool is_first = claim(to, sources);
-            transfer.by_thread(from, to, sources);
+            transfer.one_edge(from, to, sources);
             return is_first;
         }
 
@@ -171,11 +171,11 @@ struct betweenness {
         MG_DEVICE void push(const mg_step &step) const
         {
             const mg_frontier &items = s.level_items;
-            mg_queue_counts counts = {};
             mg_push(mg_team_for_push(step.team, items.items, items.edges), a.graph,
                     a.queue + s.first, items.items, [&](const mg_edges &e) {
                         u32 sources[MG_BATCH];
                         bool is_first[MG_BATCH];
+                        mg_queue_counts counts = {};
                         MG_UNROLL
                         for (u32 j = 0; j < MG_BATCH; j++) /* none where both ends are 0 */
                             sources[j] = sources_along(reached(a, s), e.from[j], e.to[j]);
@@ -183,9 +183,9 @@ struct betweenness {
                         for (u32 j = 0; j < MG_BATCH; j++)
                             is_first[j] = claim(e.to[j], sources[j]);
                         mg_append(counts, a.graph, next_level(), step.queue_length, e.to, is_first);
-                        transfer.by_warp(e.from, e.to, sources);
+                        mg_count_queued(step.counters, counts);
+                        transfer.by_warp(e, sources);
                     });
-            mg_count_queued(step.counters, counts);
         }
 
         MG_DEVICE void pull(const mg_step &step) const
@@ -242,7 +242,7 @@ struct betweenness {
         {
             rows().visit_entry(index, [&](u32 row, u32 column, u64) {
                 u32 from = s.from_later ? column : row, to = s.from_later ? row : column;
-                transfer.by_thread(from, to, sources_along(reached(a, s), from, to));
+                transfer.one_edge(from, to, sources_along(reached(a, s), from, to));
             });
         }
 
@@ -256,14 +256,15 @@ struct betweenness {
                 return;
             }
             mg_push(team, a.graph, rows().queue, items.items, [&](const mg_edges &e) {
-                u32 from[MG_BATCH], to[MG_BATCH], sources[MG_BATCH];
+                mg_edges forward = {};
+                u32 sources[MG_BATCH];
                 MG_UNROLL
                 for (u32 j = 0; j < MG_BATCH; j++) {
-                    from[j] = s.from_later ? e.to[j] : e.from[j];
-                    to[j] = s.from_later ? e.from[j] : e.to[j];
-                    sources[j] = sources_along(reached(a, s), from[j], to[j]);
+                    forward.from[j] = s.from_later ? e.to[j] : e.from[j];
+                    forward.to[j] = s.from_later ? e.from[j] : e.to[j];
+                    sources[j] = sources_along(reached(a, s), forward.from[j], forward.to[j]);
                 }
-                transfer.by_warp(from, to, sources);
+                transfer.by_warp(forward, sources);
             });
         }
 

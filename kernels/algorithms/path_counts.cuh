@@ -79,8 +79,7 @@ template <bool FORWARD> struct mg_edge_transfer {
     }
 
     /* A thread takes its own N edges, a source of each at a time. It clears `sources`. */
-    template <u32 N>
-    MG_DEVICE void by_thread(const u32 (&from)[N], const u32 (&to)[N], u32 (&sources)[N]) const
+    template <u32 N> MG_DEVICE void by_thread(const u32 *from, const u32 *to, u32 *sources) const
     {
         for (;;) {
             Operands operands[N] = {};
@@ -107,11 +106,9 @@ template <bool FORWARD> struct mg_edge_transfer {
         }
     }
 
-    MG_DEVICE void by_thread(u32 from, u32 to, u32 sources) const
+    MG_DEVICE void one_edge(u32 from, u32 to, u32 sources) const
     {
-        const u32 starts[1] = {from}, ends[1] = {to};
-        u32 masks[1] = {sources};
-        by_thread(starts, ends, masks);
+        by_thread<1>(&from, &to, &sources);
     }
 
     /* The warp forms groups with a lane for each source, and a group takes its lanes' edges in
@@ -152,20 +149,30 @@ template <bool FORWARD> struct mg_edge_transfer {
     }
 
     /* A batch of mg_push, by whichever way suits it. Every lane must call it. */
-    MG_DEVICE void by_warp(const u32 (&from)[MG_BATCH], const u32 (&to)[MG_BATCH],
-                           u32 (&sources)[MG_BATCH]) const
+    MG_DEVICE void by_warp(mg_edges e, u32 (&sources)[MG_BATCH]) const
     {
         u32 most = 0;
         MG_UNROLL
         for (u32 j = 0; j < MG_BATCH; j++)
             most = mg_greatest(most, mg_popcount(sources[j]));
         if (exponents_only || !mg_ballot(most > 2)) {
-            by_thread(from, to, sources);
+            constexpr u32 AT_ONCE = FORWARD ? MG_BATCH : 2; /* what 64 registers hold */
+            MG_UNROLL
+            for (u32 j = 0; j < MG_BATCH; j += AT_ONCE)
+                by_thread<AT_ONCE>(e.from + j, e.to + j, sources + j);
             return;
         }
-        MG_UNROLL
-        for (u32 j = 0; j < MG_BATCH; j++)
-            by_group(from[j], to[j], sources[j]);
+        /* The edges move down, since a variable index would put the arrays in local memory. */
+        MG_NO_UNROLL
+        for (u32 turn = 0; turn < MG_BATCH; turn++) {
+            by_group(e.from[0], e.to[0], sources[0]);
+            MG_UNROLL
+            for (u32 j = 1; j < MG_BATCH; j++) {
+                e.from[j - 1] = e.from[j];
+                e.to[j - 1] = e.to[j];
+                sources[j - 1] = sources[j];
+            }
+        }
     }
 };
 
