@@ -59,16 +59,17 @@ MG_DEVICE void make_block_keys(mg_team team, const mg_build_args &args)
     mg_visit_entries(team, args.source, [&](u32 row, u32 column, u64 entry) {
         u32 b = mg_search<u32>(0, count, [&](u32 k) { return blocks[k + 1].first_entry > entry; });
         mg_row_slots slots = mg_slots_of(args.source, blocks + b, row);
-        u32 slot = slots.first + (u32)(entry - slots.first_entry) % slots.count;
-        args.keys[entry] = ((u64)b << args.column_bits | column) << 16 | slot;
+        u32 accumulator = slots.first + (u32)(entry - slots.first_entry) % slots.count;
+        args.keys[entry] = ((u64)b << args.column_bits | column) << 16 | accumulator;
     });
 }
 
-MG_DEVICE u64 weight_of(const mg_build_args &args, const mg_row_block *block, u32 slot, u32 column)
+MG_DEVICE u64 weight_of(const mg_build_args &args, const mg_row_block *block, u32 accumulator,
+                        u32 column)
 {
     const mg_csr &A = args.source;
     u32 row = mg_search(block->first_row, block->last_row,
-                        [&](u32 r) { return mg_slots_of(A, block, r + 1).first > slot; });
+                        [&](u32 r) { return mg_slots_of(A, block, r + 1).first > accumulator; });
     return mg_cast(mg_value(A, mg_find_entry(A, row, column)), A.type, args.blocks.type);
 }
 
@@ -85,21 +86,21 @@ MG_DEVICE void pack_blocks(mg_team team, const mg_build_args &args)
         u32 length = (u32)mg_least<u64>(block[1].first_entry - first, MG_GROUP);
         u32 base = (u32)(args.keys[first] >> 16) & column_mask;
         bool wide = ((u32)(args.keys[first + length - 1] >> 16) & column_mask) - base > 0xffff;
-        u32 wide_place =
+        u32 wide_group =
             mg_shuffle(wide && mg_lane() == 0 ? mg_atomic_add(&B.counts[1], 1U) : 0, 0);
         if (mg_lane() == 0)
-            B.bases[group] = wide ? MG_WIDE_GROUP | wide_place : base;
+            B.bases[group] = wide ? MG_WIDE_GROUP | wide_group : base;
 
         for (u32 j = 0; j < MG_GROUP / MG_WARP; j++) {
-            u32 k = j * MG_WARP + mg_lane(), place = mg_lane() * 4 + j;
-            u32 slot = k < length ? args.keys[first + k] & 0xffff : B.slots;
+            u32 k = j * MG_WARP + mg_lane(), position = mg_lane() * 4 + j;
+            u32 accumulator = k < length ? args.keys[first + k] & 0xffff : B.slots;
             u32 column = k < length ? (u32)(args.keys[first + k] >> 16) & column_mask : base;
-            B.packed[group * MG_GROUP + place] = (column - base) << 16 | slot;
+            B.packed[group * MG_GROUP + position] = (column - base) << 16 | accumulator;
             if (wide)
-                B.wide_columns[(u64)wide_place * MG_GROUP + place] = column;
+                B.wide_columns[(u64)wide_group * MG_GROUP + position] = column;
             if (B.weights)
-                mg_store_word(B.weights, group * MG_GROUP + place, B.type,
-                              k < length ? weight_of(args, block, slot, column) : 0);
+                mg_store_word(B.weights, group * MG_GROUP + position, B.type,
+                              k < length ? weight_of(args, block, accumulator, column) : 0);
         }
     }
 }

@@ -1,4 +1,5 @@
-/* Packs a thin vector's entries for the bus, or unpacks them. See backend/vectors.h. */
+/* Packs a sparse vector's entries for a copy to the host, or unpacks those of a copy from it. See
+ * backend/vectors.h. */
 #include "backend/vectors.h"
 #include "steps/team.cuh"
 #include "steps/words.cuh"

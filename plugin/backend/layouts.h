@@ -45,7 +45,7 @@ typedef struct {
 
 /* Each block's entries, sorted by column so that reads of x are nearly coalesced. An entry is its
  * accumulator in the low 16 bits, and its column less the group's base in the high 16. A group that
- * spans too many columns for that has MG_WIDE_GROUP and a place in `wide_columns` as its base.
+ * spans too many columns for that has MG_WIDE_GROUP and its index in `wide_columns` as its base.
  * Entry k of a group lies at 4 * (k % 32) + k / 32, so one 16-byte load serves a lane. */
 typedef struct {
     mg_row_block *blocks; /* count + 1 */

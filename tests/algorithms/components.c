@@ -50,14 +50,14 @@ static void long_paths_and_hubs(void **state)
 static void a_clique_beside_a_band_is_one_component(void **state)
 {
     (void)state;
-    enum { LAST = 2000, ROOM = 8 * LAST * 10 };
-    char *edges = mgtest_array(ROOM, 1);
-    int length = snprintf(edges, ROOM, "%d-100", LAST);
+    enum { LAST = 2000, CAPACITY = 8 * LAST * 10 };
+    char *edges = mgtest_array(CAPACITY, 1);
+    int length = snprintf(edges, CAPACITY, "%d-100", LAST);
     for (int i = 0; i < LAST; i++) {
         for (int j = i + 1; j <= i + 6 && j < (i < 6 ? 6 : LAST); j++)
-            length += snprintf(edges + length, ROOM - length, " %d-%d", i, j);
+            length += snprintf(edges + length, CAPACITY - length, " %d-%d", i, j);
         if (i < 6)
-            length += snprintf(edges + length, ROOM - length, " %d-%d", i, LAST);
+            length += snprintf(edges + length, CAPACITY - length, " %d-%d", i, LAST);
     }
     trial_edges(&components, LAST + 1, edges);
     GrB_Matrix A = mgtest_matrix(LAST + 1, edges, NULL);

@@ -14,13 +14,13 @@ static GrB_Type handle_of(mg_weight_type type)
 /* Bit for bit, so a distance of -0.0 would fail. */
 static void assert_distances(GrB_Vector distance, const void *expected, GrB_Type type, uint64_t n)
 {
-    size_t width;
+    size_t value_bytes;
     GrB_Index bytes;
     void *got;
     mgtest_assert_type(distance, type);
-    MGTEST_OK(GxB_Type_size(&width, type));
+    MGTEST_OK(GxB_Type_size(&value_bytes, type));
     MGTEST_OK(GxB_Vector_unpack_Full(distance, &got, &bytes, NULL, NULL));
-    assert_memory_equal(got, expected, n * width);
+    assert_memory_equal(got, expected, n * value_bytes);
     free(got);
 }
 
