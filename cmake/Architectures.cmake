@@ -11,7 +11,8 @@ function(mg_local_architectures result)
 endfunction()
 
 # mg_choose_architectures(RESULT NVCC local|all): a value for CMAKE_CUDA_ARCHITECTURES. "90-real" is
-# machine code alone; "90" adds PTX, which the driver can compile for any later card, slowly.
+# machine code, "90-virtual" is PTX, which the driver can compile for any later card, slowly, and "90"
+# is both.
 function(mg_choose_architectures result nvcc gpus)
   execute_process(COMMAND ${nvcc} --list-gpu-code OUTPUT_VARIABLE listing ERROR_QUIET)
   string(REGEX MATCHALL "[0-9]+" known "${listing}")
@@ -38,7 +39,7 @@ function(mg_choose_architectures result nvcc gpus)
     endforeach()
     list(REMOVE_DUPLICATES chosen)
     if(NOT chosen)
-      set(chosen ${oldest})
+      set(chosen ${oldest}-virtual) # the quickest to build, and it runs on any card that may come
     endif()
   else()
     message(FATAL_ERROR "MEGAGRB_GPUS is '${gpus}'; expected local or all")

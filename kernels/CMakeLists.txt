@@ -53,13 +53,15 @@ endif()
 enable_language(CUDA)
 find_package(CUDAToolkit REQUIRED)
 
-add_library(megagrb_cuda MODULE
+# The slowest file goes first, so that the build does not end with it alone on one core.
+add_library(megagrb_cuda MODULE program/program.cu
   cuda/backend.c cuda/context.c cuda/registry.c cuda/sort.cu cuda/spmv.c ${kernels})
 mg_backend_module(megagrb_cuda ${CMAKE_CURRENT_SOURCE_DIR}/cuda/exports.map)
 set_target_properties(megagrb_cuda PROPERTIES CUDA_RUNTIME_LIBRARY Static)
 target_include_directories(megagrb_cuda SYSTEM PRIVATE
   "$<$<COMPILE_LANGUAGE:C>:${CUDAToolkit_INCLUDE_DIRS}>")
-target_compile_definitions(megagrb_cuda PRIVATE
+# Without libcu++, cooperative_groups.h gives the same grid barrier, and halves a small file's build.
+target_compile_definitions(megagrb_cuda PRIVATE _CG_LIMIT_INCLUDED_DEPENDENCIES
   MG_CUDA_LIBRARY_DIRECTORY="${CUDAToolkit_LIBRARY_DIR}")
 target_compile_options(megagrb_cuda PRIVATE
   "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra;-Xfatbin=-compress-all>"

@@ -81,7 +81,7 @@ class Architectures(Case):
         self.assertEqual(self.choose("local", self.CUDA_13, "9.0 12.0 9.0"), "90;120")
         self.assertEqual(self.choose("local", self.CUDA_12_0, "12.0"), "90")
         self.assertEqual(
-            self.choose("local", self.CUDA_13, "'Driver version 550.5 mismatch'"), "75"
+            self.choose("local", self.CUDA_13, "'Driver version 550.5 mismatch'"), "75-virtual"
         )
 
     def test_make_builds_for_all_only_what_may_leave(self):
