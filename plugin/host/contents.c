@@ -122,17 +122,58 @@ static bool is_named(GrB_Vector vector)
            size > 1;
 }
 
+/* Version 10 stores row indices, column indices and offsets in 32 or 64 bits each, as the object's
+ * three hints say. Where a hint is 0, global settings decide. */
+static const int hint_keys[] = {7053, 7054, 7056}, width_keys[] = {7057, 7058, 7059};
+enum { HINTS = sizeof hint_keys / sizeof *hint_keys };
+
+/* Older headers lack these functions. */
+typedef int int32_getter(void *object, int32_t *value, int field);
+typedef int int32_setter(void *object, int32_t value, int field);
+
 typedef struct {
     int32_t control;
     double bitmap_switch;
+    int32_t hints[HINTS];
 } settings;
 
 static GrB_Info get_settings(settings *got, GrB_Vector vector)
 {
-    GrB_Info info = REAL(GxB_Vector_Option_get_INT32, vector, mg_host.control_key, &got->control);
-    return info != GrB_SUCCESS ? info
-                               : REAL(GxB_Vector_Option_get_FP64, vector, mg_host.bitmap_switch_key,
-                                      &got->bitmap_switch);
+    GrB_Info info;
+    *got = (settings){0};
+    INFO_TRY(REAL(GxB_Vector_Option_get_INT32, vector, mg_host.control_key, &got->control));
+    INFO_TRY(
+        REAL(GxB_Vector_Option_get_FP64, vector, mg_host.bitmap_switch_key, &got->bitmap_switch));
+    for (int i = 0; i < HINTS && mg_host.version[0] >= 10; i++)
+        INFO_TRY(((int32_getter *)mg_real(MG_F_GrB_Vector_get_INT32))(vector, &got->hints[i],
+                                                                      hint_keys[i]));
+done:
+    return info;
+}
+
+/* Setting a hint converts the integers, unless the hint is 0. */
+static GrB_Info put_hints(GrB_Vector vector, const int32_t hints[HINTS])
+{
+    GrB_Info info = GrB_SUCCESS;
+    for (int i = 0; i < HINTS && mg_host.version[0] >= 10 && info == GrB_SUCCESS; i++)
+        info = ((int32_setter *)mg_real(MG_F_GrB_Vector_set_INT32))(vector, hints[i], hint_keys[i]);
+    return info;
+}
+
+/* Packing leaves 64-bit integers. A new vector shows the widths that GraphBLAS would choose. */
+static GrB_Info use_default_widths(GrB_Vector vector)
+{
+    GrB_Info info;
+    GrB_Vector fresh = NULL;
+    int32_t widths[HINTS];
+    INFO_TRY(REAL(GrB_Vector_new, &fresh, mg_type_handle(MG_BOOL), 2));
+    for (int i = 0; i < HINTS; i++)
+        INFO_TRY(
+            ((int32_getter *)mg_real(MG_F_GrB_Vector_get_INT32))(fresh, &widths[i], width_keys[i]));
+    INFO_TRY(put_hints(vector, widths));
+done:
+    REAL(GrB_Vector_free, &fresh);
+    return info;
 }
 
 /* Setting either one converts the format to suit it, so only those that differ are set. */
@@ -150,48 +191,52 @@ done:
     return info;
 }
 
-static GrB_Info new_like(GrB_Vector *made, GrB_Vector model)
+static GrB_Info new_like(GrB_Vector *made, GrB_Vector model, const settings *its)
 {
     GrB_Info info;
     GrB_Type type;
     GrB_Index size;
-    settings its;
     INFO_TRY(REAL(GxB_Vector_type, &type, model));
     INFO_TRY(REAL(GrB_Vector_size, &size, model));
-    INFO_TRY(get_settings(&its, model));
     INFO_TRY(REAL(GrB_Vector_new, made, type, size));
-    INFO_TRY(put_settings(*made, its));
+    INFO_TRY(put_settings(*made, *its));
 done:
     return info;
 }
 
+/* GraphBLAS's copy of a vector with hints has its widths but not its hints, so it makes that one.
+ */
 mg_status mg_vector_new_like(GrB_Vector *made, GrB_Vector model)
 {
-    return is_named(model) ? MG_UNSUPPORTED_FORM : mg_status_of(new_like(made, model));
+    settings its;
+    MG_CHECK(mg_status_of(get_settings(&its, model)));
+    if (is_named(model) || its.hints[0] || its.hints[1] || its.hints[2])
+        return MG_UNSUPPORTED_FORM;
+    return mg_status_of(new_like(made, model, &its));
 }
 
-/* Packing forgets a vector's name, and leaks it. */
-static GrB_Info install_by_copy(GrB_Vector vector, mg_contents *contents)
+/* Packing resets the settings. */
+static GrB_Info install_in_place(GrB_Vector vector, mg_contents *contents, const settings *its)
+{
+    GrB_Info info;
+    INFO_TRY(pack(vector, contents));
+    INFO_TRY(put_settings(vector, *its));
+    if (contents->format == MG_SPARSE && mg_host.version[0] >= 10)
+        INFO_TRY(use_default_widths(vector));
+done:
+    return info;
+}
+
+/* Packing also forgets a vector's name, and leaks it. */
+static GrB_Info install_by_copy(GrB_Vector vector, mg_contents *contents, const settings *its)
 {
     GrB_Info info;
     GrB_Vector carrier = NULL;
-    INFO_TRY(new_like(&carrier, vector));
-    INFO_TRY(pack(carrier, contents));
+    INFO_TRY(new_like(&carrier, vector, its));
+    INFO_TRY(install_in_place(carrier, contents, its));
     INFO_TRY(REAL(GrB_Vector_assign, vector, NULL, NULL, carrier, mg_all(), 0, NULL));
 done:
     REAL(GrB_Vector_free, &carrier);
-    return info;
-}
-
-/* Packing also resets the settings. */
-static GrB_Info install_in_place(GrB_Vector vector, mg_contents *contents)
-{
-    GrB_Info info;
-    settings before;
-    INFO_TRY(get_settings(&before, vector));
-    INFO_TRY(pack(vector, contents));
-    INFO_TRY(put_settings(vector, before));
-done:
     return info;
 }
 
@@ -209,9 +254,12 @@ static mg_status keep_one_value(mg_host_array *values)
 mg_status mg_contents_install(GrB_Vector vector, mg_contents *contents)
 {
     GrB_Info info;
+    settings its;
     if (contents->iso && contents->values.bytes > sizeof(uint64_t))
         MG_CHECK(keep_one_value(&contents->values));
-    INFO_TRY((is_named(vector) ? install_by_copy : install_in_place)(vector, contents));
+    INFO_TRY(get_settings(&its, vector));
+    INFO_TRY((is_named(vector) ? install_by_copy : install_in_place)(vector, contents, &its));
+    INFO_TRY(put_hints(vector, its.hints));
     /* Finishes a copy, so that threads can share the vector, and clears its error text. */
     INFO_TRY(REAL(GrB_Vector_wait, vector, GrB_MATERIALIZE));
 done:

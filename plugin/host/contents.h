@@ -34,7 +34,8 @@ void mg_contents_free(mg_contents *contents);
 /* Replaces the entries of a vector or scalar, and keeps its name and settings. */
 mg_status mg_contents_install(GrB_Vector vector, mg_contents *contents);
 
-/* An empty vector with the type, size and settings of another, which must have no name. */
+/* An empty vector with the type, size and settings of another, which must have no name, and
+ * no hints on the widths of its integers. */
 mg_status mg_vector_new_like(GrB_Vector *made, GrB_Vector model);
 
 /* Takes the arrays of a bitmap or full vector that is about to be freed. */

@@ -105,12 +105,23 @@ static int set_or_get(mg_function function, const char *roles, int (*forward)(co
     return mg_intercept(&signature, (mg_argument[]){{.pointer = object}, {.INT32 = field}, value});
 }
 
-/* Only a setting can be read without the entries; the format, for one, depends on them. */
+/* These are independent of a vector's entries, and a download keeps them. The other fields describe
+ * or rewrite its arrays: the format, for one, and in version 10 the integers' widths and GxB_ISO.
+ */
+static bool is_plain_setting(int field)
+{
+    return field == mg_host.control_key || field == mg_host.bitmap_switch_key ||
+           field == mg_host.format_key;
+}
+
 static const char *roles_of_get(int field)
 {
-    bool setting = field == mg_host.control_key || field == mg_host.bitmap_switch_key ||
-                   field == mg_host.format_key;
-    return setting ? "MXX" : "RXX";
+    return is_plain_setting(field) ? "MXX" : "RXX";
+}
+
+static const char *roles_of_set(int field)
+{
+    return is_plain_setting(field) ? "SXX" : "UXX";
 }
 
 /* The hypersparse and bitmap switches, before and since 8.0. */
@@ -151,7 +162,7 @@ static bool takes_double(int field)
     }
 
 OPTION_WRAPPERS(GxB_Matrix_Option_get, GxB_Matrix_Option_set, "UXX")
-OPTION_WRAPPERS(GxB_Vector_Option_get, GxB_Vector_Option_set, "SXX")
+OPTION_WRAPPERS(GxB_Vector_Option_get, GxB_Vector_Option_set, roles_of_set(field))
 
 int GxB_Vector_Option_get_INT32(void *vector, int field, int32_t *value);
 int GrB_Vector_get_INT32(void *vector, int32_t *value, int field);
@@ -177,4 +188,33 @@ int GrB_Vector_get_INT32(void *vector, int32_t *value, int field)
     enum { TYPE_CODE = 102 }; /* GrB_EL_TYPE_CODE */
     return set_or_get(MG_F_GrB_Vector_get_INT32, field == TYPE_CODE ? "MXX" : roles_of_get(field),
                       forward_get, vector, field, (mg_argument){.pointer = value});
+}
+
+int GxB_Vector_Option_set_INT32(void *vector, int field, int32_t value);
+int GrB_Vector_set_INT32(void *vector, int32_t value, int field);
+
+static int forward_option_set(const mg_argument *a)
+{
+    return REAL(GxB_Vector_Option_set_INT32, a[OBJECT].pointer, a[FIELD].INT32, a[VALUE].INT32);
+}
+
+static int forward_set(const mg_argument *a)
+{
+    return REAL(GrB_Vector_set_INT32, a[OBJECT].pointer, a[VALUE].INT32, a[FIELD].INT32);
+}
+
+int GxB_Vector_Option_set_INT32(void *vector, int field, int32_t value)
+{
+    if (!mg_maybe_tracked(vector))
+        return REAL(GxB_Vector_Option_set_INT32, vector, field, value);
+    return set_or_get(MG_F_GxB_Vector_Option_set_INT32, roles_of_set(field), forward_option_set,
+                      vector, field, (mg_argument){.INT32 = value});
+}
+
+int GrB_Vector_set_INT32(void *vector, int32_t value, int field)
+{
+    if (!mg_maybe_tracked(vector))
+        return REAL(GrB_Vector_set_INT32, vector, value, field);
+    return set_or_get(MG_F_GrB_Vector_set_INT32, roles_of_set(field), forward_set, vector, field,
+                      (mg_argument){.INT32 = value});
 }

@@ -1,3 +1,5 @@
+mg_add_plugin_test(settings10 SOURCES settings10.c)
+
 # The programs and plugins of test_plugins.py, side by side in this folder.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
