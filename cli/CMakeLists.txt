@@ -29,7 +29,7 @@ if(TARGET lagraph)
   get_filename_component(lagraph_file ${LAGRAPH_LIBRARY} REALPATH)
 endif()
 
-add_executable(megagrb_cli main.c binary.c child.c diagnosis.c doctor.c run.c)
+add_executable(megagrb_cli main.c binary.c child.c dependencies.c diagnosis.c doctor.c run.c)
 target_compile_definitions(megagrb_cli PRIVATE
   MG_GRAPHBLAS_LIBRARY="${graphblas_file}" MG_LAGRAPH_LIBRARY="${lagraph_file}"
   MG_GRAPH_PROGRAM="$<TARGET_FILE_NAME:megagrb_graph>")

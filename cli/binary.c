@@ -116,3 +116,29 @@ mg_binary mg_binary_read(const void *bytes, size_t size)
     }
     return binary;
 }
+
+void mg_binary_visit_needs(const void *bytes, size_t size, mg_need_visitor *visit, void *context)
+{
+    const span file = {bytes, size};
+    ElfW(Ehdr) header;
+    ElfW(Shdr) section, linked;
+    ElfW(Dyn) entry;
+    if (!fetch(&header, sizeof header, file, 0) ||
+        memcmp(header.e_ident, __ehdr_start.e_ident, EI_VERSION) != 0)
+        return;
+    const span sections = part(file, header.e_shoff, header.e_shnum * sizeof section);
+    for (size_t i = 0; fetch(&section, sizeof section, sections, i); i++) {
+        if (section.sh_type != SHT_DYNAMIC ||
+            !fetch(&linked, sizeof linked, sections, section.sh_link))
+            continue;
+        const span table = part(file, section.sh_offset, section.sh_size);
+        const span strings = part(file, linked.sh_offset, linked.sh_size);
+        const char *run_path = "";
+        for (size_t k = 0; fetch(&entry, sizeof entry, table, k); k++)
+            if (entry.d_tag == DT_RUNPATH || entry.d_tag == DT_RPATH)
+                run_path = string_at(strings, entry.d_un.d_val);
+        for (size_t k = 0; fetch(&entry, sizeof entry, table, k); k++)
+            if (entry.d_tag == DT_NEEDED)
+                visit(string_at(strings, entry.d_un.d_val), run_path, context);
+    }
+}

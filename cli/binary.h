@@ -22,4 +22,9 @@ typedef struct {
 /* Any bytes are safe to give. */
 mg_binary mg_binary_read(const void *bytes, size_t size);
 
+/* Calls `visit` with each library that a native file needs, and with its run path, which may be "".
+ */
+typedef void mg_need_visitor(const char *name, const char *run_path, void *context);
+void mg_binary_visit_needs(const void *bytes, size_t size, mg_need_visitor *visit, void *context);
+
 #endif

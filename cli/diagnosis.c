@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "binary.h"
+#include "dependencies.h"
 
 enum { MAX_SCRIPT_DEPTH = 5, FIRST_LINE = 256 }; /* as in Linux */
 
@@ -61,8 +62,13 @@ static bool judge_by_name(mg_diagnosis *out)
          "run a script that imports one; plain NetworkX and SciPy do not use GraphBLAS",
          MG_VERDICT_YES},
         {" julia ", "it is Julia, which calls GraphBLAS by library handle, past any preload",
-         USE_SHIM, MG_VERDICT_NO},
-        {" matlab octave ", "it is MATLAB or Octave, whose GraphBLAS has renamed functions",
+         USE_SHIM ", but expect little: its package multiplies by GrB_mxm, which stays on the CPU",
+         MG_VERDICT_NO},
+        {" octave octave-cli ",
+         "it is Octave, whose GraphBLAS is intercepted if it is the shared one",
+         "expect little: its interface multiplies by GrB_mxm, which stays on the CPU",
+         MG_VERDICT_MAYBE},
+        {" matlab ", "it is MATLAB, whose GraphBLAS has renamed functions",
          "there is no way in; use the C or Python interface", MG_VERDICT_NO},
         {" sh bash dash zsh ksh env make ", "it starts other programs, which inherit the plugin",
          "try 'megagrb doctor' on the program that calls GraphBLAS, and keep LD_PRELOAD and "
@@ -125,6 +131,17 @@ static void judge_binary(mg_diagnosis *out, const mg_binary *binary, bool privil
                  "a library that it loads is intercepted if that links the shared GraphBLAS, but "
                  "not if it has its own copy or uses dlsym; 'megagrb doctor' takes libraries too",
                  "it does not itself use GraphBLAS");
+}
+
+/* It overrides any verdict but no. */
+static void judge_copies(mg_diagnosis *out)
+{
+    mg_graphblas_copies copies;
+    mg_find_graphblas_copies(&copies, out->path);
+    if (out->verdict != MG_VERDICT_NO && *copies.names[1])
+        conclude(out, MG_VERDICT_MAYBE,
+                 "only the first to be loaded is accelerated; build every part against one of them",
+                 "it loads two GraphBLAS libraries, %s and %s", copies.names[0], copies.names[1]);
 }
 
 /* Reads the interpreter's name from a "#!" line, looking past env and its options. */
@@ -195,8 +212,10 @@ void mg_diagnose(mg_diagnosis *out, const char *program)
     char interpreter[FIRST_LINE];
     for (int depth = 0; depth <= MAX_SCRIPT_DEPTH; depth++) {
         locate(out->path, depth ? interpreter : program);
-        if (!judge_file(out, interpreter))
+        if (!judge_file(out, interpreter)) {
+            judge_copies(out);
             return;
+        }
     }
     conclude(out, MG_VERDICT_NO, "correct its #! line",
              "it is a script whose interpreters never end");

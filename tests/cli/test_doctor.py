@@ -39,6 +39,24 @@ class Doctor(Case):
         libraries = [setting("GRAPHBLAS_LIBRARY"), BUILD / "lib/libmegagrb.so"]
         self.judge(self.compile("late", EMPTY, "-Wl,--no-as-needed", *libraries), "yes", "hides it")
 
+    def library(self, name, source, *needs):
+        flags = ["-shared", "-fPIC", f"-Wl,-soname,{name},-rpath,$ORIGIN,--no-as-needed"]
+        return self.compile(name, source, *flags, *needs)
+
+    def test_two_graphblas_libraries(self):
+        link = "-Wl,-rpath,$ORIGIN,--no-as-needed"
+        old, new = (self.library(f"libgraphblas.so.{major}", "int x;") for major in (7, 9))
+        plugins = {
+            name: self.library(f"lib{name}.so", "int y;", needed)
+            for name, needed in [("a", old), ("b", old), ("other", new)]
+        }
+        both = "two GraphBLAS libraries, libgraphblas.so.7 and libgraphblas.so.9"
+        self.judge(self.compile("direct", EMPTY, link, old, new), "perhaps", both)
+        self.judge(self.compile("indirect", EMPTY, link, old, plugins["other"]), "perhaps", both)
+        self.judge(self.compile("one", EMPTY, link, old, plugins["b"]), "yes", "libgraphblas")
+        host = 'const char *plugins[] = {"./liba.so", "libc.so.6", "libother.so"};' + EMPTY
+        self.judge(self.compile("host", host), "perhaps", both)
+
     def test_static_programs(self):
         self.judge(
             self.compile("static", "void _start(void) {}", "-static", "-nostdlib"),
@@ -57,12 +75,14 @@ class Doctor(Case):
 
     def test_scripts_are_read_and_never_run(self):
         self.env["PATH"] = f"{self.folder}:{self.env['PATH']}"
-        for name in ["julia", "python3.12"]:
+        for name in ["julia", "python3.12", "octave-cli-8.4", "matlab"]:
             shutil.copy(shutil.which("true"), self.folder / name)
         for line, verdict, words in [
             ("#!/bin/sh", "perhaps", "starts other programs"),
             ("#!/usr/bin/env python3.12\r", "yes", "Python"),
             ("#! /usr/bin/env -S A=1 julia -t 4", "no", "Julia"),
+            ("#!/usr/bin/env octave-cli-8.4", "perhaps", "Octave"),
+            ("#!/usr/bin/env matlab", "no", "renamed"),
             ("#!/no/such/interpreter", "no", "No such file"),
             (f"#!{self.folder}/script", "no", "never end"),
             ("#!", "perhaps", "neither"),
