@@ -2,6 +2,7 @@
  * call to GraphBLAS, since every child of a preloaded program loads this library too. */
 #include "intercept/lifecycle.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -110,12 +111,16 @@ void mg_begin(void)
     pthread_once(&once, begin_once);
 }
 
-static void step_aside(void)
+/* The caller may be inside dlopen, and the holder of the device lock may be waiting to load a
+ * library. So the wait has a limit, and after it the device merely gets no more work. */
+static void step_aside(double patience_ns)
 {
-    mg_lock();
-    mg_forget_all();
+    const bool locked = mg_lock_within(patience_ns);
+    if (locked)
+        mg_forget_all();
     mg_host.usable = false;
-    mg_unlock();
+    if (locked)
+        mg_unlock();
 }
 
 void mg_check_routing(int error)
@@ -127,7 +132,7 @@ void mg_check_routing(int error)
         mg_warn("cannot redirect a library's calls to GraphBLAS (%s): everything stays on the CPU",
                 strerror(error));
     if (mg_host.usable && !mg_thread.locked)
-        step_aside();
+        step_aside(10e9);
 }
 
 void mg_graphblas_started(int mode, allocator allocate, deallocator release)
@@ -183,6 +188,6 @@ int GrB_finalize(void)
 int GxB_arena_init(int arena, allocator allocate, void *zeroed, void *resize, deallocator release)
 {
     if (!mg_thread.locked && mg_host.usable)
-        step_aside();
+        step_aside(INFINITY);
     return REAL(GxB_arena_init, arena, allocate, zeroed, resize, release);
 }
