@@ -83,7 +83,7 @@ static mg_status launch(const mg_device_run *run, void *argument)
                            .work =
                                ((uint64_t)run->vertices << args->batch_bits) + run->entries / 4};
     MG_CHECK(mg_run_steps(&outcome, run, spec, &args->loop));
-    return mg_run_deliver(run, 0, MG_FP64, args->centrality, NULL, run->vertices);
+    return mg_run_deliver(run, MG_FP64, args->centrality);
 }
 
 const mg_device_form mg_betweenness_on_device = {

@@ -16,15 +16,32 @@ enum {
     EXPAND_BYTES = 32 << 10  /* of bits, that one thread expands at a time */
 };
 
+/* The sparse plan goes whichever way the stored matrix allows. The others go both ways. */
+static bool pushes(const mg_device_run *run)
+{
+    return run->topology != MGrB_TOPOLOGY_SPARSE || run->out == MG_STORED;
+}
+
+static bool pulls(const mg_device_run *run)
+{
+    return run->topology != MGrB_TOPOLOGY_SPARSE || run->out != MG_STORED;
+}
+
+static mg_layouts choose_layouts(const mg_device_run *run)
+{
+    return (pushes(run) ? mg_layout(run->out, MG_PATTERN) : 0) |
+           (pulls(run) ? mg_layout(run->in, MG_PATTERN) : 0);
+}
+
 static void carve(const mg_device_run *run, mg_arena *arena, void *argument)
 {
     mg_bfs_args *args = argument;
     uint64_t n = run->vertices, record_words = 1;
     args->loop.control = mg_carve(arena, MG_FOR_SCRATCH, 1, sizeof(mg_control));
-    for (int i = 0; mg_run_pushes(run) && i < 2; i++)
+    for (int i = 0; pushes(run) && i < 2; i++)
         args->queues[i] =
             mg_carve(arena, MG_FOR_FRONTIER, mg_queue_capacity(n, run->entries), sizeof(mg_chunk));
-    for (int i = 0; i <= mg_run_pulls(run); i++)
+    for (int i = 0; i <= pulls(run); i++)
         args->visited[i] = mg_carve(arena, MG_FOR_FRONTIER, n / 32 + 1, sizeof(uint32_t));
 
     uint32_t **outputs[] = {[MG_LEVELS] = &args->level, [MG_PARENTS] = &args->parent};
@@ -150,9 +167,9 @@ done:
 static mg_status launch(const mg_device_run *run, void *argument)
 {
     mg_bfs_args *args = argument;
-    if (mg_run_pushes(run))
+    if (pushes(run))
         args->out = mg_run_csr(run, run->out);
-    if (mg_run_pulls(run))
+    if (pulls(run))
         args->in = mg_run_csr(run, run->in);
     args->vertices = run->vertices;
     args->source = (uint32_t)run->call->sources[0];
@@ -164,4 +181,4 @@ static mg_status launch(const mg_device_run *run, void *argument)
 }
 
 const mg_device_form mg_bfs_on_device = {
-    .choose_layouts = mg_traversal_layouts, .carve = carve, .launch = launch};
+    .choose_layouts = choose_layouts, .carve = carve, .launch = launch};

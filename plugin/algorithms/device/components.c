@@ -2,6 +2,12 @@
 #include "algorithms/device/device_run.h"
 #include "backend/components_args.h"
 
+static mg_layouts choose_layouts(const mg_device_run *run)
+{
+    (void)run;
+    return mg_layout(MG_STORED, MG_PATTERN);
+}
+
 static void carve(const mg_device_run *run, mg_arena *arena, void *argument)
 {
     mg_components_args *args = argument;
@@ -20,8 +26,8 @@ static mg_status launch(const mg_device_run *run, void *argument)
     mg_outcome outcome;
     mg_launch_spec spec = {.variant = "components", .argument_bytes = sizeof *args};
     MG_CHECK(mg_run_steps(&outcome, run, spec, &args->loop));
-    return mg_run_deliver(run, 0, mg_label_type(run->call), args->labels, NULL, run->vertices);
+    return mg_run_deliver(run, mg_label_type(run->call), args->labels);
 }
 
 const mg_device_form mg_components_on_device = {
-    .choose_layouts = mg_stored_pattern, .carve = carve, .launch = launch};
+    .choose_layouts = choose_layouts, .carve = carve, .launch = launch};

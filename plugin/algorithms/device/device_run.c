@@ -90,28 +90,6 @@ mg_status mg_run_execute(mg_device_run *run, char *decision, size_t size)
     return status;
 }
 
-mg_layouts mg_stored_pattern(const mg_device_run *run)
-{
-    (void)run;
-    return mg_layout(MG_STORED, MG_PATTERN);
-}
-
-bool mg_run_pushes(const mg_device_run *run)
-{
-    return run->topology != MGrB_TOPOLOGY_SPARSE || run->out == MG_STORED;
-}
-
-bool mg_run_pulls(const mg_device_run *run)
-{
-    return run->topology != MGrB_TOPOLOGY_SPARSE || run->out != MG_STORED;
-}
-
-mg_layouts mg_traversal_layouts(const mg_device_run *run)
-{
-    return (mg_run_pushes(run) ? mg_layout(run->out, MG_PATTERN) : 0) |
-           (mg_run_pulls(run) ? mg_layout(run->in, MG_PATTERN) : 0);
-}
-
 mg_csr mg_run_csr(const mg_device_run *run, mg_orientation orientation)
 {
     return mg_mirror_csr(run->mirror, run->layouts, orientation);
@@ -158,15 +136,14 @@ static mg_status keep_as_bitmap(GrB_Vector vector, mg_contents *contents)
     return mg_status_of(REAL(GxB_Vector_Option_set_INT32, vector, mg_host.control_key, MG_BITMAP));
 }
 
-mg_status mg_run_deliver(const mg_device_run *run, int which, mg_type type, const void *values,
-                         const void *bytes, uint64_t count)
+mg_status mg_run_deliver(const mg_device_run *run, mg_type type, const void *values)
 {
     mg_status status;
     mg_contents contents = {0};
-    GrB_Vector *result = &run->call->results[which];
+    GrB_Vector *result = &run->call->results[0];
     mg_range_begin("megagrb hand back");
     MG_TRY(mg_status_of(REAL(GrB_Vector_new, result, mg_type_handle(type), run->vertices)));
-    MG_TRY(mg_contents_download(&contents, values, bytes, type, run->vertices, count));
+    MG_TRY(mg_contents_download(&contents, values, NULL, type, run->vertices, run->vertices));
     MG_TRY((run->call->as_bitmap ? keep_as_bitmap : mg_contents_install)(*result, &contents));
 done:
     mg_contents_free(&contents);

@@ -82,16 +82,6 @@ mg_status mg_run_launch(uint64_t *nanoseconds, const mg_device_run *run);
 /* Plans the run, launches it and observes it. */
 mg_status mg_run_execute(mg_device_run *run, char *decision, size_t size);
 
-/* For an algorithm's `choose_layouts`: */
-
-mg_layouts mg_stored_pattern(const mg_device_run *run);
-
-/* A traversal's sparse plan goes whichever way the stored matrix allows. The others go both ways.
- */
-bool mg_run_pushes(const mg_device_run *run);
-bool mg_run_pulls(const mg_device_run *run);
-mg_layouts mg_traversal_layouts(const mg_device_run *run);
-
 /* For an algorithm's `launch`: */
 
 /* An orientation of the matrix for a kernel; empty if the plan does not use it. */
@@ -104,9 +94,7 @@ mg_status mg_run_step(mg_outcome *outcome, const mg_device_run *run, mg_launch_s
 mg_status mg_run_steps(mg_outcome *outcome, const mg_device_run *run, mg_launch_spec spec,
                        mg_step_loop *loop);
 
-/* Makes result `which` from a value for each vertex. Unless count is the number of vertices,
- * `bytes` says which of them are entries. */
-mg_status mg_run_deliver(const mg_device_run *run, int which, mg_type type, const void *values,
-                         const void *bytes, uint64_t count);
+/* Makes the call's result, a full vector, from a value for each vertex in device memory. */
+mg_status mg_run_deliver(const mg_device_run *run, mg_type type, const void *values);
 
 #endif

@@ -190,7 +190,7 @@ static mg_status launch(const mg_device_run *run, void *argument)
              call->number);
     if (!outcome.result[1] && !mg_pagerank_of(call)->gap)
         call->failure = MGrB_NO_CONVERGENCE;
-    return mg_run_deliver(run, 0, MG_FP32, args->rank, NULL, run->vertices);
+    return mg_run_deliver(run, MG_FP32, args->rank);
 }
 
 const mg_device_form mg_pagerank_on_device = {.admit = admit,

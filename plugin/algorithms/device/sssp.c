@@ -61,7 +61,7 @@ static mg_status launch(const mg_device_run *run, void *argument)
     mg_launch_spec spec = {.variant = mg_type_bytes(type) == 4 ? "sssp_32" : "sssp_64",
                            .argument_bytes = sizeof *args};
     MG_CHECK(mg_run_steps(&outcome, run, spec, &args->loop));
-    return mg_run_deliver(run, 0, type, args->distances, NULL, run->vertices);
+    return mg_run_deliver(run, type, args->distances);
 }
 
 const mg_device_form mg_sssp_on_device = {.admit = admit,
