@@ -68,12 +68,14 @@ MG_DEVICE void reserve(mg_team team, mg_span *spans, u32 count, u64 *total)
     }
 }
 
-/* Calls visit(vertex, list, position) for every member of every list. A warp takes 32 lists that
- * lie far apart, and deals their members out evenly among its lanes. */
+/* Calls visit(vertex, list, position) for every member of this pass's lists. A warp takes 32 lists
+ * that lie far apart, and deals their members out evenly among its lanes. */
 template <class Visit>
-MG_DEVICE void visit_members(mg_team team, const mg_triangle_lists &L, Visit visit)
+MG_DEVICE void visit_members(mg_team team, const mg_triangle_lists_args &a, Visit visit)
 {
-    for (u32 round = team.warp; round < L.vertices; round += team.size) {
+    const mg_triangle_lists &L = a.lists;
+    for (u32 round = a.pass * team.size + team.warp; round < L.vertices;
+         round += a.passes * team.size) {
         u32 vertex = round + mg_lane() * team.warps;
         mg_span own = vertex < L.vertices ? L.lists[vertex] : mg_span{};
         u32 through = mg_warp_scan(own.length), total = mg_shuffle(through, MG_WARP - 1);
@@ -88,10 +90,11 @@ MG_DEVICE void visit_members(mg_team team, const mg_triangle_lists &L, Visit vis
 
 /* A member's position is the number of those that rank below it. That is quadratic in the length of
  * the list, as counting triangles is, and it needs no more memory. */
-MG_DEVICE void sort(mg_team team, const mg_triangle_lists &L)
+MG_DEVICE void sort(mg_team team, const mg_triangle_lists_args &a)
 {
+    const mg_triangle_lists &L = a.lists;
     const u64 *ranks = (const u64 *)L.ranges;
-    visit_members(team, L, [&](u32, mg_span list, u32 position) {
+    visit_members(team, a, [&](u32, mg_span list, u32 position) {
         u64 own = mg_load_constant(ranks + position);
         u32 below = 0;
         for (u32 k = 0; k < list.length; k++)
@@ -104,9 +107,10 @@ MG_DEVICE void sort(mg_team team, const mg_triangle_lists &L)
 
 /* The edge from u to v can probe v's table with the rest of u's list, or u's table with v's list.
  */
-MG_DEVICE void assign_ranges(mg_team team, const mg_triangle_lists &L, bool fill)
+MG_DEVICE void assign_ranges(mg_team team, const mg_triangle_lists_args &a, bool fill)
 {
-    visit_members(team, L, [&](u32 u, mg_span list, u32 position) {
+    const mg_triangle_lists &L = a.lists;
+    visit_members(team, a, [&](u32 u, mg_span list, u32 position) {
         u32 v = L.members[position];
         mg_span rest = {list.first + list.length - position - 1, position + 1}, of_v = L.lists[v];
         if (rest.length == 0 || of_v.length == 0)
@@ -155,11 +159,11 @@ MG_KERNEL(triangle_lists, mg_triangle_lists_args, args)
         reserve(team, L.lists, L.vertices, &L.totals->edges);
         break;
     case MG_LISTS_SORT:
-        sort(team, L);
+        sort(team, args);
         break;
     case MG_LISTS_MEASURE_RANGES:
     case MG_LISTS_FILL_RANGES:
-        assign_ranges(team, L, args.step == MG_LISTS_FILL_RANGES);
+        assign_ranges(team, args, args.step == MG_LISTS_FILL_RANGES);
         break;
     case MG_LISTS_RESERVE_RANGES:
         reserve(team, L.range_lists, L.vertices, &L.totals->ranges);

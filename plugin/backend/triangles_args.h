@@ -64,6 +64,7 @@ typedef struct {
     mg_csr graph; /* either orientation */
     mg_triangle_lists lists;
     uint32_t symmetric, step;
+    uint32_t pass, passes; /* a step that walks the members takes this share of the lists */
 } mg_triangle_lists_args;
 
 typedef struct {

@@ -5,6 +5,14 @@
 /* The rest of an H100's shared memory serves as the cache that the ranges stream through. */
 enum { MOST_BUCKETS = 32 << 10, LEAST_BUCKETS = 256 };
 
+uint32_t mg_triangle_passes(uint64_t entries, const mg_device_info *device)
+{
+    enum { PROBES_PER_ENTRY = 64, MAX_PASSES = 256 }; /* as on a large Kronecker graph */
+    uint64_t limit = device->watchdog_work;
+    uint64_t passes = limit ? entries * PROBES_PER_ENTRY / limit + 1 : 1;
+    return passes < MAX_PASSES ? (uint32_t)passes : MAX_PASSES;
+}
+
 static void size_tables(mg_triangle_lists *lists, const mg_device_info *device)
 {
     lists->block_buckets = MOST_BUCKETS;
@@ -49,6 +57,16 @@ static bool is_needed(const mg_triangle_lists_args *args)
     return args->lists.ranges || args->step < MG_LISTS_SORT || args->step == MG_LISTS_BLOCK_ITEMS;
 }
 
+/* `spec` has `args` as its argument. */
+static mg_status launch_passes(mg_triangle_lists_args *args, const mg_launch_spec *spec)
+{
+    args->passes =
+        args->step == MG_LISTS_SORT ? mg_triangle_passes(args->graph.entries, &mg_device.info) : 1;
+    for (args->pass = 0; args->pass < args->passes; args->pass++)
+        MG_CHECK(mg_launch(spec));
+    return MG_OK;
+}
+
 mg_status mg_build_triangle_lists(const mg_triangle_lists *lists, const mg_mirror *mirror,
                                   bool symmetric)
 {
@@ -66,7 +84,7 @@ mg_status mg_build_triangle_lists(const mg_triangle_lists *lists, const mg_mirro
         if (args.step == MG_LISTS_RESERVE)
             MG_CHECK(mg_launch_and_read(&spec, &edges, &lists->totals->edges, sizeof edges));
         else if (is_needed(&args))
-            MG_CHECK(mg_launch(&spec));
+            MG_CHECK(launch_passes(&args, &spec));
         if (edges > lists->capacity)
             return MG_UNSUPPORTED_FORM;
     }

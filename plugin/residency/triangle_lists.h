@@ -12,6 +12,10 @@ static inline uint64_t mg_most_edges(uint64_t entries, bool symmetric)
     return symmetric ? entries / 2 : entries;
 }
 
+/* The passes that sorting the lists, or counting from them, is cut into. It is 1 unless the GPU's
+ * display has a watchdog; each pass then has about the most work that a launch should. */
+uint32_t mg_triangle_passes(uint64_t entries, const mg_device_info *device);
+
 mg_triangle_lists mg_carve_triangle_lists(mg_arena *arena, const mg_view *view, bool symmetric,
                                           bool sorted, const mg_device_info *device);
 

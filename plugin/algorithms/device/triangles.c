@@ -30,18 +30,6 @@ static void carve(const mg_device_run *run, mg_arena *arena, void *argument)
                                               false, run->device);
 }
 
-/* Under a display's watchdog, each pass takes about the most work that a launch should. Probes are
- * taken to be as many for each entry as on a large Kronecker graph. */
-static void split_count(mg_triangles_args *args, mg_launch_spec *spec, const mg_device_run *run)
-{
-    enum { PROBES_PER_ENTRY = 64, MAX_PASSES = 256 };
-    uint64_t limit = run->device->watchdog_work;
-    uint64_t passes = limit ? run->entries * PROBES_PER_ENTRY / limit + 1 : 1;
-    args->passes = passes < MAX_PASSES ? (uint32_t)passes : MAX_PASSES;
-    if (passes > 1)
-        spec->work = limit;
-}
-
 static mg_status launch(const mg_device_run *run, void *argument)
 {
     mg_triangles_args *args = argument;
@@ -54,7 +42,9 @@ static mg_status launch(const mg_device_run *run, void *argument)
     mg_launch_spec spec = {.variant = "triangles",
                            .argument_bytes = sizeof *args,
                            .shared_bytes = args->lists.block_buckets * sizeof(uint32_t)};
-    split_count(args, &spec, run);
+    args->passes = mg_triangle_passes(run->entries, run->device);
+    if (args->passes > 1)
+        spec.work = run->device->watchdog_work; /* so that each pass is a launch */
     MG_CHECK(mg_run_steps(&outcome, run, spec, &args->loop));
     run->call->number = outcome.result[0];
     return MG_OK;
