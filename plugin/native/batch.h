@@ -6,7 +6,7 @@
 #ifndef MG_NATIVE_BATCH_H
 #define MG_NATIVE_BATCH_H
 
-#include <stdint.h>
+#include "native/graph.h"
 
 enum {
     MG_SHORT_ROW = 4,
@@ -14,20 +14,48 @@ enum {
     MG_BATCH_ENTRIES = MG_BATCH_ROWS * MG_SHORT_ROW
 };
 
+/* Rows go by their position in the list that the batch was filled from. */
 typedef struct {
-    uint64_t entry[MG_BATCH_ENTRIES];
-    uint32_t row[MG_BATCH_ENTRIES]; /* whatever the caller knows the entry's row by */
+    uint64_t first[MG_BATCH_ROWS], end[MG_BATCH_ROWS]; /* the entries of each row */
+    uint32_t long_rows[MG_BATCH_ROWS], long_count;
+    uint64_t entry[MG_BATCH_ENTRIES]; /* those of the short rows, */
+    uint32_t owner[MG_BATCH_ENTRIES]; /* and the row of each */
+    uint64_t short_entries;
 } mg_batch;
 
-/* Adds a short row to a batch of `count` entries, and returns the new count. */
-static inline uint64_t mg_batch_add(mg_batch *batch, uint64_t count, uint32_t row, uint64_t first,
-                                    uint64_t end)
+/* Also starts to fetch each row. */
+static inline void mg_batch_fill(mg_batch *batch, const mg_adjacency *graph, const uint32_t *rows,
+                                 uint32_t count)
 {
-    for (unsigned i = 0; i < MG_SHORT_ROW; i++) {
-        batch->entry[count + i] = first + i;
-        batch->row[count + i] = row;
+    for (uint32_t i = 0; i < count; i++) {
+        batch->first[i] = mg_row_start(graph, rows[i]);
+        batch->end[i] = mg_row_start(graph, rows[i] + 1);
+        mg_prefetch_entry(graph, batch->first[i]);
     }
-    return count + (end - first);
+    uint64_t listed = 0;
+    uint32_t long_count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        uint64_t first = batch->first[i], length = batch->end[i] - first;
+        for (unsigned k = 0; k < MG_SHORT_ROW; k++) {
+            batch->entry[listed + k] = first + k;
+            batch->owner[listed + k] = i;
+        }
+        listed += length > MG_SHORT_ROW ? 0 : length;
+        batch->long_rows[long_count] = i;
+        long_count += length > MG_SHORT_ROW;
+    }
+    batch->short_entries = listed;
+    batch->long_count = long_count;
+}
+
+/* For a loop that is at the k-th long row: fetches the indices of a later one. */
+MG_SPECIALIZED void mg_batch_prefetch(const mg_batch *batch, const mg_adjacency *graph, uint32_t k)
+{
+    enum { AHEAD = 4 };
+    if (k + AHEAD < batch->long_count) {
+        uint32_t later = batch->long_rows[k + AHEAD];
+        mg_prefetch_span(graph->indices, 4 * graph->stride, batch->first[later], batch->end[later]);
+    }
 }
 
 #endif

@@ -111,7 +111,7 @@ static bool wants_in_edges(mg_native_run *run)
     enum { BYTES_PER_ENTRY = 12, BYTES_PER_VERTEX = 40 };
     uint64_t entries = run->matrix->entries;
     return mg_adjacency_is_at_hand(run, MG_IN_EDGES) ||
-           (mg_cache_missed_entries(run->cache, 0) > TRANSPOSE_PASSES * entries &&
+           (mg_cache_count(run->cache, MG_MISSED_ENTRIES, 0) > TRANSPOSE_PASSES * entries &&
             mg_native_affords(&run->memory, BYTES_PER_ENTRY * entries +
                                                 (uint64_t)BYTES_PER_VERTEX * run->vertices));
 }
@@ -128,7 +128,7 @@ mg_status mg_native_bfs(mg_native_run *run)
     MG_CHECK(mg_search_prepare(&search, run, run->team, &out, pulls ? &in : NULL,
                                !call->skip[MG_PARENTS]));
     mg_search_run(&search, (uint32_t)call->sources[0]);
-    mg_cache_missed_entries(run->cache, search.missed_entries);
+    mg_cache_count(run->cache, MG_MISSED_ENTRIES, search.missed_entries);
 
     if (search.reached >= run->vertices / SPARSE_SHARE)
         return deliver_dense(run, &search);

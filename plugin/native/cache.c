@@ -4,7 +4,7 @@
 
 struct mg_native_cache {
     atomic_uint references;
-    _Atomic uint64_t missed_entries;
+    _Atomic uint64_t uses[MG_USE_KINDS];
     struct {
         _Atomic(const void *) layout;
         mg_block *blocks;
@@ -50,7 +50,7 @@ const void *mg_cache_keep(mg_native_cache *cache, mg_kept_kind kind, const void 
     return earlier ? earlier : layout;
 }
 
-uint64_t mg_cache_missed_entries(mg_native_cache *cache, uint64_t more)
+uint64_t mg_cache_count(mg_native_cache *cache, mg_use_kind kind, uint64_t more)
 {
-    return cache->missed_entries += more;
+    return cache->uses[kind] += more;
 }

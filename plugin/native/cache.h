@@ -27,8 +27,14 @@ const void *mg_cache_find(mg_native_cache *cache, mg_kept_kind kind);
 const void *mg_cache_keep(mg_native_cache *cache, mg_kept_kind kind, const void *layout,
                           mg_native_memory *memory);
 
-/* Adds to the entries that searches would have skipped if they had had the transpose, and returns
- * the total. */
-uint64_t mg_cache_missed_entries(mg_native_cache *cache, uint64_t more);
+/* What earlier calls did, from which to tell whether a layout would pay. */
+typedef enum {
+    MG_MISSED_ENTRIES, /* that searches would have skipped if they had had the transpose */
+    MG_ITERATIONS,     /* of PageRank */
+    MG_USE_KINDS
+} mg_use_kind;
+
+/* Adds to a count, and returns the total. */
+uint64_t mg_cache_count(mg_native_cache *cache, mg_use_kind kind, uint64_t more);
 
 #endif

@@ -70,6 +70,21 @@ MG_SPECIALIZED void mg_prefetch_entry(const mg_adjacency *graph, uint64_t entry)
     __builtin_prefetch((const void *)((uintptr_t)graph->indices + entry * graph->stride * 4));
 }
 
+/* Fetches memory that is read once, past the outer caches, which are left to the vertices' data. */
+MG_SPECIALIZED void mg_prefetch_once(const void *array, uint64_t byte)
+{
+    __builtin_prefetch((const void *)((uintptr_t)array + byte), 0, 0);
+}
+
+/* The same for the first few cache lines of elements [first, end) of an array. */
+MG_SPECIALIZED void mg_prefetch_span(const void *array, uint64_t size, uint64_t first, uint64_t end)
+{
+    for (uint64_t line = 0; line < 6; line++) {
+        uint64_t byte = first * size + 64 * line;
+        mg_prefetch_once(array, byte < end * size ? byte : end * size);
+    }
+}
+
 /* For a loop that is at position i of a list of rows: fetches what it will need a little later. */
 MG_SPECIALIZED void mg_prefetch_rows(const mg_adjacency *graph, const uint32_t *rows, uint64_t i,
                                      uint64_t end)

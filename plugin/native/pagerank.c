@@ -57,12 +57,25 @@ static inline double load(const void *vector, uint64_t i, bool precise)
 
 /* ---- An iteration ---- */
 
-/* The totals are kept in lanes, so that the loop can be vectorised without reordering a sum. */
+/* Rounds each term to a multiple of 2^-50. Sums of such numbers are exact while they are below 8,
+ * as the totals are, so they come out the same in any order and any numbering of the vertices. */
+MG_SPECIALIZED double sum_on_grid(const float *values, uint64_t count)
+{
+    double lanes[LANES] = {0}, sum = 0;
+    for (uint64_t i = 0; i < count; i += LANES)
+#pragma GCC unroll 1
+        for (uint64_t lane = 0; lane < LANES; lane++)
+            lanes[lane] += ((double)values[i + lane] + 4) - 4;
+    for (uint64_t lane = 0; lane < LANES; lane++)
+        sum += lanes[lane];
+    return sum;
+}
+
 MG_SPECIALIZED void update_floats(totals *total, const ranking *r, const float *restrict sums,
                                   uint64_t first, uint64_t count)
 {
-    float *restrict rank = (float *)r->rank + first, *restrict share =
-                                                         (float *)r->next_share + first;
+    float *restrict rank = (float *)r->rank + first;
+    float *restrict share = (float *)r->next_share + first;
     const float *restrict scale = (const float *)r->scale + first;
     float teleport = (float)r->teleport, changes[BLOCK_ROWS], sinks[BLOCK_ROWS];
     for (uint64_t i = 0; i < count; i++) {
@@ -72,17 +85,10 @@ MG_SPECIALIZED void update_floats(totals *total, const ranking *r, const float *
         rank[i] = now;
         share[i] = now * __builtin_fabsf(scale[i]);
     }
-    for (uint64_t i = count; i < BLOCK_ROWS; i++)
-        changes[i] = sinks[i] = 0;
-    for (uint64_t half = BLOCK_ROWS / 2; half >= LANES; half /= 2)
-        for (uint64_t i = 0; i < half; i++) {
-            changes[i] += changes[half + i];
-            sinks[i] += sinks[half + i];
-        }
-    for (uint64_t i = 0; i < LANES; i++) {
-        total->change += changes[i];
-        total->sink_rank += sinks[i];
-    }
+    for (; count % LANES; count++)
+        changes[count] = sinks[count] = 0;
+    total->change += sum_on_grid(changes, count);
+    total->sink_rank += sum_on_grid(sinks, count);
 }
 
 MG_SPECIALIZED totals iterate_floats(const ranking *r, uint64_t first, uint64_t end)
@@ -91,7 +97,7 @@ MG_SPECIALIZED totals iterate_floats(const ranking *r, uint64_t first, uint64_t 
     float sums[BLOCK_ROWS];
     for (; first < end; first += BLOCK_ROWS) {
         uint64_t count = end - first < BLOCK_ROWS ? end - first : BLOCK_ROWS;
-        mg_sum_floats(sums, &r->in, r->share, first, count);
+        (r->ids ? mg_sum_sorted_floats : mg_sum_floats)(sums, &r->in, r->share, first, count);
         update_floats(&total, r, sums, first, count);
     }
     return total;
@@ -135,7 +141,7 @@ static void iterate_chunk(void *context, uint64_t chunk, uint64_t next, unsigned
 /* Runs a body on every chunk, and makes the shares that it wrote the current ones. */
 static totals run_pass(ranking *r, mg_thread_team *team, mg_loop_body *body)
 {
-    mg_team_for(team, r->chunks, 1, body, r);
+    mg_team_for_again(team, r->chunks, body, r);
     totals total = {0, 0};
     for (uint64_t chunk = 0; chunk < r->chunks; chunk++) {
         total.change += r->chunk_totals[chunk].change;
@@ -250,6 +256,7 @@ static mg_status find_scales(ranking *r, mg_native_run *run, const mg_adjacency 
     return status;
 }
 
+/* It counts the sinks, in place of adding their ranks. */
 static void seed_chunk(void *context, uint64_t chunk, uint64_t next, unsigned thread)
 {
     (void)thread;
@@ -262,15 +269,17 @@ static void seed_chunk(void *context, uint64_t chunk, uint64_t next, unsigned th
         store(r.next_share, v, rank * __builtin_fabs(scale), r.precise);
         sinks += scale < 0;
     }
-    r.chunk_totals[chunk] = (totals){0, (double)sinks * rank};
+    r.chunk_totals[chunk] = (totals){0, (double)sinks};
 }
 
 static void find_chunk_starts(void *context, uint64_t first, uint64_t end, unsigned thread)
 {
     (void)thread;
     const ranking *r = context;
-    for (uint64_t chunk = first; chunk < end; chunk++)
-        r->chunk_starts[chunk] = mg_row_at_work(&r->in, chunk * mg_threshold(CHUNK_WORK));
+    for (uint64_t chunk = first; chunk < end; chunk++) {
+        uint32_t row = mg_row_at_work(&r->in, chunk * mg_threshold(CHUNK_WORK));
+        r->chunk_starts[chunk] = row < r->in.vertices ? row - row % MG_ROW_GROUP : row;
+    }
 }
 
 /* FP32 ranks can circle for ever, with a change of about their rounding over 1 - damping. */
@@ -290,7 +299,7 @@ static mg_status prepare(ranking *r, mg_native_run *run)
     mg_adjacency in;
     const mg_renumbered *renumbered;
     MG_CHECK(mg_adjacency_get(&in, run, MG_IN_EDGES));
-    MG_CHECK(mg_renumber(&renumbered, run, &in));
+    MG_CHECK(mg_renumber(&renumbered, run, &in, r->precise));
     r->in = renumbered ? renumbered->graph : in;
     r->ids = renumbered ? renumbered->ids : NULL;
     r->chunks = mg_graph_work(&in) / mg_threshold(CHUNK_WORK) + 1;
@@ -335,7 +344,7 @@ mg_status mg_native_pagerank(mg_native_run *run)
     MG_CHECK(prepare(&r, run));
 
     totals total = run_pass(&r, run->team, seed_chunk);
-    total.change = 1;
+    total = (totals){1, total.sink_rank / run->vertices};
     int iterations = 0;
     for (; total.change > parameters->tolerance && iterations < parameters->max_iterations;
          iterations++) {
@@ -347,6 +356,7 @@ mg_status mg_native_pagerank(mg_native_run *run)
     if (r.rank != r.result)
         mg_team_for(run->team, run->vertices, mg_vertex_grain(), copy_result, &r);
     call->number = (uint64_t)iterations;
+    mg_cache_count(run->cache, MG_ITERATIONS, call->number);
     if (total.change > parameters->tolerance && !parameters->gap)
         call->failure = MGrB_NO_CONVERGENCE;
     return MG_OK;

@@ -1,11 +1,15 @@
 #include "native/renumber.h"
 
+#include "native/row_sums.h"
+
 enum {
-    WINDOW = 4096,
+    WINDOW = 128 * MG_ROW_GROUP,
     SKEW = 4,        /* the typical row is this many times the mean if there are hubs */
     SHORT_ROWS = 12, /* below this mean, mispredicted loop ends are most of a sum's time */
-    LEAST_WORK = 128 << 10,
-    LEAST_ITERATIONS = 4
+    LEAST_WORK = 16 << 10,
+    LEAST_ITERATIONS = 4,
+    REUSED_ITERATIONS = 8,
+    LONG_CALL = 20 /* iterations */
 };
 
 typedef struct {
@@ -52,28 +56,44 @@ static mg_status build(mg_renumbered *made, mg_native_run *run, const mg_adjacen
     return MG_OK;
 }
 
-mg_status mg_renumber(const mg_renumbered **renumbered, mg_native_run *run, const mg_adjacency *in)
+/* Short rows gain so much that the copy pays within one call. Hubs gain about a quarter of each
+ * iteration, so their copy waits for a call that is sure to be long, or until the matrix has shown
+ * that it is used again. */
+static bool pays(mg_native_run *run, bool short_rows, bool precise)
+{
+    const mg_pagerank_parameters *parameters = mg_pagerank_of(run->call);
+    if (parameters->max_iterations < (mg_native_is_eager() ? 1 : LEAST_ITERATIONS))
+        return false;
+    bool long_call =
+        (precise || parameters->tolerance <= 0) && parameters->max_iterations >= LONG_CALL;
+    return short_rows || long_call ||
+           (!precise &&
+            mg_cache_count(run->cache, MG_ITERATIONS, 0) >= mg_threshold(REUSED_ITERATIONS));
+}
+
+mg_status mg_renumber(const mg_renumbered **renumbered, mg_native_run *run, const mg_adjacency *in,
+                      bool precise)
 {
     enum { BYTES_PER_VERTEX = 64 }; /* with the vectors that PageRank has yet to allocate */
-    *renumbered = NULL;
-    if (mg_graph_work(in) < mg_threshold(LEAST_WORK) || run->call->weighted ||
-        mg_pagerank_of(run->call)->max_iterations < (mg_native_is_eager() ? 1 : LEAST_ITERATIONS))
-        return MG_OK;
+    double mean = (double)in->entries / in->vertices;
     mg_kept_kind kind = run->call->symmetric || mg_stored_direction(run) == MG_IN_EDGES
                             ? MG_KEPT_RENUMBERED_ROWS
                             : MG_KEPT_RENUMBERED_COLUMNS;
+    *renumbered = NULL;
+    if (mg_graph_work(in) < mg_threshold(LEAST_WORK) || run->call->weighted ||
+        !pays(run, mean < SHORT_ROWS, precise))
+        return MG_OK;
     *renumbered = mg_cache_find(run->cache, kind);
     if (*renumbered)
         return MG_OK;
 
-    double mean = (double)in->entries / in->vertices;
     bool has_hubs = mg_measure_rows(run->team, in).typical > SKEW * mean;
     uint64_t bytes = in->entries * sizeof(uint32_t) + (uint64_t)BYTES_PER_VERTEX * in->vertices;
     if (!(has_hubs || mean < SHORT_ROWS) || !mg_native_affords(&run->memory, 2 * bytes))
         return MG_OK;
     mg_renumbered *made = mg_layout_array(&run->memory, 1, sizeof *made);
     MG_CHECK(run->memory.status);
-    MG_CHECK(build(made, run, in, has_hubs ? 0 : (uint32_t)mg_threshold(WINDOW)));
+    MG_CHECK(build(made, run, in, has_hubs ? 0 : mg_native_is_eager() ? 2 * MG_ROW_GROUP : WINDOW));
     *renumbered = mg_cache_keep(run->cache, kind, made, &run->memory);
     return MG_OK;
 }

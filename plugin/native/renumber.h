@@ -14,8 +14,10 @@ typedef struct {
     const uint32_t *ids; /* the new number of each vertex */
 } mg_renumbered;
 
-/* Gives the renumbered in-edges, which are kept, or NULL if they would not pay for themselves
- * within one call or memory is short. */
-mg_status mg_renumber(const mg_renumbered **renumbered, mg_native_run *run, const mg_adjacency *in);
+/* Gives the renumbered in-edges, which are kept, or NULL if they would not pay or memory is short.
+ * `precise` says that the call works in FP64. Its bits then depend on the numbering, so the choice
+ * does not depend on earlier calls. */
+mg_status mg_renumber(const mg_renumbered **renumbered, mg_native_run *run, const mg_adjacency *in,
+                      bool precise);
 
 #endif

@@ -10,6 +10,11 @@
 void mg_sum_floats(float *sums, const mg_adjacency *graph, const float *x, uint64_t first,
                    uint64_t count);
 
+/* The same bits, sooner, for a graph of renumber.h. `first` is a multiple of MG_ROW_GROUP. */
+enum { MG_ROW_GROUP = 32 };
+void mg_sum_sorted_floats(float *sums, const mg_adjacency *graph, const float *x, uint64_t first,
+                          uint64_t count);
+
 /* Each term is multiplied by its entry's weight, unless the type is MG_OTHER_TYPE. */
 void mg_sum_doubles(double *sums, const mg_adjacency *graph, const double *x, mg_type weight_type,
                     uint64_t first, uint64_t count);

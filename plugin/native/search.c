@@ -11,7 +11,10 @@
 enum {
     FOUND_CAPACITY = 1024, /* vertices that a thread collects before it appends them to the queue */
     PULL_WORDS = FOUND_CAPACITY / 64,
-    PARALLEL_EDGES = 16 << 10 /* fewer are pushed by one thread, without atomics */
+    PARALLEL_EDGES = 16 << 10, /* fewer are pushed by one thread, without atomics */
+    /* Claiming a vertex on several threads moves a cache line between cores, which costs as much as
+       following this many edges. */
+    CLAIM_COST = 6
 };
 
 typedef struct {
@@ -23,23 +26,29 @@ static uint64_t words_of(const mg_search *search)
     return (search->out.vertices + UINT64_C(63)) / 64;
 }
 
-/* Also starts to fetch their rows, which the next level reads. */
-static uint64_t count_edges(const mg_adjacency *graph, const uint32_t *vertices, uint64_t count)
+/* Only choices of method depend on the count, so a full list, which belongs to a large level, is
+ * merely sampled. */
+static uint64_t count_edges(const mg_adjacency *graph, const uint32_t *vertices, uint64_t count,
+                            bool prefetching)
 {
     const mg_adjacency out = *graph;
-    uint64_t edges = 0;
-    for (uint64_t i = 0; i < count; i++)
+    uint64_t edges = 0, step = count == FOUND_CAPACITY ? 8 : 1;
+    for (uint64_t i = 0; i < count; i += step) {
         edges += mg_row_length(&out, vertices[i]);
-    return edges;
+        if (prefetching)
+            mg_prefetch_entry(&out, mg_row_start(&out, vertices[i]));
+    }
+    return edges * step;
 }
 
-static void append(mg_search *search, const found_list *found, uint32_t count)
+/* `read_soon` starts to fetch their rows, for a level that is small enough to stay in the cache. */
+static void append(mg_search *search, const found_list *found, uint32_t count, bool read_soon)
 {
     uint32_t at = atomic_fetch_add(&search->tail, count);
     memcpy(search->order + at, found->vertices, count * sizeof *found->vertices);
     if (search->parents)
         memcpy(search->parents + at, found->parents, count * sizeof *found->parents);
-    search->next_edges += count_edges(&search->out, found->vertices, count);
+    search->next_edges += count_edges(&search->out, found->vertices, count, read_soon);
 }
 
 /* Marks the vertex, and returns whether this call was the one to do so. */
@@ -63,7 +72,7 @@ MG_SPECIALIZED uint32_t follow(mg_search *search, uint64_t *visited, found_list 
     count += claim(visited, to, shared);
     if (count < FOUND_CAPACITY)
         return count;
-    append(search, found, count);
+    append(search, found, count, false);
     return 0;
 }
 
@@ -75,24 +84,21 @@ MG_SPECIALIZED void push(mg_search *search, uint64_t first, uint64_t end, bool s
     found_list found;
     mg_batch batch;
     uint32_t count = 0;
-    for (uint64_t i = first; i < end;) {
-        uint64_t listed = 0;
-        for (uint64_t stop = end - i < MG_BATCH_ROWS ? end : i + MG_BATCH_ROWS; i < stop; i++) {
-            mg_prefetch_rows(&out, frontier, i, end);
-            uint32_t from = frontier[i];
-            uint64_t e = mg_row_start(&out, from), last = mg_row_start(&out, from + 1);
-            if (last - e <= MG_SHORT_ROW)
-                listed = mg_batch_add(&batch, listed, from, e, last);
-            else
-                for (; e < last; e++)
-                    count =
-                        follow(search, visited, &found, count, from, mg_neighbor(&out, e), shared);
-        }
-        for (uint64_t k = 0; k < listed; k++)
-            count = follow(search, visited, &found, count, batch.row[k],
+    for (uint64_t at = first; at < end; at += MG_BATCH_ROWS) {
+        const uint32_t *rows = frontier + at;
+        mg_batch_fill(&batch, &out, rows,
+                      end - at < MG_BATCH_ROWS ? (uint32_t)(end - at) : MG_BATCH_ROWS);
+        for (uint64_t k = 0, listed = batch.short_entries; k < listed; k++)
+            count = follow(search, visited, &found, count, rows[batch.owner[k]],
                            mg_neighbor(&out, batch.entry[k]), shared);
+        for (uint32_t k = 0; k < batch.long_count; k++) {
+            uint32_t i = batch.long_rows[k], from = rows[i];
+            mg_batch_prefetch(&batch, &out, k);
+            for (uint64_t e = batch.first[i], last = batch.end[i]; e < last; e++)
+                count = follow(search, visited, &found, count, from, mg_neighbor(&out, e), shared);
+        }
     }
-    append(search, &found, count);
+    append(search, &found, count, true);
 }
 
 static void push_shared(void *context, uint64_t first, uint64_t end, unsigned thread)
@@ -104,7 +110,9 @@ static void push_shared(void *context, uint64_t first, uint64_t end, unsigned th
 static void push_level(mg_search *search, uint64_t vertices, uint64_t edges)
 {
     unsigned threads = mg_team_size(search->team);
-    if (threads == 1 || edges < mg_threshold(PARALLEL_EDGES)) {
+    uint64_t unvisited = search->out.vertices - search->tail;
+    uint64_t claims = mg_native_is_eager() ? 0 : edges < unvisited ? edges : unvisited;
+    if ((threads - 1) * edges <= CLAIM_COST * claims || edges < mg_threshold(PARALLEL_EDGES)) {
         push(search, 0, vertices, false);
         return;
     }
@@ -164,7 +172,7 @@ static void pull_words(void *context, uint64_t first, uint64_t end, unsigned thr
             }
         }
     }
-    append(search, &found, count);
+    append(search, &found, count, false);
 }
 
 static void pull_level(mg_search *search)
@@ -212,8 +220,9 @@ void mg_search_run(mg_search *search, uint32_t source)
     while (search->tail > search->starts[search->levels]) {
         uint64_t vertices = search->tail - search->starts[search->levels];
         uint64_t edges = atomic_exchange(&search->next_edges, 0);
+        search->edges[search->levels] = (float)edges;
         search->starts[++search->levels] = search->tail;
-        unexplored_edges -= edges;
+        unexplored_edges -= edges < unexplored_edges ? edges : unexplored_edges;
         bool pays = pull_pays(search, edges, unexplored_edges);
         if (pays && search->can_pull)
             pull_level(search);
@@ -225,6 +234,27 @@ void mg_search_run(mg_search *search, uint32_t source)
     search->reached = search->tail;
 }
 
+void mg_search_sort_levels(mg_search *search)
+{
+    uint64_t words = words_of(search), *bits = search->next_visited;
+    for (uint32_t level = 0; level < search->levels; level++) {
+        uint32_t *vertices = search->order + search->starts[level];
+        uint32_t count = search->starts[level + 1] - search->starts[level], descents = 0;
+        if (count < words / 2 || count < mg_threshold(4096))
+            continue;
+        for (uint32_t i = 1; i < count; i++)
+            descents += vertices[i] < vertices[i - 1];
+        if (descents < count / 16)
+            continue; /* as after a pull */
+        memset(bits, 0, words * sizeof *bits);
+        for (uint32_t i = 0; i < count; i++)
+            claim(bits, vertices[i], false);
+        for (uint64_t word = 0; word < words; word++)
+            for (uint64_t rest = bits[word]; rest; rest &= rest - 1)
+                *vertices++ = (uint32_t)(word * 64) + (uint32_t)__builtin_ctzll(rest);
+    }
+}
+
 mg_status mg_search_prepare(mg_search *search, mg_native_run *run, mg_thread_team *team,
                             const mg_adjacency *out, const mg_adjacency *in, bool with_parents)
 {
@@ -233,6 +263,7 @@ mg_status mg_search_prepare(mg_search *search, mg_native_run *run, mg_thread_tea
     *search = (mg_search){.team = team, .out = *out, .in = in ? *in : *out, .can_pull = in};
     search->order = mg_scratch_array(memory, n, sizeof *search->order);
     search->starts = mg_scratch_array(memory, n + 1, sizeof *search->starts);
+    search->edges = mg_scratch_array(memory, n, sizeof *search->edges);
     if (with_parents)
         search->parents = mg_scratch_array(memory, n, sizeof *search->parents);
     search->visited = mg_scratch_array(memory, words_of(search), sizeof(uint64_t));

@@ -13,6 +13,7 @@ typedef struct {
     /* Results. Level k is order[starts[k]] up to order[starts[k + 1]], in no particular order. */
     uint32_t *order, *starts;
     uint32_t *parents; /* of order[i], or NULL */
+    float *edges;      /* out of each level */
     uint32_t levels, reached;
     uint64_t *visited;       /* a bit for each vertex */
     uint64_t missed_entries; /* roughly, those that pulling would have skipped, if it could not */
@@ -28,5 +29,9 @@ mg_status mg_search_prepare(mg_search *search, mg_native_run *run, mg_thread_tea
 
 /* It may be run again, from any source. */
 void mg_search_run(mg_search *search, uint32_t source);
+
+/* Puts the vertices of each large level roughly in order, so that their rows share pages. Only for
+ * a search that can pull and has no parents. */
+void mg_search_sort_levels(mg_search *search);
 
 #endif

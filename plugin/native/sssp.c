@@ -1,20 +1,24 @@
 /* Shortest paths by delta-stepping (Meyer and Sanders, 2003), with a queue for each thread.
  *
  * No weight is negative, so in all six types the bits of a distance order as an unsigned key. A
- * round takes the lowest bin of every queue and scans its vertices' edges. It first collects the
- * edges that improve their targets, without a branch, so that the reads of many distances are in
- * flight at once; then it applies them. A small round runs on one thread, without atomics. */
+ * round takes the lowest bin of every queue and scans its vertices' edges. It lists a few hundred
+ * offers while their targets' distances are fetched, and then applies them. A small round runs on
+ * one thread, without atomics. */
 #include "native/batch.h"
 #include "native/buckets.h"
 #include "native/weights.h"
 
 enum {
-    CANDIDATES = 1024,
+    OFFERS = MG_BATCH_ENTRIES,
     PARALLEL_EDGES = 8 << 10,
     QUEUE_BYTES_PER_VERTEX = 48 /* an allowance for the queues, which grow as they need to */
 };
 
-typedef struct {
+typedef struct paths paths;
+typedef void vertex_action(const paths *p, unsigned thread, const uint32_t *vertices,
+                           uint32_t count);
+
+struct paths {
     mg_adjacency graph;
     mg_type type; /* for arithmetic, in which signed integers are unsigned ones */
     void *distances;
@@ -25,14 +29,15 @@ typedef struct {
     mg_buckets *queues;
     unsigned threads;
     bool shared;                   /* the round runs on several threads */
-    bool dealing;                  /* its items are a range of buckets, to be queued again */
+    vertex_action *action;         /* on the round's vertices */
+    uint64_t *marked;              /* a bit for each vertex; all clear between rounds */
     uint64_t ends[MG_MAX_THREADS]; /* of each queue's items, in the numbering of the round */
-} paths;
+};
 
 typedef struct {
-    uint64_t keys[CANDIDATES];
-    uint32_t vertices[CANDIDATES];
-} candidate_list;
+    uint64_t keys[OFFERS];
+    uint32_t targets[OFFERS];
+} offer_list;
 
 MG_SPECIALIZED uint64_t load_key(const void *distances, uint32_t vertex, mg_type type)
 {
@@ -104,123 +109,156 @@ static inline uint32_t tag_of(uint64_t key)
     return (uint32_t)(key ^ key >> 32);
 }
 
-MG_SPECIALIZED void apply(const paths *p, mg_buckets *queue, const candidate_list *list,
+/* Applies the offers that improve their targets, which are first picked out without a branch. */
+MG_SPECIALIZED void apply(const paths *p, mg_buckets *queue, const offer_list *offers,
                           uint64_t count, mg_type type)
 {
+    void *distances = p->distances;
+    uint16_t better[OFFERS];
+    uint64_t improving = 0;
     for (uint64_t i = 0; i < count; i++) {
-        uint64_t key = list->keys[i];
-        uint32_t vertex = list->vertices[i];
-        if (lower_key(p->distances, vertex, key, type, p->shared))
+        better[improving] = (uint16_t)i;
+        improving += offers->keys[i] < load_key(distances, offers->targets[i], type);
+    }
+    for (uint64_t i = 0; p->shared && i < improving; i++)
+        mg_prefetch_to_write((char *)distances +
+                             (uint64_t)offers->targets[better[i]] * mg_type_bytes(type));
+    for (uint64_t i = 0; i < improving; i++) {
+        uint64_t key = offers->keys[better[i]];
+        uint32_t target = offers->targets[better[i]];
+        if (lower_key(distances, target, key, type, p->shared))
             mg_buckets_add(queue, mg_bin_of(bucket_of(p, key, type), p->bucket),
-                           (mg_queued){vertex, tag_of(key)});
+                           (mg_queued){target, tag_of(key)});
     }
 }
 
-/* Appends the edge's target to the list, and keeps it there if the edge improves it. */
-MG_SPECIALIZED uint64_t consider(candidate_list *list, uint64_t count, const mg_adjacency *graph,
-                                 const void *distances, uint64_t key, uint64_t entry, mg_type type)
+/* Lists what an edge offers its target, and starts to fetch the target's distance. */
+MG_SPECIALIZED void offer(offer_list *offers, uint64_t at, const mg_adjacency *graph,
+                          const void *distances, uint64_t key, uint64_t entry, mg_type type)
 {
     uint32_t target = mg_neighbor(graph, entry);
-    uint64_t sum = add_weight(key, graph, entry, type);
-    list->keys[count] = sum;
-    list->vertices[count] = target;
-    return count + (sum < load_key(distances, target, type));
+    offers->keys[at] = add_weight(key, graph, entry, type);
+    offers->targets[at] = target;
+    __builtin_prefetch((const char *)distances + (uint64_t)target * mg_type_bytes(type));
 }
 
-MG_SPECIALIZED void prefetch_edges(const mg_adjacency *graph, uint64_t entry, mg_type type)
+MG_SPECIALIZED void prefetch_edges(const mg_adjacency *graph, uint64_t first, uint64_t end,
+                                   mg_type type)
 {
-    mg_prefetch_entry(graph, entry);
-    __builtin_prefetch((const void *)((uintptr_t)graph->values +
-                                      (entry & graph->value_mask) * mg_type_bytes(type)));
+    mg_prefetch_span(graph->indices, 4 * graph->stride, first, end);
+    mg_prefetch_span(graph->values, mg_type_bytes(type) & graph->value_mask, first, end);
 }
 
-/* Scans the vertices of up to MG_BATCH_ROWS items. */
-MG_SPECIALIZED void scan(const paths *p, mg_buckets *queue, const mg_queued *items,
-                         uint64_t item_count, mg_type type)
+/* Scans the edges of up to MG_BATCH_ROWS vertices. */
+MG_SPECIALIZED void scan(const paths *p, mg_buckets *queue, const uint32_t *vertices,
+                         uint32_t vertex_count, mg_type type)
 {
-    enum { AHEAD = 4, LINES_AHEAD = 4 };
+    enum { ROWS_AHEAD = 4, PIECE = 32, ENTRIES_AHEAD = 3 * PIECE };
     const mg_adjacency graph = p->graph;
     const void *distances = p->distances;
-    uint64_t keys[MG_BATCH_ROWS], live = 0, listed = 0, count = 0;
-    uint32_t vertices[MG_BATCH_ROWS];
-    candidate_list list;
+    uint64_t keys[MG_BATCH_ROWS], count = 0;
+    offer_list offers;
     mg_batch batch;
-    for (uint64_t i = 0; i < item_count; i++) {
-        vertices[live] = items[i].vertex;
-        keys[live] = load_key(distances, items[i].vertex, type);
-        live += tag_of(keys[live]) == items[i].tag;
+    mg_batch_fill(&batch, &graph, vertices, vertex_count);
+    for (uint32_t i = 0; i < vertex_count; i++) {
+        keys[i] = load_key(distances, vertices[i], type);
+        __builtin_prefetch((const char *)graph.values +
+                           (batch.first[i] & graph.value_mask) * mg_type_bytes(type));
     }
-    uint64_t firsts[MG_BATCH_ROWS], lasts[MG_BATCH_ROWS];
-    for (uint64_t i = 0; i < live; i++) {
-        firsts[i] = mg_row_start(&graph, vertices[i]);
-        lasts[i] = mg_row_start(&graph, vertices[i] + 1);
-        prefetch_edges(&graph, firsts[i], type);
-    }
-    for (uint64_t i = 0; i < live; i++) {
-        uint64_t e = firsts[i], last = lasts[i];
-        if (last - e <= MG_SHORT_ROW) {
-            listed = mg_batch_add(&batch, listed, (uint32_t)i, e, last);
-            continue;
+    for (; count < batch.short_entries; count++)
+        offer(&offers, count, &graph, distances, keys[batch.owner[count]], batch.entry[count],
+              type);
+    for (uint32_t k = 0; k < batch.long_count; k++) {
+        if (k + ROWS_AHEAD < batch.long_count) {
+            uint32_t later = batch.long_rows[k + ROWS_AHEAD];
+            prefetch_edges(&graph, batch.first[later], batch.end[later], type);
         }
-        for (uint64_t line = 1; i + AHEAD < live && line <= LINES_AHEAD; line++)
-            prefetch_edges(&graph, firsts[i + AHEAD] + 8 * line, type);
-        while (e < last) {
-            uint64_t stop = last - e < CANDIDATES / 2 ? last : e + CANDIDATES / 2;
-            for (uint64_t key = keys[i]; e < stop; e++)
-                count = consider(&list, count, &graph, distances, key, e, type);
-            if (count >= CANDIDATES / 2) {
-                apply(p, queue, &list, count, type);
+        uint32_t i = batch.long_rows[k];
+        for (uint64_t e = batch.first[i], end = batch.end[i], key = keys[i]; e < end;) {
+            if (count > OFFERS / 2) {
+                apply(p, queue, &offers, count, type);
                 count = 0;
             }
+            if (e + ENTRIES_AHEAD < end)
+                prefetch_edges(&graph, e + ENTRIES_AHEAD, e + ENTRIES_AHEAD + PIECE, type);
+            for (uint64_t stop = end - e < 2 * (uint64_t)PIECE ? end : e + PIECE; e < stop; e++)
+                offer(&offers, count++, &graph, distances, key, e, type);
         }
     }
-    _Static_assert(MG_BATCH_ENTRIES <= CANDIDATES / 2, "a batch must fit the rest of the list");
-    for (uint64_t k = 0; k < listed; k++)
-        count = consider(&list, count, &graph, distances, keys[batch.row[k]], batch.entry[k], type);
-    apply(p, queue, &list, count, type);
+    apply(p, queue, &offers, count, type);
 }
 
-/* Queues again the items that are not stale. */
-MG_SPECIALIZED void deal(const paths *p, mg_buckets *queue, const mg_queued *items, uint64_t count,
-                         mg_type type)
+static void scan_vertices(const paths *p, unsigned thread, const uint32_t *vertices, uint32_t count)
+{
+    mg_buckets *queue = &p->queues[thread];
+    if (p->type == MG_UINT32)
+        scan(p, queue, vertices, count, MG_UINT32);
+    else if (p->type == MG_UINT64)
+        scan(p, queue, vertices, count, MG_UINT64);
+    else if (p->type == MG_FP32)
+        scan(p, queue, vertices, count, MG_FP32);
+    else
+        scan(p, queue, vertices, count, MG_FP64);
+}
+
+static void deal_vertices(const paths *p, unsigned thread, const uint32_t *vertices, uint32_t count)
 {
     for (uint64_t i = 0; i < count; i++) {
-        uint64_t key = load_key(p->distances, items[i].vertex, type);
-        uint64_t bucket = bucket_of(p, key, type);
-        if (tag_of(key) == items[i].tag && bucket >= p->bucket)
-            mg_buckets_add(queue, mg_bin_of(bucket, p->bucket), items[i]);
+        uint64_t key = load_key(p->distances, vertices[i], p->type);
+        uint64_t bucket = bucket_of(p, key, p->type);
+        if (bucket >= p->bucket)
+            mg_buckets_add(&p->queues[thread], mg_bin_of(bucket, p->bucket),
+                           (mg_queued){vertices[i], tag_of(key)});
     }
 }
 
-MG_SPECIALIZED void process(const paths *p, uint64_t first, uint64_t end, unsigned thread,
-                            mg_type type)
+static void mark_vertices(const paths *p, unsigned thread, const uint32_t *vertices, uint32_t count)
 {
+    (void)thread;
+    for (uint64_t i = 0; i < count; i++)
+        __atomic_fetch_or(&p->marked[vertices[i] / 64], UINT64_C(1) << vertices[i] % 64,
+                          __ATOMIC_RELAXED);
+}
+
+/* Passes the vertices of the items that are not stale to the round's action. */
+static void process_items(void *context, uint64_t first, uint64_t end, unsigned thread)
+{
+    const paths *p = context;
+    const void *distances = p->distances;
+    const mg_type type = p->type;
+    uint32_t vertices[MG_BATCH_ROWS];
     for (unsigned owner = 0; first < end;) {
         while (first >= p->ends[owner])
             owner++;
         const mg_bin *taken = &p->queues[owner].taken;
         const mg_queued *items = taken->items + (taken->count - (p->ends[owner] - first));
-        uint64_t count = (end < p->ends[owner] ? end : p->ends[owner]) - first;
+        uint64_t count = (end < p->ends[owner] ? end : p->ends[owner]) - first, live = 0;
         count = count < MG_BATCH_ROWS ? count : MG_BATCH_ROWS;
-        if (p->dealing)
-            deal(p, &p->queues[thread], items, count, type);
-        else
-            scan(p, &p->queues[thread], items, count, type);
+        for (uint64_t i = 0; i < count; i++) {
+            vertices[live] = items[i].vertex;
+            live += tag_of(load_key(distances, items[i].vertex, type)) == items[i].tag;
+        }
+        p->action(p, thread, vertices, (uint32_t)live);
         first += count;
     }
 }
 
-static void process_items(void *context, uint64_t first, uint64_t end, unsigned thread)
+static void scan_marked(void *context, uint64_t first, uint64_t end, unsigned thread)
 {
     const paths *p = context;
-    if (p->type == MG_UINT32)
-        process(p, first, end, thread, MG_UINT32);
-    else if (p->type == MG_UINT64)
-        process(p, first, end, thread, MG_UINT64);
-    else if (p->type == MG_FP32)
-        process(p, first, end, thread, MG_FP32);
-    else
-        process(p, first, end, thread, MG_FP64);
+    uint32_t vertices[MG_BATCH_ROWS];
+    uint32_t count = 0;
+    for (uint64_t word = first; word < end; word++) {
+        for (uint64_t bits = p->marked[word]; bits; bits &= bits - 1) {
+            vertices[count++] = (uint32_t)(word * 64) + (uint32_t)__builtin_ctzll(bits);
+            if (count == MG_BATCH_ROWS) {
+                scan_vertices(p, thread, vertices, count);
+                count = 0;
+            }
+        }
+        p->marked[word] = 0;
+    }
+    scan_vertices(p, thread, vertices, count);
 }
 
 /* Takes the lowest bin of all the queues, and returns its number of items. */
@@ -232,7 +270,7 @@ static uint64_t begin_round(paths *p)
     if (bin == MG_BINS)
         return 0;
     p->bucket = mg_first_bucket_of(bin, p->bucket);
-    p->dealing = bin >= MG_DIGIT_VALUES;
+    p->action = bin < MG_DIGIT_VALUES ? scan_vertices : deal_vertices;
     uint64_t items = 0;
     for (unsigned t = 0; t < p->threads; t++) {
         mg_buckets_take(&p->queues[t], bin);
@@ -266,14 +304,23 @@ static void fill_unreachable(void *context, uint64_t first, uint64_t end, unsign
             keys[first] = infinity;
 }
 
+/* A large round goes through a bitmap, which puts its vertices in order. Rows that are read in
+ * order share pages, and a page walk for each row costs more than its edges do. */
 static void run_rounds(paths *p, mg_thread_team *team)
 {
+    uint64_t words = p->graph.vertices / 64 + 1, most_chunks = p->threads * UINT64_C(16);
     for (uint64_t items; (items = begin_round(p));) {
         uint64_t chunks =
             p->threads == 1 ? 0 : estimate_edges(p, items) / mg_threshold(PARALLEL_EDGES / 4);
         p->shared = chunks >= 4;
-        chunks = chunks < p->threads * UINT64_C(16) ? chunks : p->threads * UINT64_C(16);
-        mg_team_for(team, items, p->shared ? items / chunks + 1 : items, process_items, p);
+        chunks = !p->shared ? 1 : chunks < most_chunks ? chunks : most_chunks;
+        bool in_order =
+            p->action == scan_vertices && items > words / 4 && items > mg_threshold(1024);
+        if (in_order)
+            p->action = mark_vertices;
+        mg_team_for(team, items, items / chunks + 1, process_items, p);
+        if (in_order)
+            mg_team_for(team, words, words / chunks + 1, scan_marked, p);
     }
 }
 
@@ -293,6 +340,7 @@ mg_status mg_native_sssp(mg_native_run *run)
     while (p.shift < 62 && (double)(UINT64_C(3) << p.shift) <= 2 * width)
         p.shift++;
     p.distances = mg_result_values(run, 0, type, run->vertices);
+    p.marked = mg_scratch_array(&run->memory, run->vertices / 64 + 1, sizeof *p.marked);
     p.queues = mg_scratch_array(&run->memory, p.threads, sizeof *p.queues);
     mg_native_charge(&run->memory, (uint64_t)QUEUE_BYTES_PER_VERTEX * run->vertices);
     MG_CHECK(run->memory.status);

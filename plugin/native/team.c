@@ -111,6 +111,44 @@ void mg_team_for(mg_thread_team *team, uint64_t count, uint64_t grain, mg_loop_b
     await(&team->finished, finished);
 }
 
+typedef struct {
+    mg_loop_body *body;
+    void *context;
+    uint64_t count;
+    unsigned threads;
+    struct {
+        _Alignas(CACHE_LINE) _Atomic uint64_t next;
+    } shares[MG_MAX_THREADS];
+} shared_out_loop;
+
+/* There are as many calls as iterations, so each finds one. */
+static void run_nearest(void *context, uint64_t first, uint64_t end, unsigned thread)
+{
+    (void)first;
+    (void)end;
+    shared_out_loop *loop = context;
+    for (unsigned owner = thread;; owner = (owner + 1) % loop->threads) {
+        uint64_t limit = loop->count * (owner + 1) / loop->threads;
+        uint64_t i = loop->shares[owner].next < limit ? loop->shares[owner].next++ : limit;
+        if (i < limit) {
+            loop->body(loop->context, i, i + 1, thread);
+            return;
+        }
+    }
+}
+
+void mg_team_for_again(mg_thread_team *team, uint64_t count, mg_loop_body *body, void *context)
+{
+    shared_out_loop loop;
+    loop.body = body;
+    loop.context = context;
+    loop.count = count;
+    loop.threads = mg_team_size(team);
+    for (unsigned thread = 0; thread < loop.threads; thread++)
+        atomic_init(&loop.shares[thread].next, count * thread / loop.threads);
+    mg_team_for(team, count, 1, run_nearest, &loop);
+}
+
 unsigned mg_team_size(const mg_thread_team *team)
 {
     return team ? team->size : 1;

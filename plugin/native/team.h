@@ -30,6 +30,10 @@ typedef void mg_loop_body(void *context, uint64_t first, uint64_t end, unsigned 
 void mg_team_for(mg_thread_team *team, uint64_t count, uint64_t grain, mg_loop_body *body,
                  void *context);
 
+/* The same with a grain of 1, for a loop that is run again and again on the same data. Each thread
+ * starts on its own share of the range, which is still in its cache, and then helps the others. */
+void mg_team_for_again(mg_thread_team *team, uint64_t count, mg_loop_body *body, void *context);
+
 /* To be called in a forked child, which has none of the parent's threads. */
 void mg_team_forked(void);
 

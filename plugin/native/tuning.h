@@ -27,4 +27,16 @@ static inline uint64_t mg_threshold(uint64_t size)
 
 bool mg_native_has_avx2(void);
 
+/* Asks for a cache line in order to write it, so that an atomic update need not wait to take it
+ * from another core. The compiler would emit a plain prefetch on x86-64, although every such
+ * processor either has this instruction or ignores it. */
+MG_SPECIALIZED void mg_prefetch_to_write(const void *address)
+{
+#ifdef __x86_64__
+    __asm__ volatile("prefetchw (%0)" : : "r"(address));
+#else
+    __builtin_prefetch(address, 1);
+#endif
+}
+
 #endif
