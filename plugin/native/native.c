@@ -7,26 +7,25 @@
 #include "ops/coherence.h"
 
 enum {
-    /* GraphBLAS gives a thread at least this much work, and so do we. */
-    WORK_PER_THREAD = 64 << 10,
+    /* A thread gets at least this much work. On a busy machine, the wait for it to be scheduled and
+       to end can take as long. */
+    NS_PER_THREAD = 750000,
+    GRAPHBLAS_CHUNK = 64 << 10, /* the entries for which GraphBLAS takes each thread */
     /* Arrays with an element for each vertex are out of proportion to a hypersparse matrix that has
      * more vertices than this for each entry, unless they are small anyway. */
     VERTICES_PER_ENTRY = 16,
     FEW_VERTICES = 1 << 18
 };
 
-typedef mg_status native_form(mg_native_run *run);
-
-static native_form *form_of(const mg_call *call)
-{
-    static native_form *const forms[] = {[MGrB_ANALYSIS_BFS] = mg_native_bfs,
-                                         [MGrB_ANALYSIS_PAGERANK] = mg_native_pagerank,
-                                         [MGrB_ANALYSIS_SSSP] = mg_native_sssp,
-                                         [MGrB_ANALYSIS_COMPONENTS] = mg_native_components,
-                                         [MGrB_ANALYSIS_BETWEENNESS] = mg_native_betweenness,
-                                         [MGrB_ANALYSIS_TRIANGLES] = mg_native_triangles};
-    return forms[call->algorithm->analysis];
-}
+static const struct {
+    mg_status (*run)(mg_native_run *run);
+    double vertex_ns, entry_ns;
+} forms[] = {[MGrB_ANALYSIS_BFS] = {mg_native_bfs, 15, 0.5},
+             [MGrB_ANALYSIS_PAGERANK] = {mg_native_pagerank, 40, 6},
+             [MGrB_ANALYSIS_SSSP] = {mg_native_sssp, 30, 4},
+             [MGrB_ANALYSIS_COMPONENTS] = {mg_native_components, 20, 0.3},
+             [MGrB_ANALYSIS_BETWEENNESS] = {mg_native_betweenness, 30, 2},
+             [MGrB_ANALYSIS_TRIANGLES] = {mg_native_triangles, 5, 10}};
 
 mg_status mg_native_admit(const mg_call *call, const mg_view *view)
 {
@@ -40,25 +39,29 @@ mg_status mg_native_admit(const mg_call *call, const mg_view *view)
     return MG_OK;
 }
 
+/* A rough time on one thread. It decides only how many threads are worth starting. */
+static double serial_ns(const mg_call *call, const mg_view *view)
+{
+    double sources = call->algorithm->has_sources ? (double)call->source_count : 1;
+    return sources * (forms[call->algorithm->analysis].vertex_ns * (double)view->rows +
+                      forms[call->algorithm->analysis].entry_ns * (double)view->entries);
+}
+
 static unsigned count_threads(const mg_call *call, const mg_view *view)
 {
-    uint64_t threads = (uint64_t)mg_host_threads();
-    if (!mg_native_is_eager()) {
-        double passes = call->algorithm == &mg_betweenness ? 3 * (double)call->source_count
-                        : call->algorithm == &mg_pagerank || call->algorithm == &mg_triangles ? 4
-                                                                                              : 1;
-        double useful = passes * (double)(view->entries + view->rows) / WORK_PER_THREAD;
-        if (useful < (double)threads)
-            threads = useful < 1 ? 1 : (uint64_t)useful;
-    }
-    return threads < MG_MAX_THREADS ? (unsigned)threads : MG_MAX_THREADS;
+    double useful = mg_native_is_eager() ? MG_MAX_THREADS : serial_ns(call, view) / NS_PER_THREAD;
+    if (useful < 2)
+        return 1;
+    unsigned allowed = (unsigned)mg_host_threads();
+    allowed = allowed < MG_MAX_THREADS ? allowed : MG_MAX_THREADS;
+    return useful < allowed ? (unsigned)useful : allowed;
 }
 
 /* OpenMP's threads are borrowed only where GraphBLAS would have used them too. Once GCC's runtime
  * has started threads, a forked child cannot use it, and we must not be the cause of that. */
 static bool may_borrow_threads(const mg_view *view)
 {
-    return view->entries >= 2 * (uint64_t)WORK_PER_THREAD && !mg_native_is_eager();
+    return view->entries >= 2 * (uint64_t)GRAPHBLAS_CHUNK && !mg_native_is_eager();
 }
 
 /* Whether the caller's transpose has the pattern of the stored columns as rows that can be read in
@@ -81,7 +84,7 @@ static void lead(mg_thread_team *team, void *context)
 {
     execution *e = context;
     e->run.team = team;
-    e->status = form_of(e->run.call)(&e->run);
+    e->status = forms[e->run.call->algorithm->analysis].run(&e->run);
 }
 
 static mg_status deliver(mg_native_run *run, int which)
@@ -115,7 +118,8 @@ mg_status mg_native_execute(mg_call *call, const mg_view *view, mg_native_cache 
                            .matrix = view,
                            .transpose = view_transpose(&transpose, call, view) ? &transpose : NULL,
                            .input = call->input ? &input : NULL,
-                           .cache = cache ? cache : own_cache}};
+                           .cache = cache ? cache : own_cache,
+                           .memory.limit = mg_native_test_limit()}};
     mg_team_run(count_threads(call, view), may_borrow_threads(view), lead, &e);
     mg_scratch_rewind(&e.run.memory, NULL);
     mg_blocks_free(e.run.memory.layout);

@@ -186,34 +186,49 @@ void mg_team_forked(void)
     forked = true;
 }
 
-/* GOMP_parallel, which the runtimes of GCC, LLVM and Intel all export. */
-typedef void openmp_parallel(void (*body)(void *), void *argument, unsigned threads,
-                             unsigned flags);
+/* What we use of an OpenMP runtime. Those of GCC, LLVM and Intel all export both. */
+typedef struct {
+    void (*parallel)(void (*body)(void *), void *argument, unsigned threads, unsigned flags);
+    int (*processors)(void);
+} openmp;
 
-/* NULL if GraphBLAS has no OpenMP runtime, and in a forked child, where GCC's would wait for ever
- * for the parent's threads. Threads that race to look it up all find the same function. */
-static openmp_parallel *find_openmp(void)
+/* False if GraphBLAS has no OpenMP runtime, and in a forked child, where GCC's would wait for ever
+ * for the parent's threads. Threads that race to look it up all find the same functions. */
+static bool find_openmp(openmp *runtime)
 {
-    static _Atomic(openmp_parallel *) found;
+    static _Atomic(void *) parallel, processors;
     static atomic_bool searched;
+    if (forked)
+        return false;
     if (!searched) {
         const char *path = mg_real_path();
         void *library = path ? dlopen(path, RTLD_LAZY | RTLD_NOLOAD) : NULL;
-        if (library)
-            found = (openmp_parallel *)dlsym(library, "GOMP_parallel");
+        if (library) {
+            parallel = dlsym(library, "GOMP_parallel");
+            processors = dlsym(library, "omp_get_num_procs");
+        }
         searched = true;
     }
-    return forked ? NULL : found;
+    runtime->parallel = (__typeof__(runtime->parallel))parallel;
+    runtime->processors = (__typeof__(runtime->processors))processors;
+    return runtime->parallel && runtime->processors;
 }
 
 void mg_team_run(unsigned threads, bool borrow, void (*lead)(mg_thread_team *, void *),
                  void *context)
 {
+    openmp runtime;
+    borrow = borrow && threads > 1 && find_openmp(&runtime);
+    if (threads > 1 && !mg_native_is_eager()) {
+        /* OpenMP may have bound this thread to one processor, so only it knows how many there are.
+         */
+        unsigned processors = borrow ? (unsigned)runtime.processors() : mg_processors();
+        threads = processors < threads ? processors : threads;
+    }
     mg_thread_team team = {
         .size = threads, .leader = pthread_self(), .lead = lead, .lead_context = context};
-    openmp_parallel *parallel = borrow && threads > 1 ? find_openmp() : NULL;
-    if (parallel) {
-        parallel(take_part, &team, threads, 0);
+    if (borrow) {
+        runtime.parallel(take_part, &team, threads, 0);
         return;
     }
     pthread_t helpers[MG_MAX_THREADS];

@@ -14,8 +14,8 @@ enum { MG_MAX_THREADS = 256 };
 typedef struct mg_thread_team mg_thread_team;
 
 /* Calls lead(team, context) on this thread, with up to `threads` - 1 helpers, which are gone when
- * it returns. With `borrow` they are those of GraphBLAS's OpenMP runtime if possible, so `lead`
- * must not call GraphBLAS. */
+ * it returns. There are never more threads than processors. With `borrow` they are those of
+ * GraphBLAS's OpenMP runtime if possible, so `lead` must not call GraphBLAS. */
 void mg_team_run(unsigned threads, bool borrow, void (*lead)(mg_thread_team *, void *),
                  void *context);
 

@@ -5,6 +5,17 @@
 #include "tool/tool.h"
 
 static atomic_int test_flags;
+static _Atomic uint64_t test_limit;
+
+void mg_tool_limit_native_memory(uint64_t bytes)
+{
+    test_limit = bytes;
+}
+
+uint64_t mg_native_test_limit(void)
+{
+    return test_limit;
+}
 
 void mg_tool_tune_native(int flags)
 {

@@ -5,8 +5,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* The MG_NATIVE_ flags of tool/tool.h, which are all clear outside tests. */
+/* What a test has set through tool/tool.h. Otherwise they are false and 0. */
 bool mg_native_is_eager(void);
+uint64_t mg_native_test_limit(void);
 
 /* A size from which threads or a derived layout pay. Tests shrink it to suit their small graphs. */
 static inline uint64_t mg_threshold(uint64_t size)

@@ -71,6 +71,10 @@ enum {
 };
 void mg_tool_tune_native(int flags);
 
+/* Lets a native call take only this much memory, as if no more were available. 0 lifts the limit.
+ */
+void mg_tool_limit_native_memory(uint64_t bytes);
+
 /* Drops every device copy, and the native layouts and history of every matrix, so that the next
  * call is a first call again. */
 void mg_tool_drop_device_copies(void);
