@@ -1,175 +1,184 @@
-/* columns.c: decides which columns of an edge list hold the source, the target and the weight. */
-#include "layout.h"
-#include "numbers.h"
+/* columns.c: the weight column of an edge list, --columns, and the messages that recommend it. */
+#include "table.h"
 
-#include <string.h>
-#include <strings.h>
+#include <ctype.h>
 
-static const char *const USUAL_NAMES[] = {
-    [MG_SOURCE] = " source src from sourceid srcid fromid sourcenode srcnode fromnode fromnodeid "
-                  "sourcenodeid sourcevertex fromvertex start startid startnode origin sender "
-                  "node1 nodea vertex1 id1 ",
-    [MG_TARGET] = " target dst dest to targetid dstid destid toid targetnode dstnode tonode "
-                  "tonodeid targetnodeid targetvertex tovertex end endid endnode destination "
-                  "destinationid receiver recipient node2 nodeb vertex2 id2 ",
-    [MG_WEIGHT] = " weight weights edgeweight wgt wt w "};
-static const char OTHER_WEIGHTS[] = " cost distance dist length value rating capacity ";
-static const char ROW_NUMBERS[] = "  id index idx row no edge edgeid unnamed0 ";
-static const char NEVER_WEIGHTS[] = " time timestamp ts date year key type label ";
+enum { MAX_CANDIDATES = 4, COLUMNS_LISTED = 16 };
 
-/* "start" and "end" also name times, so the names that come first in a list win. */
-static int find_usual(const mg_row *header, int role)
+typedef struct {
+    int count;
+    int columns[MAX_CANDIDATES];
+    bool doubtful; /* even if there is only one */
+} candidates;
+
+/* A stray word in a later row does not make a column of weights. */
+static bool holds_weights(const mg_table *table, int column)
 {
-    static const char *const best[] = {" source src from ", " target dst to ", " weight "};
-    for (int pass = 0; pass < 2; pass++)
-        for (int column = 0; column < header->count; column++)
-            if (mg_text_among(header->fields[column], pass ? USUAL_NAMES[role] : best[role]))
-                return column;
-    return MG_NO_COLUMN;
+    return mg_field(&table->first, column).size > 0 || mg_values(table, column)->numbers > 0;
 }
 
-static int find_named(const mg_row *header, mg_text name)
+/* A column called "time" may say how long an edge takes, or when it happened. */
+static bool may_be_weight(const mg_table *table, int column, bool *doubtful)
 {
-    for (int column = 0; column < header->count; column++)
-        if (header->fields[column].size == name.size &&
-            strncasecmp(header->fields[column].start, name.start, name.size) == 0)
-            return column;
-    return MG_NO_COLUMN;
+    const mg_text name = mg_heading(table, column);
+    const mg_column_profile *values = mg_values(table, column);
+    if (mg_names_a_quantity(name) && values->filled > 0)
+        return true;
+    const bool numbers_rows = column == 0 && values->ascending && values->wholes == values->filled;
+    if (values->numbers == 0 || numbers_rows || mg_holds_text(values) ||
+        mg_names_a_row_number(name) || mg_names_an_id(name) || mg_names_a_category(name) ||
+        mg_text_among(name, " timestamp ts date year timestep ") ||
+        (mg_names_a_time(name) && mg_holds_timestamps(values)))
+        return false;
+    *doubtful |= mg_text_is(name, "time");
+    return true;
 }
 
-bool mg_names_columns(const mg_load *load, const mg_row *row)
+/* The columns with the best claim: a weight's name, then a length's, then any with numbers. */
+static candidates find_weights(const mg_table *table, int source, int target)
 {
-    mg_row wanted;
-    mg_split(&wanted, mg_text_of(load->options.columns ? load->options.columns : ""), ',');
-    if (wanted.count >= 2 && !mg_is_number(wanted.fields[0]))
-        return find_named(row, wanted.fields[0]) >= 0 && find_named(row, wanted.fields[1]) >= 0;
-    return find_usual(row, MG_SOURCE) >= 0 && find_usual(row, MG_TARGET) >= 0;
+    candidates found = {0};
+    if (table->layout->header_width == 0) {
+        found.columns[0] = (source > target ? source : target) + 1;
+        found.count = holds_weights(table, found.columns[0]);
+        return found;
+    }
+    found.columns[0] = mg_find_usual_column(&table->header, MG_WEIGHT);
+    found.count = found.columns[0] >= 0 && found.columns[0] != source && found.columns[0] != target;
+    for (int pass = 0; pass < 2 && found.count == 0; pass++)
+        for (int column = 0; column < table->header.count && found.count < MAX_CANDIDATES; column++)
+            if (column != source && column != target &&
+                (pass == 0 ? mg_names_a_length(mg_heading(table, column))
+                           : may_be_weight(table, column, &found.doubtful)))
+                found.columns[found.count++] = column;
+    return found;
 }
 
-static bool use_given_columns(mg_load *load, const mg_row *header, mg_layout *layout)
+/* A column as --columns takes it: by name if a shell would leave that alone and it is unambiguous.
+ */
+static void spell_column(const mg_table *table, int column, char *text, size_t size)
 {
+    const mg_text name = mg_heading(table, column);
+    bool plain = name.size > 0 && name.size < 40 && !mg_is_number(name) &&
+                 mg_find_named_column(&table->header, name) == column;
+    for (size_t i = 0; i < name.size; i++)
+        plain &=
+            isalnum((unsigned char)name.start[i]) || name.start[i] == '_' || name.start[i] == '.';
+    if (plain)
+        mg_add_text(text, size, "%.*s", MG_SHOW(name));
+    else
+        mg_add_text(text, size, "%d", column + 1);
+}
+
+static void spell_flag(const mg_table *table, const int columns[3], char *text, size_t size)
+{
+    for (int role = MG_SOURCE; role <= MG_WEIGHT && columns[role] >= 0; role++) {
+        mg_add_text(text, size, role == MG_SOURCE ? "--columns " : ",");
+        spell_column(table, columns[role], text, size);
+    }
+}
+
+void mg_suggest_columns(const mg_table *table, int source, int target, char *text, size_t size)
+{
+    candidates weights = {0};
+    if (table->load->options.weights)
+        weights = find_weights(table, source, target);
+    const bool sure = weights.count == 1 && !weights.doubtful;
+    const bool usable = sure && !mg_holds_text(mg_values(table, weights.columns[0]));
+    spell_flag(table, (int[]){source, target, usable ? weights.columns[0] : MG_NO_COLUMN}, text,
+               size);
+    if (weights.count > 0 && !sure)
+        mg_add_text(text, size, ",WEIGHT");
+}
+
+void mg_name_column(const mg_table *table, int column, char *text, size_t size)
+{
+    const mg_text name = mg_heading(table, column);
+    if (name.size > 0)
+        mg_add_text(text, size, "'%.*s'", MG_SHOW(name));
+    else
+        mg_add_text(text, size, "%d", column + 1);
+}
+
+bool mg_refuse_columns(const mg_table *table, const char *cause, const char *advice)
+{
+    const bool headed = table->layout->header_width > 0;
+    const mg_row *row = headed ? &table->header : &table->first;
+    char list[448] = "";
+    for (int column = 0; column < row->count && column < COLUMNS_LISTED; column++)
+        mg_add_text(list, sizeof list, "%s%d '%.*s'", column ? ", " : "", column + 1,
+                    MG_SHOW(row->fields[column]));
+    const mg_sample *sample = &table->sample;
+    const uint64_t line = headed || sample->first_edge >= sample->count
+                              ? table->layout->header_line
+                              : sample->numbers[sample->first_edge];
+    return MG_REFUSE(table->load, line, "%s: %s; the columns %s %s%s", cause, advice,
+                     headed ? "are" : "start with", list,
+                     row->count > COLUMNS_LISTED ? ", ..." : "");
+}
+
+bool mg_choose_weight(const mg_table *table)
+{
+    int *columns = table->layout->columns;
+    const int source = columns[MG_SOURCE], target = columns[MG_TARGET];
+    const candidates found = find_weights(table, source, target);
+    if (found.count == 0)
+        return true;
+    if (found.count == 1 && !found.doubtful) {
+        columns[MG_WEIGHT] = found.columns[0];
+        if (table->layout->header_width == 0 && mg_values(table, found.columns[0])->least >= 1e9 &&
+            mg_values(table, found.columns[0])->greatest < 0x1p32)
+            mg_load_warn(table->load,
+                         "column %d was read as the weight, but looks like a time: --columns %d,%d "
+                         "ignores it",
+                         found.columns[0] + 1, source + 1, target + 1);
+        return true;
+    }
+    char cause[320] = "the weight could be ", advice[400] = "choose with ";
+    for (int i = 0; i < found.count; i++) {
+        mg_add_text(cause, sizeof cause, i ? " or " : "");
+        mg_name_column(table, found.columns[i], cause, sizeof cause);
+        spell_flag(table, (int[]){source, target, found.columns[i]}, advice, sizeof advice);
+        mg_add_text(advice, sizeof advice, " or ");
+    }
+    mg_add_text(cause, sizeof cause,
+                found.count == 1 ? ", unless that is when the edge happened" : "");
+    spell_flag(table, (int[]){source, target, MG_NO_COLUMN}, advice, sizeof advice);
+    mg_add_text(advice, sizeof advice, " for none");
+    return mg_refuse_columns(table, cause, advice);
+}
+
+bool mg_use_given_columns(const mg_table *table)
+{
+    mg_load *load = table->load;
+    mg_layout *layout = table->layout;
     mg_row wanted;
     mg_split(&wanted, mg_text_of(load->options.columns), ',');
     if (wanted.count < 2 || wanted.count > 3)
         return MG_REFUSE(load, 0, "--columns takes SOURCE,TARGET or SOURCE,TARGET,WEIGHT");
+    const int last = table->first.count - 1;
     for (int role = 0; role < wanted.count; role++) {
+        const mg_text name = wanted.fields[role];
         uint64_t number;
-        if (mg_parse_digits(wanted.fields[role], &number) && number <= MG_MAX_FIELDS) {
-            layout->columns[role] = (int)number - 1;
-            layout->header_width = 0;
-        } else {
-            layout->columns[role] = find_named(header, wanted.fields[role]);
+        const bool by_number = mg_parse_digits(name, &number) && number <= MG_MAX_FIELDS;
+        int column = by_number ? (int)number - 1 : mg_find_named_column(&table->header, name);
+        layout->any_width |= by_number;
+        if (column < 0 && role == MG_WEIGHT && !by_number &&
+            mg_is_dictionary(mg_field(&table->first, last))) {
+            column = last;
+            snprintf(layout->weight_key, sizeof layout->weight_key, "%.*s", MG_SHOW(name));
         }
-        if (layout->columns[role] < 0)
-            return MG_REFUSE(load, layout->header_line,
-                             "there is no column '%.*s': --columns takes names from the header, or "
-                             "numbers from 1",
-                             MG_SHOW(wanted.fields[role]));
+        if (column < 0) {
+            char cause[96];
+            snprintf(cause, sizeof cause, "there is no column '%.*s'", MG_SHOW(name));
+            return mg_refuse_columns(table, cause,
+                                     "--columns takes names from the header, or numbers from 1");
+        }
+        layout->columns[role] = column;
     }
+    if (wanted.count == 3 && !load->options.weights)
+        mg_load_warn(load, "the weight in --columns has no effect: only sssp and pagerank "
+                           "--weighted read weights");
     return layout->columns[MG_SOURCE] != layout->columns[MG_TARGET] ||
            MG_REFUSE(load, 0, "--columns gives one column as both source and target");
-}
-
-static bool is_filled(mg_text field)
-{
-    return field.size > 0 && !mg_text_is(field, "{}");
-}
-
-static bool some_field(const mg_sample *sample, int column, bool (*test)(mg_text))
-{
-    mg_row row;
-    for (int i = sample->first_edge; i < sample->count; i++) {
-        mg_split(&row, sample->lines[i], sample->separator);
-        if (test(mg_field(&row, column)))
-            return true;
-    }
-    return false;
-}
-
-static bool is_weight(mg_text field)
-{
-    return is_filled(field) && (field.start[0] == '{' || mg_is_number(field));
-}
-
-/* A stray word in a later row does not make a column of weights. */
-static bool holds_weights(const mg_sample *sample, int column)
-{
-    if (sample->first_edge >= sample->count)
-        return false;
-    mg_row first;
-    mg_split(&first, sample->lines[sample->first_edge], sample->separator);
-    return is_filled(mg_field(&first, column)) || some_field(sample, column, is_weight);
-}
-
-static bool is_end(const mg_layout *layout, int column)
-{
-    return column == layout->columns[MG_SOURCE] || column == layout->columns[MG_TARGET];
-}
-
-/* Without the usual names, the ends are the first two columns that can be. */
-static void choose_ends(const mg_sample *sample, const mg_row *header, mg_layout *layout)
-{
-    int *columns = layout->columns;
-    columns[MG_SOURCE] = find_usual(header, MG_SOURCE);
-    columns[MG_TARGET] = find_usual(header, MG_TARGET);
-    if (columns[MG_SOURCE] >= 0 && columns[MG_TARGET] >= 0)
-        return;
-
-    int first = 0;
-    while (first < MG_MAX_FIELDS && !some_field(sample, first, is_filled))
-        first++;
-    if (first == MG_MAX_FIELDS)
-        first = 0;
-    const mg_text name = mg_field(header, first);
-    const int weight = find_usual(header, MG_WEIGHT);
-    if (header->count - first > 2 + (weight > first) &&
-        (weight == first || mg_text_among(name, ROW_NUMBERS)))
-        first++;
-    const bool reversed = columns[MG_TARGET] == first || columns[MG_SOURCE] == first + 1;
-    columns[MG_SOURCE] = first + reversed;
-    columns[MG_TARGET] = first + !reversed;
-}
-
-/* Looks among the other columns for those with a weight's name or, failing that, with numbers. */
-static bool choose_weight(mg_load *load, const mg_sample *sample, const mg_row *header,
-                          mg_layout *layout)
-{
-    int *weight = &layout->columns[MG_WEIGHT];
-    const int usual = find_usual(header, MG_WEIGHT);
-    if (usual >= 0 && !is_end(layout, usual))
-        *weight = usual;
-    for (int pass = 0; pass < 2 && *weight < 0; pass++)
-        for (int column = 0; column < header->count; column++) {
-            const mg_text name = header->fields[column];
-            const bool fits = pass == 0 ? mg_text_among(name, OTHER_WEIGHTS)
-                                        : !mg_text_among(name, ROW_NUMBERS) &&
-                                              !mg_text_among(name, NEVER_WEIGHTS) &&
-                                              some_field(sample, column, mg_is_number);
-            if (!fits || is_end(layout, column))
-                continue;
-            if (*weight >= 0)
-                return MG_REFUSE(load, layout->header_line,
-                                 "the weight could be '%.*s' or '%.*s': choose with --columns "
-                                 "SOURCE,TARGET,WEIGHT",
-                                 MG_SHOW(header->fields[*weight]), MG_SHOW(name));
-            *weight = column;
-        }
-    return true;
-}
-
-bool mg_choose_columns(mg_load *load, const mg_sample *sample, const mg_row *header,
-                       mg_layout *layout)
-{
-    int *columns = layout->columns;
-    columns[MG_WEIGHT] = MG_NO_COLUMN;
-    if (load->options.columns)
-        return use_given_columns(load, header, layout);
-    choose_ends(sample, header, layout);
-    if (!load->options.weights)
-        return true;
-    if (layout->header_width > 0)
-        return choose_weight(load, sample, header, layout);
-    if (holds_weights(sample, columns[MG_TARGET] + 1))
-        columns[MG_WEIGHT] = columns[MG_TARGET] + 1;
-    return true;
 }

@@ -27,6 +27,8 @@ typedef struct {
     uint64_t *starts;  /* buckets + 1 */
     uint64_t *kept;    /* per bucket, without repeats */
     entries all;
+    bool add_repeats; /* rather than keep the least weight */
+    atomic_uint_fast64_t loops;
     atomic_bool out_of_memory;
 } builder;
 
@@ -46,11 +48,11 @@ static inline void visit_slice(const builder *build, size_t slice, bool scatter)
         const uint64_t ends[2] = {edges.pairs[i] >> 32, edges.pairs[i] & UINT32_MAX};
         const int copies = ends[0] == ends[1] ? !edges.drop_loops : 1 + edges.undirected;
         for (int from = 0; from < copies; from++) {
-            const uint64_t place = cursors[ends[from] >> row_bits]++;
+            const uint64_t position = cursors[ends[from] >> row_bits]++;
             if (scatter)
-                all.keys[place] = ends[from] << bits | ends[!from];
+                all.keys[position] = ends[from] << bits | ends[!from];
             if (scatter && all.weights)
-                all.weights[place] = edges.weights[i];
+                all.weights[position] = edges.weights[i];
         }
     }
 }
@@ -65,7 +67,7 @@ static void scatter_slice(void *build, size_t slice)
     visit_slice(build, slice, true);
 }
 
-static uint64_t place_buckets(builder *build)
+static uint64_t lay_out_buckets(builder *build)
 {
     uint64_t total = 0;
     for (size_t bucket = 0; bucket < build->buckets; bucket++) {
@@ -80,23 +82,23 @@ static uint64_t place_buckets(builder *build)
     return build->starts[build->buckets] = total;
 }
 
-static void sort_by_digit(entries to, entries from, uint64_t count, int shift, int width)
+static void sort_by_digit(entries to, entries from, uint64_t count, int shift, int digit_bits)
 {
-    uint64_t places[1 << MAX_DIGIT_BITS];
-    const uint64_t mask = (UINT64_C(1) << width) - 1;
-    memset(places, 0, (mask + 1) * sizeof *places);
+    uint64_t positions[1 << MAX_DIGIT_BITS];
+    const uint64_t mask = (UINT64_C(1) << digit_bits) - 1;
+    memset(positions, 0, (mask + 1) * sizeof *positions);
     for (uint64_t i = 0; i < count; i++)
-        places[from.keys[i] >> shift & mask]++;
+        positions[from.keys[i] >> shift & mask]++;
     for (uint64_t digit = 0, total = 0; digit <= mask; digit++) {
-        const uint64_t size = places[digit];
-        places[digit] = total;
+        const uint64_t size = positions[digit];
+        positions[digit] = total;
         total += size;
     }
     for (uint64_t i = 0; i < count; i++) {
-        const uint64_t place = places[from.keys[i] >> shift & mask]++;
-        to.keys[place] = from.keys[i];
+        const uint64_t position = positions[from.keys[i] >> shift & mask]++;
+        to.keys[position] = from.keys[i];
         if (to.weights && from.weights)
-            to.weights[place] = from.weights[i];
+            to.weights[position] = from.weights[i];
     }
 }
 
@@ -105,8 +107,8 @@ static entries radix_sort(entries from, entries to, uint64_t count, int bits)
 {
     const int passes = (bits + MAX_DIGIT_BITS - 1) / MAX_DIGIT_BITS;
     for (int pass = 0; pass < passes; pass++) {
-        const int width = (bits + passes - 1) / passes;
-        sort_by_digit(to, from, count, pass * width, width);
+        const int digit_bits = (bits + passes - 1) / passes;
+        sort_by_digit(to, from, count, pass * digit_bits, digit_bits);
         const entries sorted = to;
         to = from;
         from = sorted;
@@ -114,23 +116,32 @@ static entries radix_sort(entries from, entries to, uint64_t count, int bits)
     return from;
 }
 
-/* Writes columns and least weights to `out`, which may be `sorted`, and counts each row. */
-static uint64_t keep_distinct(const builder *build, entries out, entries sorted, uint64_t count)
+static int64_t merge_weights(const builder *build, int64_t a, int64_t b)
+{
+    return build->add_repeats ? mg_ordered(mg_unordered(a) + mg_unordered(b)) : a < b ? a : b;
+}
+
+/* Writes columns and merged weights to `out`, which may be `sorted`, and counts each row. */
+static uint64_t keep_distinct(builder *build, entries out, entries sorted, uint64_t count)
 {
     const int bits = build->bits;
     uint64_t *degrees = build->graph->offsets + 1;
-    uint64_t kept = 0, previous = UINT64_MAX;
+    uint64_t kept = 0, loops = 0, previous = UINT64_MAX;
     for (uint64_t i = 0; i < count; i++) {
-        const uint64_t key = sorted.keys[i];
+        const uint64_t key = sorted.keys[i], column = key & ((UINT64_C(1) << bits) - 1);
         const bool fresh = key != previous;
         if (fresh) {
-            out.keys[kept++] = key & ((UINT64_C(1) << bits) - 1);
+            out.keys[kept++] = column;
             degrees[key >> bits]++;
+            loops += key >> bits == column;
         }
-        if (out.weights && sorted.weights && (fresh || sorted.weights[i] < out.weights[kept - 1]))
-            out.weights[kept - 1] = sorted.weights[i];
+        if (out.weights && sorted.weights)
+            out.weights[kept - 1] =
+                fresh ? sorted.weights[i]
+                      : merge_weights(build, out.weights[kept - 1], sorted.weights[i]);
         previous = key;
     }
+    build->loops += loops;
     return kept;
 }
 
@@ -146,14 +157,14 @@ static void finish_bucket(void *context, size_t bucket)
         build->out_of_memory = true;
         return;
     }
-    const entries home = {build->all.keys + start, weighted ? build->all.weights + start : NULL};
+    const entries own = {build->all.keys + start, weighted ? build->all.weights + start : NULL};
     const entries spare = {scratch, weighted ? (int64_t *)scratch + count : NULL};
-    const entries sorted = radix_sort(home, spare, count, build->bits + build->row_bits);
-    build->kept[bucket] = keep_distinct(build, home, sorted, count);
+    const entries sorted = radix_sort(own, spare, count, build->bits + build->row_bits);
+    build->kept[bucket] = keep_distinct(build, own, sorted, count);
     free(scratch);
 }
 
-/* Moves the buckets of one array of words together, and gives back the room that this frees. */
+/* Moves the buckets of one array of words together, and frees what is left over. */
 static void *close_gaps(const builder *build, void *array)
 {
     uint64_t *words = array, total = 0;
@@ -184,15 +195,15 @@ static void publish(builder *build)
     }
     graph->real_weights = (void *)weights;
     for (uint64_t i = 0; i < graph->entries; i++) {
-        const int64_t bits = mg_real_order(weights[i]);
-        memcpy(&graph->real_weights[i], &bits, sizeof bits);
+        const double real = mg_unordered(weights[i]);
+        memcpy(&graph->real_weights[i], &real, sizeof real);
     }
 }
 
 static bool sort_edges(mg_load *load, builder *build, mg_edges *edges)
 {
     mg_load_parallel(load, "counting edges", build->slices, count_slice, build);
-    const uint64_t total = place_buckets(build);
+    const uint64_t total = lay_out_buckets(build);
     build->all.keys = mg_resize_words(NULL, total);
     build->all.weights = edges->weighted ? mg_resize_words(NULL, total) : NULL;
     if (!build->all.keys || (edges->weighted && !build->all.weights))
@@ -205,11 +216,15 @@ static bool sort_edges(mg_load *load, builder *build, mg_edges *edges)
 
 bool mg_edges_to_csr(mg_load *load, mg_edges *edges, mg_graph *graph)
 {
-    if (!mg_load_check_size(load, 0, graph->n, edges->count))
-        return false;
     edges->undirected |= load->options.undirected;
+    if (!mg_edges_expand_two_way(load, edges) ||
+        !mg_load_check_size(load, 0, graph->n, edges->count))
+        return false;
 
-    builder build = {.edges = edges, .graph = graph, .bits = bits_for(graph->n)};
+    builder build = {.edges = edges,
+                     .graph = graph,
+                     .bits = bits_for(graph->n),
+                     .add_repeats = load->options.strengths && edges->real};
     int bucket_bits = bits_for((edges->count << edges->undirected) / BUCKET_EDGES);
     bucket_bits = bucket_bits < MAX_BUCKET_BITS ? bucket_bits : MAX_BUCKET_BITS;
     build.row_bits = build.bits > bucket_bits ? build.bits - bucket_bits : 0;
@@ -223,8 +238,13 @@ bool mg_edges_to_csr(mg_load *load, mg_edges *edges, mg_graph *graph)
 
     const bool sorted = build.cursors && build.starts && build.kept && graph->offsets &&
                         sort_edges(load, &build, edges);
-    if (sorted)
+    if (sorted) {
         publish(&build);
+        mg_graph_summary *summary = &load->summary;
+        summary->undirected = edges->undirected;
+        summary->edges = edges->undirected ? (graph->entries + build.loops) / 2 : graph->entries;
+        summary->merged = edges->count - summary->edges;
+    }
     free(build.all.keys);
     free(build.all.weights);
     free(build.cursors);

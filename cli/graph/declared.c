@@ -34,24 +34,28 @@ bool mg_declared_entry(mg_declared *file, const mg_row *row, int least, int most
     return true;
 }
 
-bool mg_declared_ends(mg_declared *file, const mg_text fields[2], uint64_t ends[2])
+bool mg_declared_vertex(mg_declared *file, mg_text text, uint64_t *vertex)
 {
     const mg_lines *lines = file->lines;
-    for (int i = 0; i < 2; i++) {
-        const char *problem =
-            mg_parse_digits(fields[i], &ends[i])
-                ? NULL
-                : mg_parse_spelled_id(fields[i], lines->load->options.decimal, &ends[i]);
+    if (!mg_parse_digits(text, vertex)) {
+        lines->load->used |= MG_USES_DECIMAL;
+        const char *problem = mg_parse_spelled_id(text, lines->load->options.decimal, vertex);
         if (problem)
-            return MG_REFUSE(lines->load, lines->number, "the vertex '%.*s' %s", MG_SHOW(fields[i]),
+            return MG_REFUSE(lines->load, lines->number, "the vertex '%.*s' %s", MG_SHOW(text),
                              problem);
-        if (ends[i] < 1 || ends[i] > file->vertices)
-            return MG_REFUSE(lines->load, lines->number,
-                             "vertex %" PRIu64 " is outside the declared range, 1 to %" PRIu64,
-                             ends[i], file->vertices);
-        ends[i]--;
     }
+    if (*vertex < 1 || *vertex > file->vertices)
+        return MG_REFUSE(lines->load, lines->number,
+                         "vertex %" PRIu64 " is outside the declared range, 1 to %" PRIu64, *vertex,
+                         file->vertices);
+    --*vertex;
     return true;
+}
+
+bool mg_declared_ends(mg_declared *file, const mg_text fields[2], uint64_t ends[2])
+{
+    return mg_declared_vertex(file, fields[0], &ends[0]) &&
+           mg_declared_vertex(file, fields[1], &ends[1]);
 }
 
 bool mg_declared_weight(mg_declared *file, mg_text text, mg_number *weight)

@@ -1,5 +1,5 @@
-/* declared.h: what Matrix Market and DIMACS share: a line that declares the size, then that many
- * entries whose vertices count from 1. */
+/* declared.h: what Matrix Market, DIMACS, METIS and Pajek share: a line that declares the size,
+ * then entries whose vertices count from 1. */
 #ifndef MG_GRAPH_DECLARED_H
 #define MG_GRAPH_DECLARED_H
 
@@ -23,7 +23,8 @@ bool mg_declared_begin(mg_declared *file, mg_graph *graph);
 /* Counts one entry, which must have from `least` to `most` fields. */
 bool mg_declared_entry(mg_declared *file, const mg_row *row, int least, int most);
 
-/* Reads two vertices, and gives them counted from 0. */
+/* Read one vertex or two, and give them counted from 0. */
+bool mg_declared_vertex(mg_declared *file, mg_text text, uint64_t *vertex);
 bool mg_declared_ends(mg_declared *file, const mg_text fields[2], uint64_t ends[2]);
 
 /* Reads a weight, if the load wants them. */

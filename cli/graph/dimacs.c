@@ -9,8 +9,9 @@ static bool has_tag(const mg_row *row, char tag)
 }
 
 /* "c" may also be a vertex of an edge list, so only what follows the comments can tell. */
-bool mg_is_dimacs(mg_text start)
+bool mg_is_dimacs(const mg_file *file)
 {
+    mg_text start = file->start;
     for (mg_text line; mg_take_line(&start, &line);) {
         line = mg_trim(line);
         if (mg_is_remark(line) || mg_text_starts(line, "c"))
@@ -48,8 +49,9 @@ static bool read_problem(mg_declared *file, mg_graph *graph)
            mg_declared_begin(file, graph);
 }
 
-bool mg_read_dimacs(mg_lines *lines, mg_edges *edges, mg_graph *graph)
+bool mg_read_dimacs(mg_file *input, mg_edges *edges, mg_graph *graph)
 {
+    mg_lines *lines = &input->lines;
     mg_declared file = {.lines = lines};
     if (!read_problem(&file, graph))
         return false;

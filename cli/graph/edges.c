@@ -1,7 +1,6 @@
 #include "edges.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static bool grow(mg_load *load, mg_edges *edges)
 {
@@ -22,34 +21,64 @@ static bool grow(mg_load *load, mg_edges *edges)
     return true;
 }
 
-static int64_t ordered(double real)
-{
-    int64_t bits;
-    memcpy(&bits, &real, sizeof bits);
-    return mg_real_order(bits);
-}
-
 bool mg_edges_add(mg_load *load, mg_edges *edges, uint64_t source, uint64_t target,
                   const mg_number *weight)
 {
     if (edges->count == edges->capacity && !grow(load, edges))
         return false;
     if (edges->weighted) {
-        if (!weight->is_integer && !edges->real) {
+        if (!edges->real && (!weight->is_integer || load->options.strengths)) {
             for (uint64_t i = 0; i < edges->count; i++)
-                edges->weights[i] = ordered((double)edges->weights[i]);
+                edges->weights[i] = mg_ordered((double)edges->weights[i]);
             edges->real = true;
         }
-        edges->weights[edges->count] = edges->real ? ordered(weight->real) : weight->integer;
+        edges->weights[edges->count] = edges->real ? mg_ordered(weight->real) : weight->integer;
     }
     edges->pairs[edges->count++] = mg_pair(source, target);
     return true;
+}
+
+bool mg_edges_mark_two_way(mg_load *load, mg_edges *edges)
+{
+    if (!mg_set_bit(&edges->two_way, &edges->two_way_words, edges->count - 1))
+        return MG_OUT_OF_MEMORY(load);
+    edges->two_way_count++;
+    return true;
+}
+
+bool mg_edges_expand_two_way(mg_load *load, mg_edges *edges)
+{
+    edges->undirected |= edges->two_way_count > 0 && edges->two_way_count == edges->count;
+    if (edges->undirected || edges->two_way_count == 0)
+        return true;
+    load->summary.mixed = true;
+    for (uint64_t word = 0; word < edges->two_way_words; word++)
+        for (uint64_t bits = edges->two_way[word]; bits; bits &= bits - 1) {
+            const uint64_t i = 64 * word + (uint64_t)__builtin_ctzll(bits), pair = edges->pairs[i];
+            const uint64_t reverse = mg_pair(pair & UINT32_MAX, pair >> 32);
+            if (reverse == pair)
+                continue;
+            if (edges->count == edges->capacity && !grow(load, edges))
+                return false;
+            if (edges->weighted)
+                edges->weights[edges->count] = edges->weights[i];
+            edges->pairs[edges->count++] = reverse;
+        }
+    return true;
+}
+
+void mg_edges_drop_weights(mg_edges *edges)
+{
+    free(edges->weights);
+    edges->weights = NULL;
+    edges->weighted = false;
 }
 
 void mg_edges_free(mg_edges *edges)
 {
     free(edges->pairs);
     free(edges->weights);
-    edges->pairs = NULL;
+    free(edges->two_way);
+    edges->pairs = edges->two_way = NULL;
     edges->weights = NULL;
 }

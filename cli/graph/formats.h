@@ -1,27 +1,30 @@
 /* formats.h: one reader for each kind of input.
  *
- * A reader collects the edges and sets the graph's size and ids. The caller frees both, whether or
- * not it succeeds. */
+ * An mg_is_ function says whether a file's first lines show it to be of that format. A reader
+ * collects the edges and sets the graph's size and ids. The caller frees both, whether or not it
+ * succeeds. */
 #ifndef MG_GRAPH_FORMATS_H
 #define MG_GRAPH_FORMATS_H
 
 #include "edges.h"
+#include "file.h"
 #include "ids.h"
-#include "lines.h"
 
-/* `start` is the start of the file, from mg_lines_peek. */
-bool mg_is_matrix_market(mg_text start);
-bool mg_read_matrix_market(mg_lines *lines, mg_edges *edges, mg_graph *graph);
+typedef bool mg_recogniser(const mg_file *file);
+typedef bool mg_reader(mg_file *file, mg_edges *edges, mg_graph *graph);
 
-bool mg_is_dimacs(mg_text start);
-bool mg_read_dimacs(mg_lines *lines, mg_edges *edges, mg_graph *graph);
+mg_recogniser mg_is_matrix_market, mg_is_dimacs, mg_is_metis, mg_is_pajek, mg_is_adjacency_lists,
+    mg_is_labelled_matrix;
 
-/* `path`, if not NULL, is where to look for Graphalytics' companion files. */
-bool mg_read_edge_list(mg_lines *lines, const char *path, mg_edges *edges, mg_graph *graph);
+mg_reader mg_read_matrix_market, mg_read_dimacs, mg_read_metis, mg_read_pajek,
+    mg_read_adjacency_lists, mg_read_sif, mg_read_matrix, mg_read_edge_index;
 
-/* If `path` is NAME.e, adds the vertices in NAME.v and takes the direction from NAME.properties.
- * Either may be missing. */
-bool mg_read_graphalytics(mg_load *load, const char *path, mg_ids *ids, mg_edges *edges);
+/* Also KONECT's, TNTP's and Graphalytics' files, which are edge lists with some declarations. */
+mg_reader mg_read_edge_list;
+
+/* If the file is NAME.e, adds the vertices in NAME.v and takes the direction from NAME.properties.
+ * Either may be missing. Call it after the last line has been read. */
+bool mg_read_graphalytics(const mg_file *file, mg_ids *ids, mg_edges *edges);
 
 /* Generators make the whole graph. */
 bool mg_is_generator(const char *argument);

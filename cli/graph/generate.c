@@ -25,12 +25,6 @@ struct generator {
     mg_graph *graph;
 };
 
-/* Word `index` of the SplitMix64 stream that starts at `key`. */
-static uint64_t random_word(uint64_t key, uint64_t index)
-{
-    return mg_mix(key + (index + 1) * UINT64_C(0x9e3779b97f4a7c15));
-}
-
 static uint64_t vertex_mask(const generator *gen)
 {
     return (UINT64_C(1) << gen->scale) - 1;
@@ -53,7 +47,7 @@ static uint64_t kronecker_edge(const generator *gen, uint64_t index)
     enum { A = 65536 * 57 / 100, AB = 65536 * 76 / 100, ABC = 65536 * 95 / 100 };
     uint64_t source = 0, target = 0;
     for (int word = 0; 4 * word < gen->scale; word++) {
-        const uint64_t bits = random_word(gen->key, 8 * index + (uint64_t)word);
+        const uint64_t bits = mg_random_word(gen->key, 8 * index + (uint64_t)word);
         for (int level = 0; level < 4; level++) {
             const uint64_t draw = bits >> (16 * level) & 0xffff;
             source = 2 * source + (draw >= AB);
@@ -66,17 +60,17 @@ static uint64_t kronecker_edge(const generator *gen, uint64_t index)
 
 static uint64_t uniform_edge(const generator *gen, uint64_t index)
 {
-    return random_word(gen->key, index) & mg_pair(vertex_mask(gen), vertex_mask(gen));
+    return mg_random_word(gen->key, index) & mg_pair(vertex_mask(gen), vertex_mask(gen));
 }
 
 /* Each vertex of the grid may have an edge to the right and an edge down. */
 static uint64_t road_edge(const generator *gen, uint64_t index)
 {
-    const uint64_t width = UINT64_C(1) << (gen->scale + 1) / 2, vertex = index / 2;
+    const uint64_t row_length = UINT64_C(1) << (gen->scale + 1) / 2, vertex = index / 2;
     const bool down = index % 2;
-    const uint64_t next = vertex + (down ? width : 1);
-    const bool inside = down ? next <= vertex_mask(gen) : (next & (width - 1)) != 0;
-    return mg_pair(vertex, inside && random_word(gen->key, index) % 10 < 7 ? next : vertex);
+    const uint64_t next = vertex + (down ? row_length : 1);
+    const bool inside = down ? next <= vertex_mask(gen) : (next & (row_length - 1)) != 0;
+    return mg_pair(vertex, inside && mg_random_word(gen->key, index) % 10 < 7 ? next : vertex);
 }
 
 static const family *find_family(const char *argument)
@@ -111,7 +105,7 @@ static void make_weights(void *context, size_t slice)
     for (uint64_t u = slice * SLICE_ROWS; u < graph->n && u < (slice + 1) * SLICE_ROWS; u++)
         for (uint64_t i = graph->offsets[u]; i < graph->offsets[u + 1]; i++) {
             const uint64_t v = graph->columns[i], pair = u < v ? mg_pair(u, v) : mg_pair(v, u);
-            graph->int_weights[i] = (int64_t)(1 + random_word(key, pair) % MAX_WEIGHT);
+            graph->int_weights[i] = (int64_t)(1 + mg_random_word(key, pair) % MAX_WEIGHT);
         }
 }
 
@@ -127,7 +121,7 @@ static bool parse_argument(mg_load *load, const char *argument, generator *gen)
     if (scale < 1 || scale > MAX_SCALE)
         return MG_REFUSE(load, 0, "the scale is beyond the limits of 1 and %d", MAX_SCALE);
     gen->scale = (int)scale;
-    gen->key = random_word(seed, 0);
+    gen->key = mg_random_word(seed, 0);
     return true;
 }
 
@@ -136,6 +130,8 @@ bool mg_generate(mg_load *load, const char *argument, mg_graph *graph)
     generator gen = {.graph = graph, .edges.drop_loops = true};
     if (!parse_argument(load, argument, &gen))
         return false;
+    load->summary.format = "generated";
+    load->summary.generated = true;
     graph->n = UINT64_C(1) << gen.scale;
     gen.edges.count = graph->n * gen.family->edges_per_vertex;
     gen.edges.undirected = gen.family->undirected;

@@ -1,117 +1,121 @@
 /* graph.c: opens a GRAPH argument and hands it to the reader of its format. */
+#include "foreign.h"
 #include "formats.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
-static bool has_extension(const char *name, const char *extension)
+typedef struct {
+    const char *name;      /* for --input-format */
+    const char *title;     /* for the summary */
+    const char *extension; /* settles the format where the contents do not; or NULL */
+    mg_recogniser *recognise;
+    mg_reader *read;
+} format;
+
+/* In the order in which they are tried. What none of them claims is an edge list. */
+static const format formats[] = {
+    {"edges", "edge list", NULL, NULL, mg_read_edge_list},
+    {"konect", "edge list", NULL, NULL, mg_read_edge_list},
+    {"tntp", "edge list", NULL, NULL, mg_read_edge_list},
+    {"mtx", "Matrix Market", ".mtx", mg_is_matrix_market, mg_read_matrix_market},
+    {"dimacs", "DIMACS", ".gr", mg_is_dimacs, mg_read_dimacs},
+    {"pajek", "Pajek", NULL, mg_is_pajek, mg_read_pajek},
+    {"metis", "METIS", ".metis", mg_is_metis, mg_read_metis},
+    {"adjlist", "adjacency lists", ".adjlist", mg_is_adjacency_lists, mg_read_adjacency_lists},
+    {"matrix", "adjacency matrix", NULL, mg_is_labelled_matrix, mg_read_matrix},
+    {"sif", "SIF", ".sif", NULL, mg_read_sif},
+    {"edge-index", "sources and targets in rows", NULL, NULL, mg_read_edge_index},
+    {0}};
+
+static const format *format_named(const char *name)
 {
-    mg_text text = mg_text_of(name);
-    if (mg_text_ends(text, ".gz"))
-        text.size -= strlen(".gz");
-    return mg_text_ends(text, extension);
+    for (const format *each = formats; each->name; each++)
+        if (strcmp(name, each->name) == 0)
+            return each;
+    return NULL;
 }
 
-/* Formats that would otherwise pass for an edge list of names. */
-static bool check_supported(mg_load *load, mg_text start)
+bool mg_graph_is_format(const char *name)
 {
-    static const struct {
-        const char *start, *end, *format;
-    } others[] = {{"<?xml", "", "XML"},
-                  {"<graphml", "", "GraphML"},
-                  {"<!DOCTYPE", "", "a web page"},
-                  {"<html", "", "a web page"},
-                  {"{\"", "", "JSON"},
-                  {"[{", "", "JSON"},
-                  {"[[", "", "JSON"},
-                  {"*Vertices", "", "Pajek"},
-                  {"*Network", "", "Pajek"},
-                  {"graph", "[", "GML"},
-                  {"Creator \"", "", "GML"},
-                  {"digraph", "{", "DOT"},
-                  {"graph", "{", "DOT"},
-                  {"strict ", "{", "DOT"},
-                  {"version https://git-lfs", "", "a Git LFS pointer"}};
-    mg_text line = {"", 0};
-    uint64_t number = 0;
-    while (mg_is_remark(line) && mg_take_line(&start, &line)) {
-        line = mg_trim(line);
-        number++;
+    return format_named(name) != NULL;
+}
+
+/* NULL if the file is refused. */
+static const format *choose_format(const mg_file *file)
+{
+    mg_load *load = file->load;
+    if (load->options.format)
+        return mg_check_not_text_format(load, file->start) ? format_named(load->options.format)
+                                                           : NULL;
+    for (const format *each = formats; each->name; each++) {
+        /* A METIS file and a matrix are known only by their shape, which --columns overrules. */
+        const bool by_shape = each->read == mg_read_metis || each->read == mg_read_matrix;
+        if (each->recognise && !(by_shape && load->options.columns) && each->recognise(file))
+            return each;
     }
-    const char *format = mg_text_is(line, "{") || mg_text_is(line, "[") ? "JSON" : NULL;
-    for (size_t i = 0; i < sizeof others / sizeof *others; i++)
-        if (mg_text_starts(line, others[i].start) && mg_text_ends(line, others[i].end))
-            format = others[i].format;
-    return !format ||
-           MG_REFUSE(load, number, "this is %s, not Matrix Market, DIMACS or an edge list", format);
+    if (!mg_check_not_text_format(load, file->start))
+        return NULL;
+    for (const format *each = formats; each->name; each++)
+        if (each->extension && mg_text_ends(file->name, each->extension))
+            return each;
+    return formats;
 }
 
-static bool read_edges(mg_lines *lines, const char *path, mg_edges *edges, mg_graph *graph)
+static bool read_graph(mg_file *file, mg_graph *graph)
 {
-    mg_load *load = lines->load;
-    const mg_text start = mg_lines_peek(lines);
-    if (load->failed)
-        return false;
-    if (mg_is_matrix_market(start))
-        return mg_read_matrix_market(lines, edges, graph);
-    if (mg_is_dimacs(start) || has_extension(load->name, ".gr"))
-        return mg_read_dimacs(lines, edges, graph);
-    if (!check_supported(load, start))
-        return false;
-    /* Without its banner, the size line would be taken for an edge. */
-    if (has_extension(load->name, ".mtx"))
-        return mg_read_matrix_market(lines, edges, graph);
-    return mg_read_edge_list(lines, path, edges, graph);
-}
-
-static bool read_source(mg_load *load, mg_source *source, const char *path, mg_graph *graph)
-{
-    const char decimal = load->options.decimal;
-    if (decimal && decimal != '.' && decimal != ',')
+    mg_load *load = file->load;
+    const mg_graph_options *options = &load->options;
+    if (options->decimal && options->decimal != '.' && options->decimal != ',')
         return MG_REFUSE(load, 0, "--decimal takes a point or a comma");
-    mg_lines lines;
-    mg_edges edges = {0};
-    const bool done = mg_lines_open(&lines, load, source) &&
-                      read_edges(&lines, path, &edges, graph) &&
-                      mg_edges_to_csr(load, &edges, graph);
-    mg_edges_free(&edges);
-    mg_lines_close(&lines);
-    mg_source_free(source);
-    return done;
-}
+    if (options->format && !mg_graph_is_format(options->format))
+        return MG_REFUSE(load, 0, "--input-format takes " MG_GRAPH_FORMATS);
 
-static bool read_file(mg_load *load, FILE *file, const char *path, mg_graph *graph)
-{
-    mg_source source = {.file = file};
-    struct stat status;
-    if (fstat(fileno(file), &status) == 0) {
-        if (S_ISDIR(status.st_mode))
-            return MG_REFUSE(load, 0, "this is a directory, not a graph file");
-        if (S_ISREG(status.st_mode))
-            source.size = (uint64_t)status.st_size;
+    const char *name = load->name;
+    char in_archive[640];
+    if (*load->summary.member) {
+        snprintf(in_archive, sizeof in_archive, "%.340s(%s)", name, load->summary.member);
+        load->name = in_archive;
     }
-    return read_source(load, &source, path, graph);
+    const format *chosen = choose_format(file);
+    mg_edges edges = {0};
+    load->summary.format = chosen ? chosen->title : NULL;
+    const bool done = chosen && chosen->read(file, &edges, graph) &&
+                      mg_source_verify(file->source) && mg_edges_to_csr(load, &edges, graph);
+    mg_edges_free(&edges);
+    load->name = name;
+    return done;
 }
 
-static bool read_path(mg_load *load, const char *path, mg_graph *graph)
+static void warn_of_unused_options(mg_load *load)
 {
-    FILE *file = fopen(path, "rbe");
-    if (!file)
-        return MG_REFUSE(load, 0, "%s%s", strerror(errno),
-                         strchr(path, ':') ? " (the generators are kron, dkron, urand and road)"
-                                           : "");
-    const bool done = read_file(load, file, path, graph);
-    fclose(file);
-    return done;
+    const mg_graph_options *options = &load->options;
+    const struct {
+        bool given;
+        unsigned use;
+        const char *flag, *scope;
+    } uses[] = {{options->header != MG_HEADER_DETECT, MG_USES_HEADER,
+                 options->header == MG_HEADER_YES ? "header" : "no-header",
+                 "edge lists and matrices"},
+                {options->columns != NULL, MG_USES_COLUMNS, "columns", "edge lists"},
+                {options->decimal != 0, MG_USES_DECIMAL, "decimal", "weights, and none were read"},
+                {options->names, MG_USES_NAMES, "names", "files that name their vertices"},
+                {options->member != NULL, MG_USES_MEMBER, "member", "archives"},
+                {options->bipartite, MG_USES_BIPARTITE, "bipartite", "edge lists and matrices"},
+                {options->format && load->summary.generated, 0, "input-format", "files"}};
+    for (size_t i = 0; i < sizeof uses / sizeof *uses; i++)
+        if (uses[i].given && !(load->used & uses[i].use))
+            mg_load_warn(load, "--%s has no effect: it is for %s", uses[i].flag, uses[i].scope);
 }
 
 static bool finish(mg_load *load, mg_graph *graph, bool done)
 {
-    mg_load_end(load);
+    mg_progress_end(&load->progress);
+    warn_of_unused_options(load);
     if (!done)
         mg_graph_free(graph);
+    else if (load->options.summary)
+        *load->options.summary = load->summary;
     return done;
 }
 
@@ -120,9 +124,11 @@ bool mg_graph_parse(mg_graph *graph, const char *name, const void *bytes, size_t
 {
     mg_load load;
     mg_load_begin(&load, name, options, error);
-    mg_source source = {.memory = bytes, .size = size};
     *graph = (mg_graph){0};
-    return finish(&load, graph, read_source(&load, &source, NULL, graph));
+    mg_file file;
+    const bool done = mg_file_open_memory(&file, &load, bytes, size) && read_graph(&file, graph);
+    mg_file_close(&file);
+    return finish(&load, graph, done);
 }
 
 bool mg_graph_load(mg_graph *graph, const char *argument, const mg_graph_options *options,
@@ -134,11 +140,12 @@ bool mg_graph_load(mg_graph *graph, const char *argument, const mg_graph_options
     mg_load load;
     mg_load_begin(&load, piped ? "standard input" : argument, options, error);
     *graph = (mg_graph){0};
-    if (piped)
-        return finish(&load, graph, read_file(&load, stdin, NULL, graph));
     if (mg_is_generator(argument))
         return finish(&load, graph, mg_generate(&load, argument, graph));
-    return finish(&load, graph, read_path(&load, argument, graph));
+    mg_file file;
+    const bool done = mg_file_open(&file, &load, piped) && read_graph(&file, graph);
+    mg_file_close(&file);
+    return finish(&load, graph, done);
 }
 
 void mg_graph_free(mg_graph *graph)

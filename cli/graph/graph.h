@@ -15,10 +15,29 @@ extern "C" {
 #define MG_GRAPH_MAX_VERTICES UINT64_C(2147483647)
 #define MG_GRAPH_MAX_EDGES (UINT64_C(1) << 36)
 
-/* Room for a numeric id as text. */
+/* The size of a buffer for a numeric id as text. */
 #define MG_GRAPH_ID_SIZE 24
 
 typedef enum { MG_HEADER_DETECT, MG_HEADER_YES, MG_HEADER_NO } mg_graph_header;
+
+enum { MG_GRAPH_MAX_WARNINGS = 8 };
+
+/* What a load read, for the user to check. No text in it has control codes. */
+typedef struct {
+    const char *format; /* such as "Matrix Market" */
+    char member[256];   /* the file that was taken from an archive, or "" */
+    char columns[256];  /* how an edge list's columns were used, or "" */
+    char weights[80];   /* which of them has the weights, or "" */
+    bool generated, undirected;
+    bool mixed;       /* some edges are undirected, and each of those counts as two */
+    uint64_t edges;   /* an undirected edge counts once */
+    uint64_t merged;  /* edges that repeated an earlier one */
+    uint64_t dropped; /* titles, repeated headers, and comments between the rows */
+
+    /* Doubts too weak to refuse the file for, and options that had no effect on it. */
+    int warning_count;
+    char warnings[MG_GRAPH_MAX_WARNINGS][320];
+} mg_graph_summary;
 
 /* All zero is the default. */
 typedef struct {
@@ -33,7 +52,22 @@ typedef struct {
     char decimal;           /* [--decimal] '.' or ',' in weights; 0 detects it */
     const char *columns;    /* [--columns] "SOURCE,TARGET[,WEIGHT]": names, or numbers from 1 */
     bool names;             /* [--names] ids are text, even where they look like numbers */
+    const char *format;     /* [--input-format] one of MG_GRAPH_FORMATS; NULL detects it */
+    const char *member;     /* [--member] the file to take from an archive; NULL chooses it */
+    bool bipartite;         /* [--bipartite] sources and targets have separate ranges of ids */
+
+    /* Weights are strengths rather than lengths: they must be finite and not negative, and those of
+     * a repeated edge add up. */
+    bool strengths;
+
+    mg_graph_summary *summary; /* filled by a load that succeeds; may be NULL */
 } mg_graph_options;
+
+#define MG_GRAPH_FORMATS                                                                           \
+    "edges, adjlist, matrix, edge-index, mtx, dimacs, konect, metis, pajek, sif or tntp"
+
+/* Whether the name is one of MG_GRAPH_FORMATS. */
+bool mg_graph_is_format(const char *name);
 
 /* Row i lists the targets of vertex i. Every array is from malloc and is never empty, so a caller
  * may take one over by setting its pointer to NULL. */
@@ -44,7 +78,7 @@ typedef struct {
     uint64_t *columns; /* entries; increasing within a row */
 
     /* At most one is set; neither if weights were not asked for or the input has none.
-     * A repeated edge keeps its smallest weight. Weights may be negative, but are never NaN. */
+     * A repeated edge keeps its smallest weight, unless they are strengths. None is NaN. */
     int64_t *int_weights;
     double *real_weights;
 
@@ -67,7 +101,8 @@ typedef struct {
 bool mg_graph_load(mg_graph *graph, const char *argument, const mg_graph_options *options,
                    mg_graph_error *error);
 
-/* The same for the contents of a file, plain or gzipped. `name` is used in errors. */
+/* The same for the contents of a file, which may be compressed or an archive. `name` is used in
+ * errors. */
 bool mg_graph_parse(mg_graph *graph, const char *name, const void *bytes, size_t size,
                     const mg_graph_options *options, mg_graph_error *error);
 
@@ -79,6 +114,23 @@ const char *mg_graph_id(const mg_graph *graph, uint64_t vertex, char buffer[MG_G
 
 /* Finds the vertex with this id. Returns false if there is none. */
 bool mg_graph_find(const mg_graph *graph, const char *id, uint64_t *vertex);
+
+/* Vertices of a graph, each with a weight. Starts zeroed. */
+typedef struct {
+    uint64_t count, capacity;
+    uint64_t *vertices;
+    double *weights;
+} mg_vertex_list;
+
+/* Returns false if memory ran out. */
+bool mg_vertex_list_add(mg_vertex_list *list, uint64_t vertex, double weight);
+
+/* Adds the vertices of a file that has one id a line; "-" is standard input. Other columns and a
+ * header are allowed. If `weighted`, the second column is the weight, which is otherwise 1. */
+bool mg_vertex_list_read(mg_vertex_list *list, const mg_graph *graph, const char *path,
+                         bool weighted, mg_graph_error *error);
+
+void mg_vertex_list_free(mg_vertex_list *list);
 
 #ifdef __cplusplus
 }

@@ -1,7 +1,6 @@
 /* graphalytics.c: the files that LDBC Graphalytics keeps beside an edge list. */
 #include "formats.h"
 
-#include <errno.h>
 #include <limits.h>
 #include <string.h>
 
@@ -14,9 +13,7 @@ typedef bool row_reader(mg_lines *lines, const mg_row *row, graph_parts *parts);
 
 static bool read_vertex(mg_lines *lines, const mg_row *row, graph_parts *parts)
 {
-    uint64_t token;
-    return mg_ids_token(lines->load, lines->number, parts->ids, row->fields[0], parts->edges,
-                        MG_NO_EDGE, &token);
+    return mg_ids_add_vertex(lines->load, lines->number, parts->ids, row->fields[0], parts->edges);
 }
 
 /* "graph.NAME.directed = false" */
@@ -30,39 +27,32 @@ static bool read_property(mg_lines *lines, const mg_row *row, graph_parts *parts
     return true;
 }
 
-static bool read_companion(mg_load *load, mg_text stem, const char *extension, row_reader *read,
+static bool read_companion(const mg_file *edge_file, const char *extension, row_reader *read,
                            graph_parts *parts)
 {
+    mg_load *load = edge_file->load;
     char path[PATH_MAX + 16];
-    snprintf(path, sizeof path, "%.*s%s", (int)stem.size, stem.start, extension);
-    mg_source source = {.file = fopen(path, "rbe")};
-    if (!source.file)
-        return errno == ENOENT || MG_REFUSE(load, 0, "%s: %s", path, strerror(errno));
-
+    snprintf(path, sizeof path, "%.*s%s", (int)(edge_file->name.size - strlen(".e")),
+             edge_file->name.start, extension);
     const char *name = load->name;
     load->name = path;
-    mg_lines lines;
+    mg_file file;
     mg_row row;
-    bool more = mg_lines_open(&lines, load, &source);
+    bool more = mg_file_open_beside(&file, edge_file, path);
     while (more)
-        more = mg_lines_next_row(&lines, &row) && read(&lines, &row, parts);
-    mg_lines_close(&lines);
-    mg_source_free(&source);
-    fclose(source.file);
+        more = mg_lines_next_row(&file.lines, &row) && read(&file.lines, &row, parts);
+    mg_file_close(&file);
     load->name = name;
     return !load->failed;
 }
 
-bool mg_read_graphalytics(mg_load *load, const char *path, mg_ids *ids, mg_edges *edges)
+bool mg_read_graphalytics(const mg_file *file, mg_ids *ids, mg_edges *edges)
 {
-    mg_text stem = mg_text_of(path);
-    if (mg_text_ends(stem, ".gz"))
-        stem.size -= strlen(".gz");
-    if (!mg_text_ends(stem, ".e"))
+    if (!mg_text_ends(file->name, ".e"))
         return true;
-    stem.size -= strlen(".e");
     graph_parts parts = {ids, edges};
-    return read_companion(load, stem, ".v", read_vertex, &parts) &&
-           read_companion(load, stem, ".v.gz", read_vertex, &parts) &&
-           read_companion(load, stem, ".properties", read_property, &parts);
+    /* Verified first, because opening another member of an archive ends the reading of this one. */
+    return mg_source_verify(file->source) && read_companion(file, ".v", read_vertex, &parts) &&
+           read_companion(file, ".v.gz", read_vertex, &parts) &&
+           read_companion(file, ".properties", read_property, &parts);
 }

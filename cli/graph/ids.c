@@ -4,52 +4,40 @@
 #include <string.h>
 
 /* Numbers below SMALL go in the bitmap, 32 MiB at most. The tokens of larger ones start there. */
-enum { SMALL = 1 << 28, RELABEL_EDGES = 1 << 18 };
+enum { SMALL = 1 << 28, RELABEL_EDGES = 1 << 18, NO_EDGE = -1 };
 
-struct mg_id_slot {
+struct mg_id_entry {
     uint64_t key; /* the number, or where the name starts in the pool */
     uint32_t hash;
-    uint32_t order; /* of first appearance, from 1; 0 in an empty slot */
+    uint32_t order; /* of first appearance, from 1; 0 in an empty entry */
 };
-typedef struct mg_id_slot slot;
+typedef struct mg_id_entry id_entry;
 
 static bool mark_small(mg_load *load, mg_ids *ids, uint64_t number)
 {
-    if (number / 64 >= ids->present_words) {
-        uint64_t words = 64;
-        while (words <= number / 64)
-            words *= 2;
-        uint64_t *present = mg_resize_words(ids->present, words);
-        if (!present)
-            return MG_OUT_OF_MEMORY(load);
-        memset(present + ids->present_words, 0, (words - ids->present_words) * sizeof *present);
-        ids->present = present;
-        ids->present_words = words;
-    }
-    ids->present[number / 64] |= UINT64_C(1) << number % 64;
-    return true;
+    return mg_set_bit(&ids->present, &ids->present_words, number) || MG_OUT_OF_MEMORY(load);
 }
 
 static bool grow_table(mg_load *load, mg_ids *ids)
 {
     if (!mg_load_check_size(load, 0, ids->interned, 0))
         return false;
-    const uint64_t count = ids->slot_count ? 2 * ids->slot_count : 256;
-    slot *slots = mg_resize_words(NULL, count * (sizeof *slots / sizeof(uint64_t)));
-    if (!slots)
+    const uint64_t count = ids->table_size ? 2 * ids->table_size : 256;
+    id_entry *table = mg_resize_words(NULL, count * (sizeof *table / sizeof(uint64_t)));
+    if (!table)
         return MG_OUT_OF_MEMORY(load);
-    memset(slots, 0, count * sizeof *slots);
-    for (uint64_t i = 0; ids->slots && i < ids->slot_count; i++) {
-        if (!ids->slots[i].order)
+    memset(table, 0, count * sizeof *table);
+    for (uint64_t i = 0; ids->table && i < ids->table_size; i++) {
+        if (!ids->table[i].order)
             continue;
-        uint64_t at = ids->slots[i].hash & (count - 1);
-        while (slots[at].order)
+        uint64_t at = ids->table[i].hash & (count - 1);
+        while (table[at].order)
             at = (at + 1) & (count - 1);
-        slots[at] = ids->slots[i];
+        table[at] = ids->table[i];
     }
-    free(ids->slots);
-    ids->slots = slots;
-    ids->slot_count = count;
+    free(ids->table);
+    ids->table = table;
+    ids->table_size = count;
     return true;
 }
 
@@ -68,15 +56,15 @@ static uint64_t keep_key(mg_ids *ids, const mg_waiting_id *id)
     return ids->pool_size - id->size;
 }
 
-/* The token is the id's place in the order of first appearance. */
+/* The token is the id's position in the order of first appearance. */
 static bool intern(mg_load *load, mg_ids *ids, const mg_waiting_id *id, uint64_t *token)
 {
-    if ((!ids->slots || 2 * ids->interned >= ids->slot_count) && !grow_table(load, ids))
+    if ((!ids->table || 2 * ids->interned >= ids->table_size) && !grow_table(load, ids))
         return false;
     for (uint64_t at = id->hash;; at++) {
-        slot *entry = &ids->slots[at & (ids->slot_count - 1)];
+        id_entry *entry = &ids->table[at & (ids->table_size - 1)];
         if (!entry->order)
-            *entry = (slot){keep_key(ids, id), id->hash, (uint32_t)++ids->interned};
+            *entry = (id_entry){keep_key(ids, id), id->hash, (uint32_t)++ids->interned};
         else if (entry->hash != id->hash || !same_key(ids, entry->key, id->key))
             continue;
         *token = entry->order - 1 + (ids->named ? 0 : SMALL);
@@ -87,9 +75,9 @@ static bool intern(mg_load *load, mg_ids *ids, const mg_waiting_id *id, uint64_t
 /* A vector compare reads 32 bytes, which often reach into the next cache line. */
 static void prefetch_name(const mg_ids *ids, uint32_t hash)
 {
-    const slot *entry = &ids->slots[hash & (ids->slot_count - 1)];
+    const id_entry *entry = &ids->table[hash & (ids->table_size - 1)];
     for (uint64_t at = hash; entry->order && entry->hash != hash;)
-        entry = &ids->slots[++at & (ids->slot_count - 1)];
+        entry = &ids->table[++at & (ids->table_size - 1)];
     const uintptr_t name = (uintptr_t)ids->pool + entry->key;
     __builtin_prefetch((const void *)name);
     __builtin_prefetch((const void *)(name + 31));
@@ -98,13 +86,13 @@ static void prefetch_name(const mg_ids *ids, uint32_t hash)
 bool mg_ids_settle(mg_load *load, mg_ids *ids, mg_edges *edges)
 {
     const mg_waiting_id *first = ids->waiting, *end = first + ids->waiting_count;
-    for (const mg_waiting_id *id = first; ids->named && ids->slots && id < end; id++)
+    for (const mg_waiting_id *id = first; ids->named && ids->table && id < end; id++)
         prefetch_name(ids, id->hash);
     for (const mg_waiting_id *id = first; id < end; id++) {
         uint64_t token;
         if (!intern(load, ids, id, &token))
             return false;
-        if (id->end != MG_NO_EDGE)
+        if (id->end != NO_EDGE)
             edges->pairs[id->edge] |= id->end ? mg_pair(0, token) : mg_pair(token, 0);
     }
     ids->waiting_count = 0;
@@ -147,14 +135,18 @@ static bool read_name(mg_load *load, uint64_t line, mg_ids *ids, mg_text id, mg_
 
 static bool read_number(mg_load *load, uint64_t line, mg_text id, uint64_t *number)
 {
-    const char *problem =
-        mg_parse_digits(id, number) ? NULL : mg_parse_spelled_id(id, load->options.decimal, number);
+    if (mg_parse_digits(id, number))
+        return true;
+    load->used |= MG_USES_DECIMAL;
+    const char *problem = mg_parse_spelled_id(id, load->options.decimal, number);
     return !problem || MG_REFUSE(load, line, "the vertex '%.*s' %s (--names reads all ids as text)",
                                  MG_SHOW(id), problem);
 }
 
-bool mg_ids_token(mg_load *load, uint64_t line, mg_ids *ids, mg_text id, mg_edges *edges, int end,
-                  uint64_t *token)
+/* The token of the source (`end` 0) or target (1) of the edge that is added next, or of a vertex
+ * alone (NO_EDGE). An id that has to wait gets 0 until its batch is settled. */
+static inline bool find_token(mg_load *load, uint64_t line, mg_ids *ids, mg_text id,
+                              mg_edges *edges, int end, uint64_t *token)
 {
     /* Not between an edge's two ends, since that edge has not been added yet. */
     if (ids->waiting_count >= MG_ID_BATCH && end != 1 && !mg_ids_settle(load, ids, edges))
@@ -175,9 +167,40 @@ bool mg_ids_token(mg_load *load, uint64_t line, mg_ids *ids, mg_text id, mg_edge
     waiting->edge = edges->count;
     waiting->end = end;
     ids->waiting_count++;
-    if (ids->slots)
-        __builtin_prefetch(&ids->slots[waiting->hash & (ids->slot_count - 1)]);
+    if (ids->table)
+        __builtin_prefetch(&ids->table[waiting->hash & (ids->table_size - 1)]);
     return true;
+}
+
+bool mg_ids_add_edge(mg_load *load, uint64_t line, mg_ids *ids, mg_text source, mg_text target,
+                     mg_edges *edges, const mg_number *weight)
+{
+    uint64_t tokens[2];
+    return find_token(load, line, ids, source, edges, 0, &tokens[0]) &&
+           find_token(load, line, ids, target, edges, 1, &tokens[1]) &&
+           mg_edges_add(load, edges, tokens[0], tokens[1], weight);
+}
+
+bool mg_ids_add_vertex(mg_load *load, uint64_t line, mg_ids *ids, mg_text id, mg_edges *edges)
+{
+    uint64_t token;
+    return find_token(load, line, ids, id, edges, NO_EDGE, &token);
+}
+
+bool mg_ids_fill_range(mg_load *load, uint64_t line, mg_ids *ids, uint64_t last)
+{
+    if (ids->named || ids->interned > 0 || last >= SMALL)
+        return true;
+    for (uint64_t word = 0; word < ids->present_words; word++) {
+        const uint64_t bits = ids->present[word];
+        if (bits &&
+            ((word == 0 && bits & 1) || 64 * word + 63 - (uint64_t)__builtin_clzll(bits) > last))
+            return true;
+    }
+    bool done = mg_load_check_size(load, line, last, 0);
+    for (uint64_t number = last; done && number > 0; number--)
+        done = mark_small(load, ids, number);
+    return done;
 }
 
 typedef struct {
@@ -208,19 +231,19 @@ static void relabel_slice(void *context, size_t slice)
 
 static int compare_numbers(const void *left, const void *right)
 {
-    const uint64_t a = ((const slot *)left)->key, b = ((const slot *)right)->key;
+    const uint64_t a = ((const id_entry *)left)->key, b = ((const id_entry *)right)->key;
     return (a > b) - (a < b);
 }
 
 static int compare_names(const void *left, const void *right, void *pool)
 {
-    return strcmp((char *)pool + ((const slot *)left)->key,
-                  (char *)pool + ((const slot *)right)->key);
+    return strcmp((char *)pool + ((const id_entry *)left)->key,
+                  (char *)pool + ((const id_entry *)right)->key);
 }
 
 /* Sorts names that agree in their first `depth` bytes. A large group is dealt out by its next byte,
  * which reads each name once where a comparison sort would read it twenty times. */
-static void sort_names(char *pool, slot *names, slot *spare, uint64_t count, size_t depth)
+static void sort_names(char *pool, id_entry *names, id_entry *spare, uint64_t count, size_t depth)
 {
     enum { FEW = 16, DEEPEST = 64, BYTES = 256 };
     if (count <= FEW || depth == DEEPEST) {
@@ -228,7 +251,7 @@ static void sort_names(char *pool, slot *names, slot *spare, uint64_t count, siz
         return;
     }
     uint32_t ends[BYTES] = {0};
-    for (slot *name = names; name < names + count; name++) {
+    for (id_entry *name = names; name < names + count; name++) {
         name->hash = (unsigned char)pool[name->key + depth];
         ends[name->hash]++;
     }
@@ -237,7 +260,7 @@ static void sort_names(char *pool, slot *names, slot *spare, uint64_t count, siz
         ends[byte] = start;
         start += size;
     }
-    for (const slot *name = names; name < names + count; name++)
+    for (const id_entry *name = names; name < names + count; name++)
         spare[ends[name->hash]++] = *name;
     memcpy(names, spare, count * sizeof *names);
     for (int byte = 1; byte < BYTES; byte++) /* at most one name ends here */
@@ -249,15 +272,15 @@ static void sort_names(char *pool, slot *names, slot *spare, uint64_t count, siz
 static void sort_interned(mg_ids *ids, uint32_t *vertices, uint64_t first)
 {
     uint64_t count = 0;
-    for (uint64_t i = 0; i < ids->slot_count; i++)
-        if (ids->slots[i].order)
-            ids->slots[count++] = ids->slots[i];
+    for (uint64_t i = 0; i < ids->table_size; i++)
+        if (ids->table[i].order)
+            ids->table[count++] = ids->table[i];
     if (count > 0 && ids->pool) /* the table was at most half full */
-        sort_names(ids->pool, ids->slots, ids->slots + count, count, 0);
+        sort_names(ids->pool, ids->table, ids->table + count, count, 0);
     else if (count > 0)
-        qsort(ids->slots, count, sizeof *ids->slots, compare_numbers);
+        qsort(ids->table, count, sizeof *ids->table, compare_numbers);
     for (uint64_t i = 0; i < count; i++)
-        vertices[ids->slots[i].order - 1] = (uint32_t)(first + i);
+        vertices[ids->table[i].order - 1] = (uint32_t)(first + i);
 }
 
 /* The pointers and the text are one allocation. */
@@ -268,7 +291,7 @@ static bool publish_names(const mg_ids *ids, mg_graph *graph)
         return false;
     char *text = memcpy(graph->names + graph->n, ids->pool, ids->pool_size);
     for (uint64_t i = 0; i < graph->n; i++)
-        graph->names[i] = text + ids->slots[i].key;
+        graph->names[i] = text + ids->table[i].key;
     return true;
 }
 
@@ -281,7 +304,7 @@ static bool publish_numbers(const mg_ids *ids, mg_graph *graph)
         for (uint64_t bits = ids->present[word]; bits; bits &= bits - 1)
             numbers[count++] = word * 64 + (uint64_t)__builtin_ctzll(bits);
     for (uint64_t i = 0; i < ids->interned; i++)
-        numbers[count++] = ids->slots[i].key;
+        numbers[count++] = ids->table[i].key;
 
     if (count > 0 && numbers[count - 1] - numbers[0] == count - 1) {
         graph->first_id = numbers[0];
@@ -326,7 +349,7 @@ bool mg_ids_finish(mg_load *load, mg_ids *ids, mg_edges *edges, mg_graph *graph)
 void mg_ids_free(mg_ids *ids)
 {
     free(ids->present);
-    free(ids->slots);
+    free(ids->table);
     free(ids->pool);
 }
 

@@ -15,7 +15,7 @@ typedef struct {
     int end;
 } mg_waiting_id;
 
-enum { MG_ID_BATCH = 64, MG_NO_EDGE = -1 };
+enum { MG_ID_BATCH = 64 };
 
 /* Set `named`, and leave the rest zero. */
 typedef struct {
@@ -26,8 +26,8 @@ typedef struct {
     uint64_t present_words;
 
     /* Names and large numbers are interned in an open-addressed table. */
-    struct mg_id_slot *slots;
-    uint64_t slot_count, interned;
+    struct mg_id_entry *table;
+    uint64_t table_size, interned;
     char *pool; /* the names, each ending in a zero */
     uint64_t pool_size, pool_words;
 
@@ -36,10 +36,16 @@ typedef struct {
     uint64_t waiting_bytes; /* of their names, which follow the others in the pool */
 } mg_ids;
 
-/* The token of the source (`end` 0) or target (1) of the edge that is added next, or of a vertex
- * alone (MG_NO_EDGE). An id that has to wait gets 0 for now. */
-bool mg_ids_token(mg_load *load, uint64_t line, mg_ids *ids, mg_text id, mg_edges *edges, int end,
-                  uint64_t *token);
+/* Adds an edge between two ids. `weight` is read only if the edges are weighted. */
+bool mg_ids_add_edge(mg_load *load, uint64_t line, mg_ids *ids, mg_text source, mg_text target,
+                     mg_edges *edges, const mg_number *weight);
+
+/* Adds a vertex that may have no edge. */
+bool mg_ids_add_vertex(mg_load *load, uint64_t line, mg_ids *ids, mg_text id, mg_edges *edges);
+
+/* Adds the vertices 1 to `last` that a file declares, unless its ids are not in that range. Call
+ * mg_ids_settle first. */
+bool mg_ids_fill_range(mg_load *load, uint64_t line, mg_ids *ids, uint64_t last);
 
 /* Puts the tokens of waiting ids into their edges. Names get the tokens 0, 1, 2... in the order in
  * which they first appear. */

@@ -1,185 +1,37 @@
-#include "layout.h"
-#include "numbers.h"
+#include "table.h"
 
-#include <string.h>
-
-enum { MAX_TITLE_ROWS = 30 };
-
-static const char SEPARATORS[] = "\t;,| "; /* in order of preference */
-
-/* SNAP's files say "# Nodes: 7115 Edges: 103689". */
-static void note_promise(mg_text comment, uint64_t number, mg_layout *layout)
+mg_arrow mg_arrow_of(mg_text field)
 {
-    mg_row row;
-    mg_split(&row, (mg_text){comment.start + 1, comment.size - 1}, ' ');
-    if (mg_text_is(mg_field(&row, 0), "Nodes:") && mg_text_is(mg_field(&row, 2), "Edges:") &&
-        mg_parse_digits(mg_field(&row, 3), &layout->promised_rows))
-        layout->promise_line = number;
+    static const struct {
+        const char *text;
+        mg_arrow arrow;
+    } arrows[] = {{"->", MG_FORWARD},           {"-->", MG_FORWARD},   {"=>", MG_FORWARD},
+                  {"\xe2\x86\x92", MG_FORWARD}, {"<-", MG_BACKWARD},   {"<--", MG_BACKWARD},
+                  {"--", MG_BOTH_WAYS},         {"<->", MG_BOTH_WAYS}, {"<-->", MG_BOTH_WAYS}};
+    for (size_t i = 0; i < sizeof arrows / sizeof *arrows; i++)
+        if (mg_text_is(field, arrows[i].text))
+            return arrows[i].arrow;
+    return MG_NOT_AN_ARROW;
 }
 
-static bool only_separators(mg_text line)
+static void find_direction_column(const mg_table *table)
 {
-    for (size_t i = 0; i < line.size; i++)
-        if (line.start[i] != '"' && !strchr(SEPARATORS, line.start[i]))
-            return false;
-    return true;
-}
-
-/* Returns the last comment above the first row, without its sign. */
-static mg_text take_sample(mg_text start, mg_sample *sample, mg_layout *layout)
-{
-    mg_text comment = {"", 0}, line;
-    for (uint64_t number = 1; sample->count < MG_SAMPLE_ROWS && mg_take_line(&start, &line);
-         number++) {
-        const mg_text trimmed = mg_trim(line);
-        if (only_separators(trimmed))
-            continue;
-        if (!mg_is_remark(trimmed)) {
-            sample->lines[sample->count] = line;
-            sample->numbers[sample->count++] = number;
-        } else if (sample->count == 0) {
-            note_promise(trimmed, number, layout);
-            comment = (mg_text){trimmed.start + 1, trimmed.size - 1};
+    mg_layout *layout = table->layout;
+    if (table->first.count >= 3 && mg_arrow_of(table->first.fields[1]) != MG_NOT_AN_ARROW) {
+        layout->direction_rule = MG_BY_ARROW;
+        layout->direction_column = 1;
+    }
+    for (int column = 0; column < table->header.count; column++) {
+        const mg_text name = mg_heading(table, column), value = mg_field(&table->first, column);
+        const bool flag =
+            mg_text_is(name, "directed") && mg_text_among(value, " true false yes no 1 0 ");
+        const bool type = mg_text_among(name, " type edgetype direction directed ") &&
+                          mg_text_among(value, "  directed undirected mutual ");
+        if (flag || type) {
+            layout->direction_rule = flag ? MG_BY_FLAG : MG_BY_TYPE;
+            layout->direction_column = column;
         }
     }
-    return comment;
-}
-
-static bool holds_any(mg_text text, const char *characters)
-{
-    for (; *characters; characters++)
-        if (memchr(text.start, *characters, text.size))
-            return true;
-    return false;
-}
-
-/* How much a line looks like an edge when it is split at this separator. */
-static int plausibility(mg_text line, char separator)
-{
-    mg_row row;
-    mg_split(&row, line, separator);
-    if (row.count < 2 || row.quotes == MG_QUOTES_STRAY)
-        return 0;
-    const mg_text source = row.fields[0], target = row.fields[1], third = mg_field(&row, 2);
-    uint64_t id;
-    if (mg_parse_digits(source, &id) && mg_parse_digits(target, &id))
-        return 3;
-    if (separator != ' ' || !holds_any(line, ";,|"))
-        return 1;
-    /* Another separator occurs. Blanks win only if it is inside a weight or quotes. */
-    const bool plain_ends = !holds_any(source, ";,|") && !holds_any(target, ";,|");
-    if (plain_ends && row.count == 3 && (mg_is_number(third) || mg_text_starts(third, "{")))
-        return 2;
-    return mg_text_starts(line, "\"");
-}
-
-static char choose_separator(const mg_sample *sample)
-{
-    char best = ' ';
-    int best_score = 0;
-    for (const char *separator = SEPARATORS; *separator; separator++) {
-        int score = 0;
-        for (int i = 0; i < sample->count; i++)
-            score += plausibility(sample->lines[i], *separator);
-        if (score > best_score) {
-            best = *separator;
-            best_score = score;
-        }
-    }
-    return best;
-}
-
-/* The row has no fields if the sample has no such line. */
-static void sample_row(const mg_sample *sample, int index, mg_row *row)
-{
-    mg_split(row, index >= 0 && index < sample->count ? sample->lines[index] : mg_text_of(""),
-             sample->separator);
-}
-
-/* How many of the first `limit` fields that are not empty are numbers. */
-static int numbers_in(const mg_row *row, int limit)
-{
-    int numbers = 0;
-    for (int column = 0; column < row->count && limit > 0; column++) {
-        limit -= row->fields[column].size > 0;
-        numbers += mg_is_number(row->fields[column]);
-    }
-    return numbers;
-}
-
-static int find_known_header(const mg_load *load, const mg_sample *sample)
-{
-    mg_row row;
-    for (int i = 0; i < sample->count && i < MAX_TITLE_ROWS; i++) {
-        sample_row(sample, i, &row);
-        if (numbers_in(&row, 2) == 2)
-            break;
-        if (mg_names_columns(load, &row))
-            return i;
-    }
-    return -1;
-}
-
-/* Skips the lines of one cell at the top. A lone number there is an error, not a title. */
-static int skip_titles(const mg_sample *sample)
-{
-    mg_row row;
-    for (int i = 0; i < sample->count && i < MAX_TITLE_ROWS; i++) {
-        sample_row(sample, i, &row);
-        if (row.count >= 2 || numbers_in(&row, 1))
-            return i;
-    }
-    return 0;
-}
-
-/* Above a table of numbers, lines of text are titles, and the last may be a header. Returns the
- * first line that could be a damaged edge, or -1 if this is no such table. */
-static int find_numeric_table(const mg_sample *sample)
-{
-    mg_row row, last;
-    sample_row(sample, sample->count - 1, &last);
-    int numeric = 0, first = -1;
-    for (int i = 0; i < sample->count; i++) {
-        sample_row(sample, i, &row);
-        numeric += numbers_in(&row, 2) == 2;
-        if (first < 0 && numbers_in(&row, row.count == last.count ? 2 : 1) > 0)
-            first = i;
-    }
-    return first >= 0 && first <= MAX_TITLE_ROWS && 2 * numeric >= sample->count - first ? first
-                                                                                         : -1;
-}
-
-/* Sets sample->first_edge. Returns the header's place in the sample, or -1. */
-static int find_header(const mg_load *load, mg_sample *sample, mg_layout *layout)
-{
-    const mg_graph_header given = load->options.header;
-    const int top = sample->first_edge = skip_titles(sample);
-    if (given == MG_HEADER_NO)
-        return -1;
-    int header = find_known_header(load, sample);
-    const int table = find_numeric_table(sample);
-    mg_row row, next;
-    if (header < 0 && table > top) {
-        sample->first_edge = table;
-        sample_row(sample, table - 1, &row);
-        sample_row(sample, table, &next);
-        /* Split at blanks, a title has a width of its own. */
-        const bool fits = sample->separator == ' ' ? row.count == next.count : row.count >= 2;
-        return fits ? table - 1 : -1;
-    }
-    if (header < 0) {
-        sample_row(sample, top, &row);
-        sample_row(sample, top + 1, &next);
-        const bool all_text = numbers_in(&row, MG_MAX_FIELDS) == 0;
-        if (given == MG_HEADER_YES || (all_text && numbers_in(&next, MG_MAX_FIELDS) > 0 &&
-                                       numbers_in(&next, 2) == 0 && row.count >= next.count))
-            header = top;
-        else
-            layout->header_in_doubt = all_text && sample->count > top + 1;
-    }
-    if (header >= 0)
-        sample->first_edge = header + 1;
-    return header;
 }
 
 /* Ids are names if at least half of those in the sample are not numbers. */
@@ -188,7 +40,7 @@ static bool has_names(const mg_sample *sample, const mg_layout *layout)
     int balance = 0, names = 0;
     mg_row row;
     for (int i = sample->first_edge; i < sample->count; i++) {
-        sample_row(sample, i, &row);
+        mg_sample_row(sample, i, &row);
         for (int end = MG_SOURCE; end <= MG_TARGET; end++) {
             const mg_text id = mg_field(&row, layout->columns[end]);
             const bool name = id.size > 0 && !mg_is_number(id);
@@ -200,72 +52,125 @@ static bool has_names(const mg_sample *sample, const mg_layout *layout)
     return balance >= 0 && names > 1;
 }
 
-/* Refuses tables of whole numbers that would pass for an edge list and mean something else. */
-static bool check_shape(mg_load *load, const mg_sample *sample)
+static void find_ranges(const mg_table *table)
 {
-    mg_row row;
-    int first_width = 0, narrowest = MG_MAX_FIELDS, widest = 0;
-    uint64_t largest = 0, value;
-    for (int i = sample->first_edge; i < sample->count; i++) {
-        sample_row(sample, i, &row);
-        for (int column = 0; column < row.count; column++) {
-            if (!mg_parse_digits(row.fields[column], &value))
-                return true;
-            largest = value > largest ? value : largest;
-        }
-        if (i == sample->first_edge)
-            first_width = row.count;
-        else if (row.count < narrowest)
-            narrowest = row.count;
-        widest = row.count > widest ? row.count : widest;
+    mg_layout *layout = table->layout;
+    const int source = layout->columns[MG_SOURCE], target = layout->columns[MG_TARGET];
+    mg_text ranges[2] = {mg_id_space(mg_heading(table, source)),
+                         mg_id_space(mg_heading(table, target))};
+    if (ranges[0].size == 0 || ranges[1].size == 0 || mg_text_same(ranges[0], ranges[1])) {
+        const bool bipartite = layout->claims.bipartite || table->load->options.bipartite;
+        ranges[0] = mg_text_of(bipartite ? "left" : "");
+        ranges[1] = mg_text_of(bipartite ? "right" : "");
     }
-    const int rows = sample->count - sample->first_edge;
-    const char *shape = NULL;
-    if (rows > 1 && widest > 3 && widest - (first_width < narrowest ? first_width : narrowest) > 1)
-        shape = "rows of many lengths look like adjacency lists";
-    if (widest > 3 && rows == widest && narrowest == widest && largest == 1)
-        shape = "a square of zeros and ones looks like an adjacency matrix";
-    if (shape)
-        return MG_REFUSE(load, sample->numbers[sample->first_edge],
-                         "%s, not one edge a row (--columns 1,2 reads the first two columns)",
-                         shape);
-    if (rows > 2 && first_width == 2 && narrowest > 2 && load->options.header == MG_HEADER_DETECT)
-        return MG_REFUSE(load, sample->numbers[sample->first_edge],
-                         "this row is shorter than the rest, and may hold counts: give --header to "
-                         "skip it, or --no-header if it is an edge");
+    for (int end = MG_SOURCE; end <= MG_TARGET; end++) {
+        snprintf(layout->ranges[end], sizeof layout->ranges[end], "%.*s", MG_SHOW(ranges[end]));
+        mg_make_printable(layout->ranges[end]);
+    }
+    if (ranges[0].size == 0 && !layout->named &&
+        mg_shared_values(&table->profile, source, target) > 0 &&
+        mg_names_an_item(mg_heading(table, source)) != mg_names_an_item(mg_heading(table, target)))
+        mg_load_warn(
+            table->load,
+            "an id in both '%.*s' and '%.*s' was read as one vertex; --bipartite keeps them apart",
+            MG_SHOW(mg_heading(table, source)), MG_SHOW(mg_heading(table, target)));
+}
+
+/* Without a header, a first edge such as "#ai,bob" cannot be told from a comment. */
+static void check_last_comment(const mg_table *table)
+{
+    const mg_text comment = table->sample.comment;
+    if (!table->layout->named || table->header.count > 0 || comment.size < 2 ||
+        mg_text_has((mg_text){comment.start + 1, 1}, " \t#%`"))
+        return;
+    mg_row row;
+    mg_split(&row, comment, table->sample.separator);
+    if (row.count == table->first.count)
+        mg_load_warn(table->load,
+                     "'%.*s' was skipped as a comment; if it is an edge, put a header above it",
+                     MG_SHOW(comment));
+}
+
+static void describe_columns(const mg_table *table)
+{
+    const mg_layout *layout = table->layout;
+    mg_graph_summary *summary = &table->load->summary;
+    char *text = summary->columns;
+    const size_t size = sizeof summary->columns;
+    mg_add_text(text, size, "columns ");
+    mg_name_column(table, layout->columns[MG_SOURCE], text, size);
+    mg_add_text(text, size, " and ");
+    mg_name_column(table, layout->columns[MG_TARGET], text, size);
+    if (table->profile.widest > 2)
+        mg_add_text(text, size, " of %d",
+                    table->header.count > table->profile.widest && !layout->claims.tntp
+                        ? table->header.count
+                        : table->profile.widest);
+    const int weight = layout->columns[MG_WEIGHT];
+    if (weight != MG_NO_COLUMN) {
+        mg_add_text(summary->weights, sizeof summary->weights,
+                    mg_heading(table, weight).size ? "" : "column ");
+        mg_name_column(table, weight, summary->weights, sizeof summary->weights);
+        mg_make_printable(summary->weights);
+    }
+    if (layout->header_width == 0)
+        mg_add_text(text, size, layout->header_line ? ", below a header" : ", no header");
+    mg_make_printable(text);
+    if (layout->claims.dialect)
+        summary->format = layout->claims.dialect;
+}
+
+static bool choose_columns(const mg_table *table)
+{
+    const mg_graph_options *options = &table->load->options;
+    table->layout->columns[MG_WEIGHT] = MG_NO_COLUMN;
+    if (options->columns)
+        return mg_use_given_columns(table);
+    if (table->layout->claims.events)
+        return MG_REFUSE(table->load, 0,
+                         "the rows of a dynamic KONECT network add and remove edges: "
+                         "--columns 1,2 reads every edge that it ever had");
+    return (options->format || mg_check_shape(table)) && mg_choose_ends(table) &&
+           (!options->weights || mg_choose_weight(table));
+}
+
+static bool fill_layout(mg_table *table)
+{
+    mg_layout *layout = table->layout;
+    find_direction_column(table);
+    if (!choose_columns(table))
+        return false;
+    const int source = layout->columns[MG_SOURCE], target = layout->columns[MG_TARGET];
+    const mg_text weight = mg_field(&table->first, layout->columns[MG_WEIGHT]);
+    if (layout->header_in_doubt && weight.size > 0 && table->load->options.weights)
+        return mg_refuse_first_row(table->load, table->sample.numbers[table->sample.first_edge]);
+    if (layout->direction_column == source || layout->direction_column == target)
+        layout->direction_rule = MG_ALWAYS_FORWARD;
+    layout->named = table->load->options.names || has_names(&table->sample, layout);
+    layout->marks_start_names &= layout->named;
+    for (int column = 0; column < table->profile.count; column++) {
+        const mg_column_profile *values = mg_values(table, column);
+        if (column != source && column != target && values->numbers == table->profile.rows)
+            layout->numeric_columns |= UINT64_C(1) << column;
+    }
+    mg_parse_digits(mg_field(&table->first, 2), &layout->third_number);
+    find_ranges(table);
+    check_last_comment(table);
+    describe_columns(table);
     return true;
 }
 
-bool mg_find_layout(mg_load *load, mg_text start, mg_layout *layout)
+bool mg_find_layout(const mg_file *file, mg_layout *layout)
 {
-    mg_sample sample = {0};
-    *layout = (mg_layout){0};
-    const mg_text comment = take_sample(start, &sample, layout);
-    layout->separator = sample.separator = choose_separator(&sample);
-
-    const int header_index = find_header(load, &sample, layout);
-    mg_row header, first;
-    sample_row(&sample, header_index, &header);
-    sample_row(&sample, sample.first_edge, &first);
-    if (header_index >= 0) {
-        layout->header_line = sample.numbers[header_index];
-        if (numbers_in(&header, 2) < 2)
-            layout->header_width =
-                header.count > header.separators ? header.count : header.separators + 1;
-    } else if (load->options.header == MG_HEADER_DETECT) {
-        /* A header may be commented out. */
-        mg_split(&header, comment, sample.separator);
-        if (header.count == first.count && mg_names_columns(load, &header)) {
-            layout->header_width = header.count;
-            layout->header_in_doubt = false;
-        } else {
-            header.count = 0;
-        }
-    }
-    layout->first_line = sample.first_edge > 0 ? sample.numbers[sample.first_edge - 1] + 1 : 1;
-
-    if (!mg_choose_columns(load, &sample, &header, layout))
-        return false;
-    layout->named = load->options.names || has_names(&sample, layout);
-    return load->options.columns || layout->header_width > 0 || check_shape(load, &sample);
+    mg_load *load = file->load;
+    load->used |= MG_USES_HEADER | MG_USES_COLUMNS | MG_USES_NAMES | MG_USES_BIPARTITE;
+    *layout = (mg_layout){.claims = mg_find_claims(file), .weight_key = "weight"};
+    mg_table table = {.load = load, .layout = layout, .sample.tntp = layout->claims.tntp};
+    mg_take_sample(&table.sample, file);
+    layout->separator = table.sample.separator;
+    mg_find_header(&table);
+    const bool done = (mg_profile_rows(&table.profile, &table.sample) || MG_OUT_OF_MEMORY(load)) &&
+                      fill_layout(&table);
+    mg_profile_free(&table.profile);
+    return done;
 }

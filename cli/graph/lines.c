@@ -1,17 +1,21 @@
 #include "lines.h"
 
+#include "foreign.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-/* The buffer holds up to MAX_LINE of old text and a new chunk, which UTF-16 makes half as long
+/* The buffer holds the text that is waiting and a new chunk, which UTF-16 makes half as long
  * again; the chunk is read into the far end and decoded from there. */
-enum { MAX_LINE = 1 << 20, CHUNK = 1 << 17, BUFFER = MAX_LINE + 3 * CHUNK };
+enum { MAX_LINE = 1 << 20, MAX_LONG_LINE = 1 << 30, CHUNK = 1 << 17, SPARE = 3 * CHUNK };
 
 static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf";
 
 bool mg_lines_open(mg_lines *lines, mg_load *load, mg_source *source)
 {
-    *lines = (mg_lines){.load = load, .source = source, .buffer = malloc(BUFFER)};
+    *lines = (mg_lines){
+        .load = load, .source = source, .longest = MAX_LINE, .capacity = MAX_LINE + SPARE};
+    lines->buffer = malloc(lines->capacity);
     return lines->buffer || MG_OUT_OF_MEMORY(load);
 }
 
@@ -20,30 +24,16 @@ void mg_lines_close(mg_lines *lines)
     free(lines->buffer);
 }
 
-static const char *archive_format(const char *bytes, size_t size)
+void mg_lines_allow_long(mg_lines *lines)
 {
-    static const struct {
-        size_t offset;
-        const char *magic, *format;
-    } archives[] = {{0, "PK\3\4", "zip"},    {0, "\3757zXZ", "xz"},
-                    {4, "1AY&SY", "bzip2"},  {0, "\x28\xb5\x2f\xfd", "zstd"},
-                    {0, "\x1f\x8b", "gzip"}, {257, "ustar", "tar"}};
-    for (size_t i = 0; i < sizeof archives / sizeof *archives; i++) {
-        const size_t offset = archives[i].offset, length = strlen(archives[i].magic);
-        if (size >= offset + length && memcmp(bytes + offset, archives[i].magic, length) == 0 &&
-            (offset < 257 || bytes[offset - 1] == '\0'))
-            return archives[i].format;
-    }
-    return NULL;
+    lines->longest = MAX_LONG_LINE;
 }
 
 static bool detect_encoding(mg_lines *lines, const char *bytes, size_t size)
 {
     lines->started = true;
-    const char *archive = archive_format(bytes, size);
-    if (archive)
-        return MG_REFUSE(lines->load, 1, "this is a %s file: unpack it, or save the graph as text",
-                         archive);
+    if (!mg_check_not_binary_format(lines->load, (mg_text){bytes, size}))
+        return false;
     if (size >= 2 && memcmp(bytes, "\xff\xfe", 2) == 0)
         lines->encoding = MG_UTF16_LITTLE;
     if (size >= 2 && memcmp(bytes, "\xfe\xff", 2) == 0)
@@ -74,8 +64,9 @@ static size_t decode_utf16(mg_lines *lines, char *out, const unsigned char *in, 
             at = put_utf8(at, unit);
         lines->high_surrogate = is_high ? unit : 0;
     }
-    if (size % 2 && !lines->source->error)
-        lines->source->error = "the UTF-16 text ends inside a character: the file is cut short";
+    if (size % 2)
+        mg_load_error(lines->load, 0,
+                      "the UTF-16 text ends inside a character: the file is cut short");
     return (size_t)(at - out);
 }
 
@@ -98,22 +89,35 @@ static size_t unify_line_ends(mg_lines *lines, char *text, size_t size)
     return kept;
 }
 
-static uint64_t line_at(const mg_lines *lines, const char *place)
+static uint64_t line_at(const mg_lines *lines, const char *position)
 {
     uint64_t number = lines->number + 1;
-    for (const char *c = lines->buffer + lines->begin; c < place; c++)
+    for (const char *c = lines->buffer + lines->begin; c < position; c++)
         number += *c == '\n';
     return number;
 }
 
-/* Reads one more chunk. Needs no more than MAX_LINE to be waiting. */
+static bool grow_buffer(mg_lines *lines)
+{
+    char *larger = realloc(lines->buffer, 2 * lines->capacity);
+    if (!larger)
+        return MG_OUT_OF_MEMORY(lines->load);
+    lines->buffer = larger;
+    lines->capacity *= 2;
+    return true;
+}
+
+/* Reads one more chunk. */
 static bool fill(mg_lines *lines)
 {
-    memmove(lines->buffer, lines->buffer + lines->begin, lines->end - lines->begin);
+    if (lines->begin > 0)
+        memmove(lines->buffer, lines->buffer + lines->begin, lines->end - lines->begin);
     lines->end -= lines->begin;
     lines->begin = 0;
+    if (lines->end + SPARE > lines->capacity && !grow_buffer(lines))
+        return false;
 
-    char *text = lines->buffer + lines->end, *chunk = lines->buffer + BUFFER - CHUNK;
+    char *text = lines->buffer + lines->end, *chunk = lines->buffer + lines->capacity - CHUNK;
     size_t size = mg_source_read(lines->source, chunk, CHUNK);
     lines->finished = size < CHUNK;
     if (!lines->started && !detect_encoding(lines, chunk, size))
@@ -125,22 +129,21 @@ static bool fill(mg_lines *lines)
     size = unify_line_ends(lines, text, size);
     lines->end += size;
 
-    if (lines->source->error)
-        return MG_REFUSE(lines->load, line_at(lines, text + size), "%s", lines->source->error);
+    if (lines->load->failed)
+        return false;
     const char *zero = memchr(text, '\0', size);
     if (zero)
         return MG_REFUSE(lines->load, line_at(lines, zero), "a zero byte: this is not a text file");
-    mg_load_progress(lines->load, "reading", lines->source->position, lines->source->size);
     return true;
 }
 
 /* Takes the text up to the first line end that lies at least `skip` bytes on. */
 static bool take(mg_lines *lines, mg_text *line, size_t skip)
 {
-    for (;;) {
+    for (size_t searched = skip;;) {
         const char *start = lines->buffer + lines->begin;
         const size_t waiting = lines->end - lines->begin;
-        const char *end = memchr(start + skip, '\n', waiting - skip);
+        const char *end = memchr(start + searched, '\n', waiting - searched);
         if (end || (lines->finished && waiting > skip)) {
             *line = (mg_text){start, end ? (size_t)(end - start) : waiting};
             lines->begin += line->size + (end != NULL);
@@ -150,8 +153,10 @@ static bool take(mg_lines *lines, mg_text *line, size_t skip)
         }
         if (lines->finished)
             return false;
-        if (waiting > MAX_LINE)
-            return MG_REFUSE(lines->load, lines->number + 1, "the line is longer than 1 MiB");
+        if (waiting > lines->longest)
+            return MG_REFUSE(lines->load, lines->number + 1, "the line is longer than %s",
+                             lines->longest > MAX_LINE ? "1 GiB" : "1 MiB");
+        searched = waiting;
         if (!fill(lines))
             return false;
     }
@@ -182,6 +187,14 @@ bool mg_lines_extend(mg_lines *lines, mg_text *line)
     return take(lines, line, line->size + 1);
 }
 
+bool mg_lines_next_data(mg_lines *lines, mg_text *line)
+{
+    while (mg_lines_next(lines, line))
+        if (!mg_is_remark(mg_trim(*line)))
+            return true;
+    return false;
+}
+
 bool mg_lines_next_row(mg_lines *lines, mg_row *row)
 {
     for (mg_text line; mg_lines_next(lines, &line);) {
@@ -199,7 +212,8 @@ mg_text mg_lines_peek(mg_lines *lines)
     while (!lines->load->failed && !lines->finished && lines->end - lines->begin <= MAX_LINE)
         fill(lines);
     mg_text text = {lines->buffer + lines->begin, lines->end - lines->begin};
-    while (!lines->finished && text.size > 0 && text.start[text.size - 1] != '\n')
-        text.size--;
+    const char *last = lines->finished ? NULL : memrchr(text.start, '\n', text.size);
+    if (last)
+        text.size = (size_t)(last + 1 - text.start);
     return without_mark(text);
 }

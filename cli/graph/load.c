@@ -6,20 +6,13 @@
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { MAX_THREADS = 64, HUGE_PAGE = 2 << 20 };
 
-static const double QUIET_SECONDS = 0.5, PROGRESS_SECONDS = 0.1;
-
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
+static const double QUIET_SECONDS = 0.5;
 
 static int processors(void)
 {
@@ -43,7 +36,7 @@ static uint64_t machine_memory(void)
 void mg_load_begin(mg_load *load, const char *name, const mg_graph_options *options,
                    mg_graph_error *error)
 {
-    *load = (mg_load){.name = name, .error = error, .next_progress = now() + QUIET_SECONDS};
+    *load = (mg_load){.name = name, .error = error};
     error->text[0] = '\0';
     if (options)
         load->options = *options;
@@ -51,16 +44,7 @@ void mg_load_begin(mg_load *load, const char *name, const mg_graph_options *opti
         load->options.threads = processors();
     if (load->options.memory == 0)
         load->options.memory = machine_memory();
-    if (load->options.progress && !isatty(fileno(load->options.progress)))
-        load->options.progress = NULL;
-}
-
-void mg_load_end(mg_load *load)
-{
-    if (!load->progress_shown)
-        return;
-    fputs("\r\033[K", load->options.progress);
-    fflush(load->options.progress);
+    load->progress = mg_progress_begin(load->options.progress, QUIET_SECONDS);
 }
 
 void mg_load_error(mg_load *load, uint64_t line, const char *format, ...)
@@ -77,11 +61,36 @@ void mg_load_error(mg_load *load, uint64_t line, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(text + used, size - (size_t)used, format, arguments);
     va_end(arguments);
+    mg_make_printable(text);
+}
 
-    /* Messages quote the file, which must not get to drive the terminal. */
+void mg_load_warn(mg_load *load, const char *format, ...)
+{
+    mg_graph_summary *summary = &load->summary;
+    if (summary->warning_count == MG_GRAPH_MAX_WARNINGS)
+        return;
+    char *text = summary->warnings[summary->warning_count++];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof *summary->warnings, format, arguments);
+    va_end(arguments);
+    mg_make_printable(text);
+}
+
+void mg_make_printable(char *text)
+{
     for (char *c = text; *c; c++)
         if ((unsigned char)*c < ' ' || *c == '\177')
             *c = ' ';
+}
+
+void mg_add_text(char *text, size_t size, const char *format, ...)
+{
+    const size_t used = strlen(text);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text + used, size - used, format, arguments);
+    va_end(arguments);
 }
 
 bool mg_load_check_size(mg_load *load, uint64_t line, uint64_t vertices, uint64_t edges)
@@ -92,8 +101,7 @@ bool mg_load_check_size(mg_load *load, uint64_t line, uint64_t vertices, uint64_
     if (edges > MG_GRAPH_MAX_EDGES)
         return MG_REFUSE(load, line, "%" PRIu64 " edges is beyond the limit of %" PRIu64, edges,
                          MG_GRAPH_MAX_EDGES);
-    /* Per vertex, an offset and a word of any result; per edge, its place before and after sorting.
-     */
+    /* A vertex needs an offset and a word of any result, and an edge is held twice to be sorted. */
     const uint64_t bytes = 16 * vertices + 16 * edges;
     if (bytes > load->options.memory)
         return MG_REFUSE(load, line,
@@ -105,37 +113,31 @@ bool mg_load_check_size(mg_load *load, uint64_t line, uint64_t vertices, uint64_
 
 void mg_load_progress(mg_load *load, const char *stage, uint64_t done, uint64_t total)
 {
-    FILE *stream = load->options.progress;
-    if (!stream || now() < load->next_progress)
-        return;
-    load->next_progress = now() + PROGRESS_SECONDS;
-    load->progress_shown = true;
     if (total)
-        fprintf(stream, "\r\033[K%s: %" PRIu64 "%%", stage, 100 * done / total);
+        mg_progress_show(&load->progress, "%s: %" PRIu64 "%%", stage, 100 * done / total);
     else
-        fprintf(stream, "\r\033[K%s: %" PRIu64 " MB", stage, done / 1000000);
-    fflush(stream);
+        mg_progress_show(&load->progress, "%s: %" PRIu64 " MB", stage, done / 1000000);
 }
 
 typedef struct {
-    void (*task)(void *context, size_t i);
+    void (*work)(void *context, size_t i);
     void *context;
     size_t count;
     atomic_size_t next;
-} task_queue;
+} work_queue;
 
 static void *drain(void *argument)
 {
-    task_queue *queue = argument;
+    work_queue *queue = argument;
     for (size_t i; (i = atomic_fetch_add(&queue->next, 1)) < queue->count;)
-        queue->task(queue->context, i);
+        queue->work(queue->context, i);
     return NULL;
 }
 
 void mg_load_parallel(mg_load *load, const char *stage, size_t count,
-                      void (*task)(void *context, size_t i), void *context)
+                      void (*work)(void *context, size_t i), void *context)
 {
-    task_queue queue = {.task = task, .context = context, .count = count};
+    work_queue queue = {.work = work, .context = context, .count = count};
     pthread_t threads[MAX_THREADS];
     size_t started = 0;
     /* This thread works too, and does the share of any that cannot be started. */
@@ -145,7 +147,7 @@ void mg_load_parallel(mg_load *load, const char *stage, size_t count,
         started++;
     for (size_t i; (i = atomic_fetch_add(&queue.next, 1)) < count;) {
         mg_load_progress(load, stage, i, count);
-        task(context, i);
+        work(context, i);
     }
     while (started > 0)
         pthread_join(threads[--started], NULL);
@@ -161,4 +163,21 @@ void *mg_resize_words(void *words, uint64_t count)
         madvise((void *)((uintptr_t)resized - before), bytes + before, MADV_HUGEPAGE);
     }
     return resized;
+}
+
+bool mg_set_bit(uint64_t **bitmap, uint64_t *words, uint64_t bit)
+{
+    if (bit / 64 >= *words) {
+        uint64_t count = 64;
+        while (count <= bit / 64)
+            count *= 2;
+        uint64_t *larger = mg_resize_words(*bitmap, count);
+        if (!larger)
+            return false;
+        memset(larger + *words, 0, (count - *words) * sizeof *larger);
+        *bitmap = larger;
+        *words = count;
+    }
+    (*bitmap)[bit / 64] |= UINT64_C(1) << bit % 64;
+    return true;
 }

@@ -3,27 +3,40 @@
 #define MG_GRAPH_LOAD_H
 
 #include "graph.h"
+#include "progress.h"
 
 #include <stddef.h>
+
+/* The options that only some files have a use for. */
+enum { MG_USES_HEADER = 1, MG_USES_COLUMNS = 2, MG_USES_DECIMAL = 4, MG_USES_NAMES = 8 };
+enum { MG_USES_MEMBER = 16, MG_USES_BIPARTITE = 32 };
 
 typedef struct {
     const char *name;
     mg_graph_options options; /* with threads and memory filled in */
     mg_graph_error *error;
     bool failed;
-    double next_progress; /* the time before which no progress is shown */
-    bool progress_shown;
+    mg_graph_summary summary;
+    unsigned used; /* MG_USES_ bits: the options that this file had a use for */
+    mg_progress progress;
 } mg_load;
 
 void mg_load_begin(mg_load *load, const char *name, const mg_graph_options *options,
                    mg_graph_error *error);
 
-/* Erases the progress line. */
-void mg_load_end(mg_load *load);
-
 /* Records an error, unless there is one already. Line 0 means the input as a whole. */
 __attribute__((format(printf, 3, 4))) void mg_load_error(mg_load *load, uint64_t line,
                                                          const char *format, ...);
+
+/* Adds a warning to the summary. */
+__attribute__((format(printf, 2, 3))) void mg_load_warn(mg_load *load, const char *format, ...);
+
+/* Turns control codes into spaces, so that text from a file cannot command the terminal. */
+void mg_make_printable(char *text);
+
+/* Appends to a string in a buffer of `size` bytes, as much as fits. */
+__attribute__((format(printf, 3, 4))) void mg_add_text(char *text, size_t size, const char *format,
+                                                       ...);
 
 /* Records an error and is false. */
 #define MG_REFUSE(load, line, ...) (mg_load_error(load, line, __VA_ARGS__), false)
@@ -35,12 +48,15 @@ bool mg_load_check_size(mg_load *load, uint64_t line, uint64_t vertices, uint64_
 /* Shows done / total, or done in megabytes if total is 0. For the loading thread only. */
 void mg_load_progress(mg_load *load, const char *stage, uint64_t done, uint64_t total);
 
-/* Runs task(context, i) for each i below count, in any order, on the load's threads. */
+/* Runs work(context, i) for each i below count, in any order, on the load's threads. */
 void mg_load_parallel(mg_load *load, const char *stage, size_t count,
-                      void (*task)(void *context, size_t i), void *context);
+                      void (*work)(void *context, size_t i), void *context);
 
 /* realloc for an array of 8-byte words, never empty, on huge pages if it is large. */
 void *mg_resize_words(void *words, uint64_t count);
+
+/* Sets a bit in a bitmap of *words words, which grows to hold it. False if memory ran out. */
+bool mg_set_bit(uint64_t **bitmap, uint64_t *words, uint64_t bit);
 
 /* SplitMix64's finalizer: a bijection that spreads every bit. */
 static inline uint64_t mg_mix(uint64_t x)
@@ -48,6 +64,12 @@ static inline uint64_t mg_mix(uint64_t x)
     x = (x ^ (x >> 30)) * UINT64_C(0xbf58476d1ce4e5b9);
     x = (x ^ (x >> 27)) * UINT64_C(0x94d049bb133111eb);
     return x ^ (x >> 31);
+}
+
+/* Word `index` of the SplitMix64 stream that starts at `key`. */
+static inline uint64_t mg_random_word(uint64_t key, uint64_t index)
+{
+    return mg_mix(key + (index + 1) * UINT64_C(0x9e3779b97f4a7c15));
 }
 
 #endif

@@ -17,8 +17,9 @@ static bool is_banner(mg_text line)
     return mg_text_starts(line, "%%MatrixMarket") || mg_text_starts(line, "%MatrixMarket");
 }
 
-bool mg_is_matrix_market(mg_text start)
+bool mg_is_matrix_market(const mg_file *file)
 {
+    mg_text start = file->start;
     for (mg_text line; mg_take_line(&start, &line) && mg_is_remark(mg_trim(line));)
         if (is_banner(line))
             return true;
@@ -47,7 +48,7 @@ static bool read_banner(matrix_file *file)
                          "the matrix is complex, and edge weights must be real");
     for (int i = 0; i < 4; i++)
         if (!mg_text_among(mg_field(&row, i + 1), parts[i].words))
-            return MG_REFUSE(lines->load, lines->number, "the banner has '%.*s' in place of %s",
+            return MG_REFUSE(lines->load, lines->number, "the banner has '%.*s' instead of %s",
                              MG_SHOW(mg_field(&row, i + 1)), parts[i].expected);
 
     file->array = mg_text_among(row.fields[2], " array ");
@@ -137,8 +138,9 @@ static bool read_array(matrix_file *file)
     return true;
 }
 
-bool mg_read_matrix_market(mg_lines *lines, mg_edges *edges, mg_graph *graph)
+bool mg_read_matrix_market(mg_file *input, mg_edges *edges, mg_graph *graph)
 {
+    mg_lines *lines = &input->lines;
     matrix_file file = {.declared.lines = lines, .edges = edges};
     if (!read_banner(&file) || !read_size(&file, graph))
         return false;

@@ -119,8 +119,8 @@ static double nearest_double(spelling *number)
     char *end = number->digits + number->count;
     *end++ = 'e';
     *end++ = number->exponent < 0 ? '-' : '+';
-    for (int place = 100000; place > 0; place /= 10)
-        *end++ = (char)('0' + power / place % 10);
+    for (int unit = 100000; unit > 0; unit /= 10)
+        *end++ = (char)('0' + power / unit % 10);
     *end = '\0';
     return strtod(number->digits, NULL);
 }
@@ -145,6 +145,19 @@ bool mg_is_number(mg_text text)
 {
     spelling number;
     return scan(&number, text, 0);
+}
+
+bool mg_parse_real(mg_text text, double *value)
+{
+    uint64_t whole;
+    spelling number;
+    if (mg_parse_digits(text, &whole))
+        *value = (double)whole;
+    else if (scan(&number, text, 0))
+        *value = (number.negative ? -1 : 1) * nearest_double(&number);
+    else
+        return false;
+    return true;
 }
 
 const char *mg_parse_spelled_id(mg_text text, char decimal, uint64_t *id)
@@ -193,16 +206,22 @@ static bool read_infinity(mg_text text, mg_number *weight)
     return mg_text_is(word, "inf") || mg_text_is(word, "infinity");
 }
 
-bool mg_read_weight(mg_load *load, uint64_t line, mg_decimals *decimals, mg_text text,
-                    mg_number *weight)
+/* NumPy 2 prints its scalars with their type. */
+static mg_text without_numpy_type(mg_text text)
 {
-    uint64_t whole;
-    if (mg_parse_digits(text, &whole) && whole <= INT64_MAX) {
-        *weight = (mg_number){true, (int64_t)whole, (double)whole};
-        return true;
-    }
+    const char *open = text.start[0] == 'n' ? memchr(text.start, '(', text.size) : NULL;
+    if (!open || !mg_text_starts(text, "np.") || !mg_text_ends(text, ")"))
+        return text;
+    return (mg_text){open + 1, text.size - (size_t)(open - text.start) - 2};
+}
+
+static bool read_spelled_weight(mg_load *load, uint64_t line, mg_decimals *decimals, mg_text text,
+                                mg_number *weight)
+{
     if (text.size == 0)
         return MG_REFUSE(load, line, "the weight is missing");
+    text = without_numpy_type(text);
+    uint64_t whole;
     spelling number;
     if (!scan(&number, text, load->options.decimal))
         return read_infinity(text, weight) ||
@@ -219,6 +238,22 @@ bool mg_read_weight(mg_load *load, uint64_t line, mg_decimals *decimals, mg_text
     *weight = (mg_number){.real = number.negative ? -magnitude : magnitude};
     return isfinite(magnitude) ||
            MG_REFUSE(load, line, "the weight '%.*s' is too large", MG_SHOW(text));
+}
+
+bool mg_read_weight(mg_load *load, uint64_t line, mg_decimals *decimals, mg_text text,
+                    mg_number *weight)
+{
+    load->used |= MG_USES_DECIMAL;
+    uint64_t whole;
+    if (mg_parse_digits(text, &whole) && whole <= INT64_MAX) {
+        *weight = (mg_number){true, (int64_t)whole, (double)whole};
+        return true;
+    }
+    if (!read_spelled_weight(load, line, decimals, text, weight))
+        return false;
+    return !load->options.strengths || (weight->real >= 0 && isfinite(weight->real)) ||
+           MG_REFUSE(load, line, "the weight '%.*s' is %s, so it cannot be the strength of an edge",
+                     MG_SHOW(text), weight->real < 0 ? "negative" : "infinite");
 }
 
 bool mg_settle_decimals(mg_load *load, const mg_decimals *decimals, bool comma_likely)

@@ -35,10 +35,14 @@ static inline bool mg_parse_digits(mg_text text, uint64_t *value)
 /* Whether this is a finite number under either decimal mark. */
 bool mg_is_number(mg_text text);
 
+/* The same, with its value. Where the decimal mark is in doubt, either reading may be given. */
+bool mg_parse_real(mg_text text, double *value);
+
 /* Reads a whole number that is not plain digits, such as 12.0 or 1e+05. Returns NULL, or what is
  * wrong with it, to follow the text in a message. */
 const char *mg_parse_spelled_id(mg_text text, char decimal, uint64_t *id);
 
+/* Also takes infinities, and NumPy's spelling, np.float64(2.5). */
 bool mg_read_weight(mg_load *load, uint64_t line, mg_decimals *decimals, mg_text text,
                     mg_number *weight);
 

@@ -34,6 +34,14 @@ bool mg_text_same(mg_text a, mg_text b)
     return a.size == b.size && memcmp(a.start, b.start, a.size) == 0;
 }
 
+bool mg_text_has(mg_text text, const char *characters)
+{
+    for (; *characters; characters++)
+        if (memchr(text.start, *characters, text.size))
+            return true;
+    return false;
+}
+
 bool mg_text_starts(mg_text text, const char *prefix)
 {
     const size_t size = strlen(prefix);
@@ -77,70 +85,115 @@ bool mg_take_line(mg_text *rest, mg_text *line)
     return true;
 }
 
-/* `at` is just past the opening quote. Returns the place just past the closing one. */
-static const char *scan_quoted(mg_row *row, mg_text *field, const char *at, const char *end)
+/* `at` is just past the opening quote. Returns a pointer just past the closing one. */
+static const char *scan_quoted(mg_cursor *cursor, mg_text *field, const char *at)
 {
-    const char *start = at;
+    const char *start = at, *end = cursor->end;
     while (at < end && (*at != '"' || (at + 1 < end && at[1] == '"')))
         at += *at == '"' ? 2 : 1;
     *field = mg_trim((mg_text){start, (size_t)(at - start)});
     if (at < end)
         return at + 1;
-    row->quotes = MG_QUOTES_OPEN;
+    cursor->quotes = MG_QUOTES_OPEN;
     return end;
 }
 
-static void split_at_blanks(mg_row *row, const char *at, const char *end)
+/* Returns the end of the tuple or dictionary that starts at `at`, or `at` if there is none. */
+static const char *skip_python_value(const mg_cursor *cursor, const char *at)
 {
-    while ((at = skip_padding(at, end, ' ')) < end && row->count < MG_MAX_FIELDS) {
-        if (*at == '#' && (at + 1 == end || is_blank(at[1])))
-            return;
-        mg_text *field = &row->fields[row->count++];
-        const char *start = at;
-        if (*at == '"') {
-            at = scan_quoted(row, field, at + 1, end);
-            if (at < end && !is_blank(*at))
-                row->quotes = MG_QUOTES_STRAY;
-            continue;
-        }
-        if (*at == '{' && row->count > 2 && end[-1] == '}')
-            at = end;
+    enum { LONGEST_TUPLE = 256 };
+    const char *end = cursor->end;
+    if (*at == '{')
+        return cursor->taken >= 2 && end[-1] == '}' ? end : at;
+    int depth = 0;
+    for (const char *c = at; c < end && c < at + LONGEST_TUPLE && *c != '\t'; c++) {
+        depth += (*c == '(') - (*c == ')');
+        if (depth == 0)
+            return c + 1 == end || c[1] == cursor->separator || is_blank(c[1]) ? c + 1 : at;
+    }
+    return at;
+}
+
+static inline bool next_between_blanks(mg_cursor *cursor, mg_text *field)
+{
+    const char *end = cursor->end, *start = skip_padding(cursor->at, end, ' '), *at = start;
+    if (at == end || (*at == '#' && (at + 1 == end || is_blank(at[1]))))
+        return false;
+    if (*at == '"') {
+        at = scan_quoted(cursor, field, at + 1);
+        if (at < end && !is_blank(*at))
+            cursor->quotes = MG_QUOTES_STRAY;
+    } else {
+        if (*at == '{' || *at == '(')
+            at = skip_python_value(cursor, at);
         while (at < end && !is_blank(*at))
             at++;
         *field = (mg_text){start, (size_t)(at - start)};
     }
+    cursor->at = at;
+    cursor->taken++;
+    return true;
 }
 
-static void split_at(mg_row *row, const char *at, const char *end, char separator)
+static inline bool next_between_separators(mg_cursor *cursor, mg_text *field)
 {
-    for (; row->separators < MG_MAX_FIELDS; row->separators++, at++) {
-        mg_text *field = &row->fields[row->separators];
-        at = skip_padding(at, end, separator);
-        const char *start = at;
-        const bool quoted = at < end && *at == '"';
-        if (quoted)
-            start = at = skip_padding(scan_quoted(row, field, at + 1, end), end, separator);
-        while (at < end && *at != separator)
-            at++;
-        if (!quoted)
-            *field = mg_trim((mg_text){start, (size_t)(at - start)});
-        else if (at > start)
-            row->quotes = MG_QUOTES_STRAY;
-        if (field->size > 0)
-            row->count = row->separators + 1;
-        if (at == end)
-            return;
-    }
+    if (cursor->finished)
+        return false;
+    const char separator = cursor->separator, *end = cursor->end;
+    const char *start = skip_padding(cursor->at, end, separator), *at = start;
+    const bool quoted = at < end && *at == '"';
+    if (quoted)
+        start = at = skip_padding(scan_quoted(cursor, field, at + 1), end, separator);
+    else if (at < end && (*at == '{' || *at == '(') && separator == ',')
+        at = skip_python_value(cursor, at);
+    while (at < end && *at != separator)
+        at++;
+    const char *last = at;
+    while (last > start && is_blank(last[-1]))
+        last--;
+    if (!quoted)
+        *field = (mg_text){start, (size_t)(last - start)};
+    else if (at > start)
+        cursor->quotes = MG_QUOTES_STRAY;
+    cursor->finished = at == end;
+    cursor->at = at + !cursor->finished;
+    cursor->taken++;
+    return true;
+}
+
+mg_cursor mg_fields_of(mg_text line, char separator)
+{
+    if (separator == ' ')
+        line = mg_trim(line);
+    return (mg_cursor){.at = line.start, .end = line.start + line.size, .separator = separator};
+}
+
+bool mg_next_field(mg_cursor *cursor, mg_text *field)
+{
+    return cursor->separator == ' ' ? next_between_blanks(cursor, field)
+                                    : next_between_separators(cursor, field);
+}
+
+uint64_t mg_count_fields(mg_text line, char separator)
+{
+    mg_cursor cursor = mg_fields_of(line, separator);
+    for (mg_text field; mg_next_field(&cursor, &field);)
+        continue;
+    return cursor.taken;
 }
 
 void mg_split(mg_row *row, mg_text line, char separator)
 {
-    row->count = row->separators = 0;
-    row->quotes = MG_QUOTES_OK;
-    if (separator == ' ') {
-        line = mg_trim(line);
-        split_at_blanks(row, line.start, line.start + line.size);
-    } else {
-        split_at(row, line.start, line.start + line.size, separator);
-    }
+    mg_cursor cursor = mg_fields_of(line, separator);
+    int count = 0, taken = 0;
+    if (separator == ' ')
+        while (count < MG_MAX_FIELDS && next_between_blanks(&cursor, &row->fields[count]))
+            count++;
+    else
+        while (taken < MG_MAX_FIELDS && next_between_separators(&cursor, &row->fields[taken]))
+            if (row->fields[taken++].size > 0)
+                count = taken;
+    row->count = count;
+    row->separators = taken - cursor.finished;
+    row->quotes = cursor.quotes;
 }

@@ -26,8 +26,24 @@ typedef struct {
 } mg_row;
 
 /* Splits at `separator`; ' ' stands for any run of spaces and tabs, and then a lone '#' starts a
- * comment and {...} is one field. Fields past MG_MAX_FIELDS are left out. */
+ * comment. Python's tuples, (...), and a dictionary that ends the line, {...}, are one field each.
+ * Fields past MG_MAX_FIELDS are left out. */
 void mg_split(mg_row *row, mg_text line, char separator);
+
+/* The same fields one at a time, for lines that may have any number. */
+typedef struct {
+    const char *at, *end;
+    char separator;
+    bool finished;
+    uint64_t taken; /* fields so far */
+    mg_quotes quotes;
+} mg_cursor;
+
+mg_cursor mg_fields_of(mg_text line, char separator);
+bool mg_next_field(mg_cursor *cursor, mg_text *field);
+
+/* Empty fields count too. */
+uint64_t mg_count_fields(mg_text line, char separator);
 
 /* Empty if the row has no such column. */
 static inline mg_text mg_field(const mg_row *row, int column)
@@ -44,6 +60,14 @@ mg_text mg_text_of(const char *string);
 mg_text mg_trim(mg_text text);
 bool mg_text_same(mg_text a, mg_text b);
 
+bool mg_text_has(mg_text text, const char *characters); /* any one of them */
+
+/* The text without its first `count` bytes. */
+static inline mg_text mg_text_after(mg_text text, size_t count)
+{
+    return (mg_text){text.start + count, text.size - count};
+}
+
 /* These three ignore ASCII case. */
 bool mg_text_is(mg_text text, const char *word);
 bool mg_text_starts(mg_text text, const char *prefix);
@@ -51,6 +75,18 @@ bool mg_text_ends(mg_text text, const char *suffix);
 
 /* Whether the text, without its case, spaces and punctuation, is in the list " one two ". */
 bool mg_text_among(mg_text text, const char *words);
+
+/* A Python dictionary, in which NetworkX writes an edge's attributes. */
+static inline bool mg_is_dictionary(mg_text field)
+{
+    return field.size >= 2 && field.start[0] == '{' && field.start[field.size - 1] == '}';
+}
+
+/* A Python tuple, such as NetworkX's name for a point of a grid. */
+static inline bool mg_is_tuple(mg_text field)
+{
+    return field.size >= 2 && field.start[0] == '(' && field.start[field.size - 1] == ')';
+}
 
 /* Takes the first line off *rest. False if *rest is empty. */
 bool mg_take_line(mg_text *rest, mg_text *line);

@@ -32,19 +32,28 @@ bool is_well_formed(const mg_graph *graph)
 bool reads_or_refuses(const void *bytes, size_t size, unsigned choices)
 {
     static const char *const columns[] = {NULL, NULL, "2,1,3", "a,b"};
+    static const char *const formats[16] = {"edges", "adjlist", "matrix", "edge-index",
+                                            "metis", "pajek",   "sif",    "tntp"};
+    mg_graph_summary summary;
     const mg_graph_options options = {.weights = choices & 1,
                                       .undirected = choices & 2,
                                       .header = (mg_graph_header)((choices >> 2 & 3) % 3),
                                       .decimal = choices & 16 ? ',' : '\0',
                                       .names = choices & 32,
                                       .columns = columns[choices >> 6 & 3],
+                                      .format = formats[(choices >> 8 & 15) ^ 8],
+                                      .bipartite = choices & 1 << 12,
+                                      .strengths = choices & 1 << 13,
+                                      .member = choices & 1 << 14 ? "a" : NULL,
+                                      .summary = &summary,
                                       .threads = 1,
                                       .memory = 1 << 18};
     mg_graph graph;
     mg_graph_error error;
     if (!mg_graph_parse(&graph, "input", bytes, size, &options, &error))
-        return strncmp(error.text, "input:", 6) == 0 && !graph.offsets;
-    const bool good = is_well_formed(&graph);
+        return strncmp(error.text, "input", 5) == 0 && !graph.offsets;
+    const bool good =
+        is_well_formed(&graph) && summary.edges <= graph.entries && summary.merged < UINT32_MAX;
     mg_graph_free(&graph);
     return good;
 }

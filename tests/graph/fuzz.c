@@ -1,4 +1,4 @@
-/* fuzz.c: the libFuzzer target. The last byte of an input picks the options. */
+/* fuzz.c: the libFuzzer target. The last two bytes of an input pick the options. */
 #include "checks.h"
 
 #include <stdlib.h>
@@ -7,7 +7,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    if (size > 0 && !reads_or_refuses(data, size - 1, data[size - 1]))
+    if (size >= 2 && !reads_or_refuses(data, size - 2, data[size - 2] | data[size - 1] << 8))
         abort();
     return 0;
 }

@@ -1,103 +1,152 @@
-/* text.c: small files, each with the graph or the error that it must give. */
+/* text.c: reads the small files of cases.h: as they are, as their messages advise, and damaged. */
+#include "cases.h"
 #include "checks.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include <cmocka.h>
 #define ZLIB_CONST
 #include <zlib.h>
 
-#define MM "%%MatrixMarket matrix "
-#define PATH "1>2=0.5 2>3=4 "
-#define COUNT(array) (sizeof(array) / sizeof *(array))
+static const file_case *const lists[] = {format_cases, table_cases};
 
-/* An expectation that starts with ':' is the start of the error, after the file's name. */
-static const struct {
-    const char *file, *expected;
-    mg_graph_options options;
-} cases[] = {
-    {"1 2 .5\n2 3 4", PATH, {0}},
-    {"\xef\xbb\xbf# c\r\n1\t2\t0.5\r\n\r\n2\t3\t4\r\n", PATH, {0}},
-    {"2,3,4,x\r1,2,5e-1,y\r1,2,9,z\r", PATH, {0}},
-    {"Roads\n\nfrom;to;cost\n1;2;0,5\n;;\n2;3;4\n", PATH, {0}},
-    {"Weight,note,Target,Source\n\"0,5\",\"a,\nb\",2,1\n4,,3,2\n", PATH, {0}},
-    {",p,q,km\n0,1.0,2.0,0.5\n1,2.0,3.0,4.0\n", PATH, {0}},
-    {"1 2 {'weight': 0.5}\n2 3 {'a': 1, 'weight': 4}\n", PATH, {0}},
-    {"p,q,r,s\n1,2,7,.5\n2,3,7,4\n", PATH, {.columns = "p,q,s"}},
-    {MM "coordinate real general\n%\n3 3 2\n2 3 4\n1 2 .5\n", PATH, {0}},
-    {MM "array real general\n3 3\n0\n0\n0\n.5\n0\n0\n0\n4\n0\n", PATH, {0}},
-    {"c x\np sp 3 2\na 1 2 0.5\na 2 3 4\n", PATH, {0}},
-    {"p tw 2 1\n1 2\n", "1>2 2>1 ", {0}},
-    {MM "coordinate pattern symmetric\n2 2 2\n2 1\n2 2\n", "1>2 2>1 2>2 ", {0}},
-    {MM "array integer skew-symmetric\n2 2\n3\n", "1>2=-3 2>1=3 ", {0}},
-    {"1 2 -1.5\n2 1 -2.5\n", "1>2=-2.5 2>1=-2.5 ", {.undirected = true}},
-    {"18446744073709551615 10\n9 10\n", "9>10 18446744073709551615>10 ", {0}},
-    {"1 2 9007199254740993\n", "1>2=9007199254740993 ", {0}},
-    {"c d\nb c\n", "b>c c>d ", {0}},
-    {"from,to\n\"A, \"\"B\"\"\",C D\n", "A, \"B\">C D ", {0}},
-    {"07 7\n", "07>7 ", {.names = true}},
-    {"a,b\nc,d\n", "c>d ", {.header = MG_HEADER_YES}},
-    {"1;2;1.234\n", "1>2=1234 ", {.decimal = ','}},
-    {"1;2;1,234\n2;3;0,5\n", "1>2=1.234 2>3=0.5 ", {0}},
-    {"1;2;1.234\n", ":1: the weight '1.234' is ambiguous", {0}},
-    {"a,b\nc,d\n", ":1: a header or an edge?", {0}},
-    {"p,q,r,s\n1,2,7,5\n", ":1: the weight could be", {0}},
-    {"from,to,w\n1,2,0,5\n", ":2: 4 fields under a header of 3", {0}},
-    {"a b\nNew York b\n", ":2: 3 fields, but line 1 has 2", {0}},
-    {"1 2\n2 x\n", ":2: the vertex 'x' is not a number", {0}},
-    {"1 1.23457E+11\n", ":1: the vertex '1.23457E+11' may have lost digits", {0}},
-    {"1 2 nan\n", ":1: the weight 'nan' is not a number", {0}},
-    {"1 2\n3\n", ":2: the target is missing", {0}},
-    {"1,2\n\"3,4\n", ":2: a quote is never closed", {0}},
-    {"1 2 3 4 5\n2 3\n", ":1: rows of many lengths", {0}},
-    {"1 2 5\n2 3 5\n3 4", ":3: the file is cut short", {0}},
-    {"# Nodes: 3 Edges: 2\n1 2\n", ":2: the file is cut short", {0}},
-    {"p sp 3 2\na 1 2 1\n", ":2: the file is cut short", {0}},
-    {"p tw 2 1\n1 2\n2 1\n", ":3: more entries", {0}},
-    {"p tw 2 1\n0 1\n", ":2: vertex 0 is outside", {0}},
-    {"p tw 1099511627776 1\n", ":1: 1099511627776 vertices is beyond the limit", {0}},
-    {"p tw 9999999 1\n", ":1: the graph needs at least", {.memory = 1 << 20}},
-    {MM "coordinate real general\n2 3 0\n", ":2: the matrix is 2 x 3", {0}},
-    {MM "array complex general\n", ":1: the matrix is complex", {0}},
-    {"PK\3\4", ":1: this is a zip file", {0}},
-    {"digraph g {\n", ":1: this is DOT", {0}},
-    {"", ": the file has no edges", {0}},
-};
+/* Takes a flag, and its value if it has one, from strtok. */
+static void set_flag(mg_graph_options *options, const char *flag)
+{
+    options->undirected |= strcmp(flag, "--undirected") == 0;
+    options->names |= strcmp(flag, "--names") == 0;
+    options->bipartite |= strcmp(flag, "--bipartite") == 0;
+    options->strengths |= strcmp(flag, "--strengths") == 0;
+    options->weights &= strcmp(flag, "--pattern") != 0;
+    if (strstr(flag, "-header"))
+        options->header = strcmp(flag, "--header") == 0 ? MG_HEADER_YES : MG_HEADER_NO;
+    if (strcmp(flag, "--decimal") == 0)
+        options->decimal = *strtok(NULL, " ");
+    if (strcmp(flag, "--columns") == 0)
+        options->columns = strtok(NULL, " ;");
+    if (strcmp(flag, "--input-format") == 0)
+        options->format = strtok(NULL, " ,;");
+    if (strcmp(flag, "--member") == 0)
+        options->member = strtok(NULL, " ");
+}
 
-/* The edges as "u>v=w ", or the error. Valid until the next call. */
-static const char *describe(const void *bytes, size_t size, mg_graph_options options)
+static void print_edges(FILE *out, const mg_graph *graph, bool undirected)
+{
+    char source[MG_GRAPH_ID_SIZE], target[MG_GRAPH_ID_SIZE];
+    for (uint64_t u = 0; u < graph->n; u++) {
+        bool isolated = graph->offsets[u] == graph->offsets[u + 1];
+        for (uint64_t i = 0; i < graph->entries; i++)
+            isolated &= graph->columns[i] != u;
+        if (isolated)
+            fprintf(out, "%s ", mg_graph_id(graph, u, source));
+        for (uint64_t i = graph->offsets[u]; i < graph->offsets[u + 1]; i++) {
+            if (undirected && graph->columns[i] < u)
+                continue;
+            fprintf(out, "%s%c%s", mg_graph_id(graph, u, source), undirected ? '-' : '>',
+                    mg_graph_id(graph, graph->columns[i], target));
+            if (graph->int_weights)
+                fprintf(out, "=%lld", (long long)graph->int_weights[i]);
+            if (graph->real_weights)
+                fprintf(out, "=%g", graph->real_weights[i]);
+            fputc(' ', out);
+        }
+    }
+}
+
+/* What reading gives, in the notation of cases.h. Valid until the next call. */
+static const char *describe_with(const char *name, const void *bytes, size_t size,
+                                 mg_graph_options options)
 {
     static mg_graph_error error;
     mg_graph graph;
-    options.weights = true;
-    if (!mg_graph_parse(&graph, "", bytes, size, &options, &error))
-        return error.text;
+    mg_graph_summary summary;
+    options.summary = &summary;
+    options.memory = 1 << 30;
+    if (!mg_graph_parse(&graph, name, bytes, size, &options, &error))
+        return error.text + strlen(name);
     assert_true(is_well_formed(&graph));
-    char *at = error.text, source[MG_GRAPH_ID_SIZE], target[MG_GRAPH_ID_SIZE];
-    for (uint64_t u = 0; u < graph.n; u++)
-        for (uint64_t i = graph.offsets[u]; i < graph.offsets[u + 1]; i++) {
-            at += sprintf(at, "%s>%s", mg_graph_id(&graph, u, source),
-                          mg_graph_id(&graph, graph.columns[i], target));
-            if (graph.int_weights)
-                at += sprintf(at, "=%lld", (long long)graph.int_weights[i]);
-            if (graph.real_weights)
-                at += sprintf(at, "=%g", graph.real_weights[i]);
-            at += sprintf(at, " ");
-        }
+    FILE *out = fmemopen(error.text, sizeof error.text, "w");
+    print_edges(out, &graph, summary.undirected);
+    if (summary.warning_count > 0)
+        fprintf(out, "! %s", summary.warnings[0]);
+    fclose(out);
     mg_graph_free(&graph);
     return error.text;
+}
+
+static const char *describe(const void *bytes, size_t size)
+{
+    return describe_with("", bytes, size, (mg_graph_options){.weights = true});
+}
+
+static bool gives(const file_case *file, mg_graph_options options, const char *expected,
+                  char got[1024])
+{
+    snprintf(got, 1024, "%s",
+             describe_with(file->name ? file->name : "", file->text, strlen(file->text), options));
+    const bool only_the_start = expected[0] == ':' || strstr(expected, "! ");
+    if (strncmp(got, expected, strlen(expected) + !only_the_start) == 0)
+        return true;
+    print_error("%s\ngave '%s',\nnot '%s'\n\n", file->text, got, expected);
+    return false;
+}
+
+static bool passes(const file_case *file)
+{
+    char flags[128], got[1024], again[1024];
+    mg_graph_options options = {.weights = true};
+    snprintf(flags, sizeof flags, "%s", file->flags ? file->flags : "");
+    for (const char *flag = strtok(flags, " "); flag; flag = strtok(NULL, " "))
+        set_flag(&options, flag);
+    if (!gives(file, options, file->expected, got))
+        return false;
+    char *advice = strstr(got, " --");
+    if (!file->advised || !advice)
+        return !file->advised;
+    set_flag(&options, strtok(advice, " "));
+    return gives(file, options, file->advised, again);
 }
 
 static void each_file_gives_its_result(void **state)
 {
     (void)state;
-    for (size_t i = 0; i < COUNT(cases); i++) {
-        const char *expected = cases[i].expected;
-        const char *got = describe(cases[i].file, strlen(cases[i].file), cases[i].options);
-        if (strncmp(got, expected, strlen(expected) + (expected[0] != ':')) != 0)
-            fail_msg("%s\ngave '%s', not '%s'", cases[i].file, got, expected);
+    int failures = 0;
+    for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
+        for (const file_case *file = lists[i]; file->text; file++)
+            failures += !passes(file);
+    assert_int_equal(failures, 0);
+}
+
+/* Rows longer than the reader's look-ahead of a megabyte: a star, whose hub has them all. */
+static void long_rows_are_read(void **state)
+{
+    (void)state;
+    enum { LEAVES = 200000 };
+    for (int metis = 0; metis < 2; metis++) {
+        char *text;
+        size_t size;
+        FILE *out = open_memstream(&text, &size);
+        if (metis)
+            fprintf(out, "%d %d\n", LEAVES + 1, LEAVES);
+        for (int leaf = 0; leaf < LEAVES; leaf++)
+            fprintf(out, "%d ", leaf + 2);
+        for (int leaf = 0; leaf < LEAVES; leaf++)
+            fputs(metis || leaf == 0 ? "\n1" : " 1", out);
+        fclose(out);
+        if (!metis)
+            assert_non_null(strstr(describe(text, size), "--input-format edge-index"));
+        mg_graph graph;
+        mg_graph_error error;
+        const mg_graph_options options = {.format = metis ? NULL : "edge-index"};
+        if (!mg_graph_parse(&graph, "star", text, size, &options, &error))
+            fail_msg("%s", error.text);
+        assert_int_equal(graph.n, LEAVES + 1);
+        assert_int_equal(graph.entries, (uint64_t)LEAVES << metis);
+        mg_graph_free(&graph);
+        free(text);
     }
 }
 
@@ -105,16 +154,15 @@ static void utf16_is_decoded(void **state)
 {
     (void)state;
     static const uint16_t text[] = {0xfeff, 0xe9, '\t', 0xd83d, 0xde00, '\r', '\n'};
-    assert_string_equal(describe(text, sizeof text, (mg_graph_options){0}),
-                        "\xc3\xa9>\xf0\x9f\x98\x80 ");
+    assert_string_equal(describe(text, sizeof text), "\xc3\xa9>\xf0\x9f\x98\x80 ");
 }
 
 static void gzip_is_read_only_when_whole(void **state)
 {
     (void)state;
     unsigned char packed[128];
-    z_stream stream = {.next_in = (const Bytef *)cases[0].file,
-                       .avail_in = (uInt)strlen(cases[0].file),
+    z_stream stream = {.next_in = (const Bytef *)format_cases[0].text,
+                       .avail_in = (uInt)strlen(format_cases[0].text),
                        .next_out = packed,
                        .avail_out = sizeof packed};
     assert_int_equal(deflateInit2(&stream, 6, Z_DEFLATED, 31, 8, Z_DEFAULT_STRATEGY), Z_OK);
@@ -122,36 +170,53 @@ static void gzip_is_read_only_when_whole(void **state)
     const size_t size = stream.total_out;
     deflateEnd(&stream);
 
-    assert_string_equal(describe(packed, size, cases[0].options), PATH);
+    assert_string_equal(describe(packed, size), format_cases[0].expected);
     for (size_t cut = 2; cut < size; cut++)
-        assert_non_null(strstr(describe(packed, cut, cases[0].options), "cut short"));
+        assert_non_null(strstr(describe(packed, cut), "cut short"));
     packed[size - 5] ^= 1;
-    assert_non_null(strstr(describe(packed, size, cases[0].options), "corrupt"));
+    assert_non_null(strstr(describe(packed, size), "corrupt"));
 }
 
 static void mutants_are_read_or_refused(void **state)
 {
     (void)state;
-    static const char alphabet[] = "0019 \t\r\n,;.\"#%-e{}a\xff";
+    static const char alphabet[] = "0019 \t\r\n,;:.\"#%-e{}()*a\xff";
     uint64_t seed = 1;
-    for (size_t round = 0; round < 4000; round++) {
-        char bytes[128];
-        const size_t size = (size_t)sprintf(bytes, "%s\n", cases[round % COUNT(cases)].file);
-        for (size_t edit = 0; edit <= round % 3; edit++) {
-            seed = seed * UINT64_C(6364136223846793005) + 1;
-            bytes[(seed >> 48) % size] = alphabet[(seed >> 32) % sizeof alphabet];
+    for (size_t round = 0; round < 64; round++)
+        for (const file_case *file = lists[round % 2]; file->text; file++) {
+            char bytes[256];
+            const size_t size = (size_t)snprintf(bytes, sizeof bytes, "%s\n", file->text);
+            for (size_t edit = 0; edit <= round % 3; edit++) {
+                seed = seed * UINT64_C(6364136223846793005) + 1;
+                bytes[(seed >> 48) % size] = alphabet[(seed >> 32) % sizeof alphabet];
+            }
+            if (!reads_or_refuses(bytes, size - round / 2 % 2,
+                                  (unsigned)(seed >> 16) & (round & 4 ? 0xffff : 3)))
+                fail_msg("round %zu: %s", round, bytes);
         }
-        if (!reads_or_refuses(bytes, size - round % 2,
-                              (unsigned)(seed >> 24) & (round & 4 ? 255 : 3)))
-            fail_msg("round %zu: %s", round, bytes);
-    }
 }
 
-int main(void)
+/* Writes each case as a first input for the fuzzer, whose last two bytes pick the options. */
+static int write_corpus(const char *folder)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(each_file_gives_its_result),
-                                       cmocka_unit_test(utf16_is_decoded),
-                                       cmocka_unit_test(gzip_is_read_only_when_whole),
-                                       cmocka_unit_test(mutants_are_read_or_refused)};
+    for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
+        for (const file_case *file = lists[i]; file->text; file++) {
+            char path[4096];
+            snprintf(path, sizeof path, "%s/case-%zu-%td", folder, i, file - lists[i]);
+            FILE *out = fopen(path, "we");
+            if (!out || fprintf(out, "%s%c%c", file->text, 1, 0) < 0 || fclose(out) != 0)
+                return EXIT_FAILURE;
+        }
+    return EXIT_SUCCESS;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc == 2)
+        return write_corpus(argv[1]);
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_file_gives_its_result), cmocka_unit_test(long_rows_are_read),
+        cmocka_unit_test(utf16_is_decoded), cmocka_unit_test(gzip_is_read_only_when_whole),
+        cmocka_unit_test(mutants_are_read_or_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,269 @@
+/* adjacency.c: files whose rows are lists of vertices.
+ *
+ *   adjacency lists   "VERTEX NEIGHBOUR...", or "VERTEX: NEIGHBOUR..."
+ *   the same, as NetworkX writes them over several lines: "VERTEX COUNT", then COUNT rows of
+ *                     "NEIGHBOUR {ATTRIBUTES}"
+ *   Cytoscape's SIF   "VERTEX RELATION NEIGHBOUR..."
+ *   an edge index     a row of all the sources, one of all the targets, and perhaps one of weights
+ */
+#include "attributes.h"
+#include "claims.h"
+#include "formats.h"
+#include "sample.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+typedef struct {
+    mg_load *load;
+    mg_lines *lines;
+    mg_edges *edges;
+    mg_ids ids;
+    mg_decimals decimals;
+    char separator;
+    bool colons;    /* a colon follows each row's vertex */
+    bool relations; /* SIF */
+    bool has_weights;
+    uint64_t rows;
+} list_file;
+
+typedef bool row_reader(list_file *file, mg_text line);
+
+/* Its second line is a comment with the time. */
+static bool is_from_networkx(const mg_file *file)
+{
+    mg_text rest = file->start, line;
+    return mg_text_starts(rest, "#") && mg_take_line(&rest, &line) &&
+           mg_text_starts(rest, "# GMT ");
+}
+
+static bool has_colons(const mg_sample *sample)
+{
+    for (int i = 0; i < sample->count; i++) {
+        mg_cursor cursor = mg_fields_of(sample->lines[i], ' ');
+        mg_text first;
+        if (!mg_next_field(&cursor, &first) || !mg_text_ends(first, ":") ||
+            mg_text_has(first, "{[,;|"))
+            return false;
+    }
+    return sample->count > 1;
+}
+
+static bool spans_lines(const mg_sample *sample)
+{
+    for (int i = 0; i < sample->count; i++) {
+        mg_row row;
+        mg_sample_row(sample, i, &row);
+        uint64_t count;
+        if (row.count != 2 || !mg_parse_digits(row.fields[1], &count))
+            return false;
+        if (count > 0) {
+            mg_sample_row(sample, i + 1, &row);
+            return mg_text_starts(mg_field(&row, 1), "{") &&
+                   mg_text_ends(row.fields[row.count - 1], "}");
+        }
+    }
+    return false;
+}
+
+bool mg_is_adjacency_lists(const mg_file *file)
+{
+    mg_sample sample = {0};
+    mg_take_sample(&sample, file);
+    return has_colons(&sample) || spans_lines(&sample) ||
+           (is_from_networkx(file) && sample.count > 0 && !mg_text_ends(sample.lines[0], "}"));
+}
+
+/* Takes a row's own vertex, and leaves the cursor before the rest. False if the row is empty. */
+static bool take_vertex(const list_file *file, mg_text line, mg_cursor *cursor, mg_text *vertex)
+{
+    *cursor = mg_fields_of(line, file->colons ? ' ' : file->separator);
+    if (!mg_next_field(cursor, vertex))
+        return false;
+    if (file->colons) {
+        vertex->size -= mg_text_ends(*vertex, ":");
+        mg_text rest = mg_trim((mg_text){cursor->at, (size_t)(cursor->end - cursor->at)});
+        if (mg_text_starts(rest, "[") && mg_text_ends(rest, "]"))
+            rest = (mg_text){rest.start + 1, rest.size - 2};
+        *cursor = mg_fields_of(rest, mg_text_has(rest, ",") ? ',' : ' ');
+    }
+    return true;
+}
+
+static bool add_vertex(list_file *file, mg_text vertex)
+{
+    file->rows++;
+    return vertex.size > 0
+               ? mg_ids_add_vertex(file->load, file->lines->number, &file->ids, vertex, file->edges)
+               : MG_REFUSE(file->load, file->lines->number, "the row's vertex is missing");
+}
+
+static bool add_edge(list_file *file, mg_text source, mg_text target, const mg_number *weight)
+{
+    return mg_ids_add_edge(file->load, file->lines->number, &file->ids, source, target, file->edges,
+                           weight);
+}
+
+static bool read_list(list_file *file, mg_text line)
+{
+    mg_cursor cursor;
+    mg_text vertex, field;
+    if (!take_vertex(file, line, &cursor, &vertex))
+        return true;
+    if (!add_vertex(file, vertex))
+        return false;
+    const bool has_relation = file->relations && mg_next_field(&cursor, &field) && field.size > 0;
+    const uint64_t before = file->edges->count;
+    while (mg_next_field(&cursor, &field))
+        if (field.size > 0 && !add_edge(file, vertex, field, NULL))
+            return false;
+    if (has_relation && file->edges->count == before)
+        return MG_REFUSE(file->load, file->lines->number, "expected 'SOURCE RELATION TARGET...'");
+    return cursor.quotes == MG_QUOTES_OK ||
+           MG_REFUSE(file->load, file->lines->number, "a quote is misplaced");
+}
+
+static bool read_neighbour(list_file *file, mg_text vertex)
+{
+    mg_text line, neighbour, value;
+    mg_cursor cursor;
+    if (!mg_lines_next_data(file->lines, &line) || !take_vertex(file, line, &cursor, &neighbour))
+        return MG_REFUSE(file->load, file->lines->number,
+                         "the file is cut short in a list of neighbours");
+    const mg_text attributes = mg_trim((mg_text){cursor.at, (size_t)(cursor.end - cursor.at)});
+    if (!mg_is_dictionary(attributes) || neighbour.size == 0)
+        return MG_REFUSE(file->load, file->lines->number, "expected 'NEIGHBOUR {ATTRIBUTES}'");
+    mg_number weight = {true, 1, 1};
+    if (file->edges->weighted && mg_find_attribute(attributes, mg_text_of("weight"), &value)) {
+        file->has_weights = true;
+        if (!mg_read_weight(file->load, file->lines->number, &file->decimals, value, &weight))
+            return false;
+    }
+    return add_edge(file, vertex, neighbour, &weight);
+}
+
+static bool read_list_of_lines(list_file *file, mg_text line)
+{
+    mg_row row;
+    mg_split(&row, line, file->separator);
+    uint64_t count;
+    if (row.count != 2 || !mg_parse_digits(row.fields[1], &count))
+        return MG_REFUSE(file->load, file->lines->number, "expected 'VERTEX COUNT'");
+    char *vertex = strndup(row.fields[0].start, row.fields[0].size);
+    bool done = vertex ? add_vertex(file, row.fields[0]) : MG_OUT_OF_MEMORY(file->load);
+    while (done && count-- > 0)
+        done = read_neighbour(file, mg_text_of(vertex));
+    free(vertex);
+    return done;
+}
+
+static list_file begin(mg_file *input, mg_edges *edges, mg_sample *sample)
+{
+    mg_take_sample(sample, input);
+    mg_lines_allow_long(&input->lines);
+    input->load->used |= MG_USES_NAMES;
+    edges->undirected = mg_find_claims(input).undirected;
+    list_file file = {.load = input->load,
+                      .lines = &input->lines,
+                      .edges = edges,
+                      .separator = sample->separator,
+                      .colons = has_colons(sample)};
+    /* Ids are names if the first of at least half of the rows is. */
+    int names = 0;
+    for (int i = 0; i < sample->count; i++) {
+        mg_cursor cursor;
+        mg_text vertex;
+        names += take_vertex(&file, sample->lines[i], &cursor, &vertex) && !mg_is_number(vertex);
+    }
+    file.ids.named = input->load->options.names || (names > 0 && 2 * names >= sample->count);
+    return file;
+}
+
+static bool finish(list_file *file, mg_graph *graph)
+{
+    mg_load *load = file->load;
+    const bool done = !load->failed && mg_settle_decimals(load, &file->decimals, false) &&
+                      mg_ids_finish(load, &file->ids, file->edges, graph);
+    mg_ids_free(&file->ids);
+    if (!file->has_weights)
+        mg_edges_drop_weights(file->edges);
+    return done && (graph->n > 0 || MG_REFUSE(load, 0, "the file has no vertices"));
+}
+
+static bool read_lists(list_file *file, row_reader *read, mg_graph *graph)
+{
+    for (mg_text line; mg_lines_next_data(file->lines, &line) && read(file, line);)
+        continue;
+    return finish(file, graph);
+}
+
+bool mg_read_adjacency_lists(mg_file *input, mg_edges *edges, mg_graph *graph)
+{
+    mg_sample sample = {0};
+    list_file file = begin(input, edges, &sample);
+    const bool lists_all = is_from_networkx(input), multiline = spans_lines(&sample);
+    edges->weighted = multiline && input->load->options.weights;
+    return read_lists(&file, multiline ? read_list_of_lines : read_list, graph) &&
+           (!lists_all || graph->n == file.rows ||
+            MG_REFUSE(
+                input->load, 0,
+                "NetworkX writes a row for each vertex, but there are %" PRIu64 " for %" PRIu64
+                ": the file is cut short, or names hold blanks (write it with delimiter='\\t')",
+                file.rows, graph->n));
+}
+
+bool mg_read_sif(mg_file *input, mg_edges *edges, mg_graph *graph)
+{
+    mg_sample sample = {0};
+    list_file file = begin(input, edges, &sample);
+    file.relations = true;
+    file.colons = false;
+    file.separator = mg_text_has(input->start, "\t") ? '\t' : ' ';
+    return read_lists(&file, read_list, graph);
+}
+
+static bool read_columns(list_file *file, char *const rows[3])
+{
+    mg_cursor cursors[3];
+    for (int i = 0; i < 3; i++)
+        cursors[i] = mg_fields_of(mg_text_of(rows[i] ? rows[i] : ""), file->separator);
+    for (;;) {
+        mg_text fields[3];
+        int found = 0, filled = 0;
+        for (int i = 0; i < 2 + (rows[2] != NULL); i++) {
+            const bool more = mg_next_field(&cursors[i], &fields[i]);
+            found += more;
+            filled += more && fields[i].size > 0;
+        }
+        if (found == 0)
+            return true;
+        if (filled < 2 + (rows[2] != NULL))
+            return MG_REFUSE(file->load, file->lines->number, "the rows are not of one length");
+        mg_number weight = {0};
+        if ((file->edges->weighted && rows[2] &&
+             !mg_read_weight(file->load, file->lines->number, &file->decimals, fields[2],
+                             &weight)) ||
+            !add_edge(file, fields[0], fields[1], &weight))
+            return false;
+    }
+}
+
+bool mg_read_edge_index(mg_file *input, mg_edges *edges, mg_graph *graph)
+{
+    mg_sample sample = {0};
+    list_file file = begin(input, edges, &sample);
+    char *rows[3] = {NULL, NULL, NULL};
+    int count = 0;
+    for (mg_text line; count <= 3 && mg_lines_next_data(file.lines, &line); count++)
+        if (count < 3 && !(rows[count] = strndup(line.start, line.size)))
+            mg_load_error(file.load, 0, "out of memory");
+    if (count < 2 || count > 3)
+        mg_load_error(file.load, file.lines->number,
+                      "expected a row of sources, a row of targets, and at most a row of weights");
+    edges->weighted = file.has_weights = count == 3 && file.load->options.weights;
+    if (!file.load->failed)
+        read_columns(&file, rows);
+    for (int i = 0; i < 3; i++)
+        free(rows[i]);
+    return finish(&file, graph);
+}

@@ -1,0 +1,120 @@
+/* vertex_list.c: files that list some vertices of a graph, such as the sources of a search. */
+#include "file.h"
+#include "numbers.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool mg_vertex_list_add(mg_vertex_list *list, uint64_t vertex, double weight)
+{
+    if (list->count == list->capacity) {
+        const uint64_t capacity = 2 * list->capacity + 16;
+        uint64_t *vertices = mg_resize_words(list->vertices, capacity);
+        if (!vertices)
+            return false;
+        list->vertices = vertices;
+        double *weights = mg_resize_words(list->weights, capacity);
+        if (!weights)
+            return false;
+        list->weights = weights;
+        list->capacity = capacity;
+    }
+    list->vertices[list->count] = vertex;
+    list->weights[list->count++] = weight;
+    return true;
+}
+
+void mg_vertex_list_free(mg_vertex_list *list)
+{
+    free(list->vertices);
+    free(list->weights);
+    *list = (mg_vertex_list){0};
+}
+
+static bool find_field(const mg_graph *graph, mg_text field, uint64_t *vertex)
+{
+    char *id = malloc(field.size + 1), *at = id;
+    if (!id)
+        return false;
+    for (size_t i = 0; i < field.size; i++) {
+        *at++ = field.start[i];
+        i += field.start[i] == '"' && i + 1 < field.size && field.start[i + 1] == '"';
+    }
+    *at = '\0';
+    const bool found = mg_graph_find(graph, id, vertex);
+    free(id);
+    return found;
+}
+
+/* A name may hold any separator, so the line is tried whole before it is split at each. */
+static bool find_vertex(const mg_graph *graph, mg_text line, uint64_t *vertex, mg_text *second)
+{
+    *second = mg_text_of("");
+    if (find_field(graph, line, vertex))
+        return true;
+    for (const char *separator = "\t;, "; *separator; separator++) {
+        mg_row row;
+        mg_split(&row, line, *separator);
+        *second = mg_field(&row, 1);
+        /* "New York" must not pass for the vertex "New". */
+        const bool plausible =
+            *separator == '\t' || row.count == 1 || mg_is_number(*second) || line.start[0] == '"';
+        if (plausible && row.quotes == MG_QUOTES_OK && find_field(graph, mg_field(&row, 0), vertex))
+            return true;
+    }
+    return false;
+}
+
+static bool is_header(mg_text line)
+{
+    size_t size = 0;
+    while (size < line.size && !strchr("\t;, ", line.start[size]))
+        size++;
+    return mg_text_among((mg_text){line.start, size}, " vertex node id name source ");
+}
+
+static bool read_vertices(mg_file *file, const mg_graph *graph, bool weighted, mg_vertex_list *list)
+{
+    mg_load *load = file->load;
+    mg_decimals decimals = {0};
+    const uint64_t before = list->count;
+    for (mg_text line; mg_lines_next(&file->lines, &line);) {
+        const uint64_t number = file->lines.number;
+        uint64_t vertex;
+        mg_text second;
+        line = mg_trim(line);
+        if (line.size == 0 || !find_vertex(graph, line, &vertex, &second)) {
+            /* Among names, "#ai" is more likely a misspelt vertex than a comment. */
+            const bool comment =
+                mg_is_remark(line) && (!graph->names || line.size < 2 || line.start[1] == ' ');
+            if (comment || (list->count == before && is_header(line)))
+                continue;
+            return MG_REFUSE(load, number, "the graph has no vertex '%.*s'", MG_SHOW(line));
+        }
+        mg_number weight = {.real = 1};
+        if (weighted && second.size > 0 &&
+            !mg_read_weight(load, number, &decimals, second, &weight))
+            return false;
+        if (weight.real < 0 || isinf(weight.real))
+            return MG_REFUSE(load, number, "the weight '%.*s' is negative or infinite",
+                             MG_SHOW(second));
+        if (!mg_vertex_list_add(list, vertex, weight.real))
+            return MG_OUT_OF_MEMORY(load);
+    }
+    return !load->failed && mg_settle_decimals(load, &decimals, false) &&
+           (list->count > before || MG_REFUSE(load, 0, "the file lists no vertex"));
+}
+
+bool mg_vertex_list_read(mg_vertex_list *list, const mg_graph *graph, const char *path,
+                         bool weighted, mg_graph_error *error)
+{
+    const bool piped = strcmp(path, "-") == 0;
+    mg_load load;
+    mg_load_begin(&load, piped ? "standard input" : path, NULL, error);
+    mg_file file;
+    const bool done =
+        mg_file_open(&file, &load, piped) && read_vertices(&file, graph, weighted, list);
+    mg_file_close(&file);
+    return done;
+}
