@@ -24,7 +24,12 @@ set_property(TARGET megagrb_graph megagrb_shim PROPERTY INSTALL_RPATH_USE_LINK_P
 install(TARGETS megagrb megagrb_shim megagrb_cli)
 install(TARGETS megagrb_graph RUNTIME DESTINATION ${CMAKE_INSTALL_LIBDIR}/megagrb)
 install(DIRECTORY include/ TYPE INCLUDE)
-install(DIRECTORY docs/ TYPE DOC FILES_MATCHING PATTERN *.md)
+
+# The manual keeps the source tree's layout, so that its relative links hold.
+install(FILES README.md LICENSE TYPE DOC)
+install(DIRECTORY docs TYPE DOC FILES_MATCHING PATTERN *.md)
+install(DIRECTORY datasets examples include TYPE DOC PATTERN CMakeLists.txt EXCLUDE
+  PATTERN __pycache__ EXCLUDE)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 configure_file(docs/megagrb.1.in megagrb.1 @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/megagrb.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
