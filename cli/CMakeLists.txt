@@ -17,7 +17,9 @@ else()
   set_target_properties(megagrb_graph PROPERTIES
     OUTPUT_NAME megagrb-graph RUNTIME_OUTPUT_DIRECTORY ${MEGAGRB_BACKEND_DIRECTORY})
 endif()
-target_sources(${graph_commands} PRIVATE graph_main.c algorithms.c demo.c input.c listing.c plan.c)
+target_sources(${graph_commands} PRIVATE graph_main.c demo.c input.c plan.c
+  algorithms/betweenness.c algorithms/fields.c algorithms/listing.c algorithms/output.c
+  algorithms/pagerank.c algorithms/paths.c algorithms/query.c algorithms/structure.c)
 target_link_libraries(${graph_commands} PRIVATE
   mg_bench mg_command mg_graph_matrix mg_reference megagrb_tool graphblas m)
 

@@ -1,9 +1,13 @@
 #include "commands.h"
 
 #include <errno.h>
+#include <libgen.h>
+#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 int mg_complain(int status, const char *format, ...)
 {
@@ -15,6 +19,18 @@ int mg_complain(int status, const char *format, ...)
     fflush(stdout); /* keeps the order where both streams go to one place */
     fprintf(stderr, "megagrb: %s\n", text);
     return status;
+}
+
+int mg_write_obstacle(const char *path)
+{
+    struct stat facts;
+    char copy[PATH_MAX];
+    if (stat(path, &facts) == 0)
+        return S_ISDIR(facts.st_mode) ? EISDIR : access(path, W_OK) == 0 ? 0 : errno;
+    if (errno != ENOENT)
+        return errno;
+    snprintf(copy, sizeof copy, "%s", path);
+    return access(dirname(copy), W_OK) == 0 ? 0 : errno;
 }
 
 int mg_finish_output(int status)

@@ -23,6 +23,19 @@ enum {
 /* Prints "megagrb: ..." as one line on stderr, and returns `status`. */
 __attribute__((format(printf, 2, 3))) int mg_complain(int status, const char *format, ...);
 
+#define mg_warning(...) mg_complain(MG_EXIT_OK, "warning: " __VA_ARGS__)
+
+/* Complains, and returns the status of a failure. */
+static inline int mg_out_of_memory(void)
+{
+    mg_complain(MG_EXIT_FAILURE, "out of memory");
+    return MG_EXIT_FAILURE;
+}
+
+/* Why no file could be written at this path, as an errno, or 0. Results are written last, so a bad
+ * path is better found before the work. */
+int mg_write_obstacle(const char *path);
+
 /* Flushes standard output. Returns `status`, or a failure if any output was lost. */
 int mg_finish_output(int status);
 

@@ -3,18 +3,15 @@
 #include <errno.h>
 #include <getopt.h>
 #include <inttypes.h>
-#include <libgen.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "commands.h"
 #include "tool/tool.h"
 
-enum { MAX_FLAGS = 64, FIRST_FLAG_CODE = 256 };
+enum { MAX_FLAGS = 64, FIRST_FLAG_CODE = 256, HELP_COLUMN = 27 };
 enum { MODE, CPU, TOPOLOGY, MEMORY, BACKEND, VERIFY, REPORT, COMMON_COUNT };
 
 static const char *given[COMMON_COUNT];
@@ -38,6 +35,7 @@ typedef struct {
     const mg_flag *flags[MAX_FLAGS];
     struct option options[MAX_FLAGS + 2];
     int count;
+    bool seen[MAX_FLAGS];
 } flag_table;
 
 static bool spells(const char *text, size_t length, const char *name)
@@ -56,8 +54,12 @@ bool mg_common_flag_given(const char *name)
 static void print_flags(const mg_flag *list)
 {
     for (; list && list->name; list++) {
-        int width = printf("  --%s %s", list->name, list->placeholder ? list->placeholder : "");
-        printf("%*s%s\n", width < 23 ? 24 - width : 1, "", list->help);
+        int column = printf("  --%s %s", list->name, list->placeholder ? list->placeholder : "");
+        for (const char *line = list->help; line; column = 0) {
+            const int length = (int)strcspn(line, "\n");
+            printf("%*s%.*s\n", column < HELP_COLUMN ? HELP_COLUMN - column : 1, "", length, line);
+            line = line[length] ? line + length + 1 : NULL;
+        }
     }
 }
 
@@ -94,7 +96,7 @@ static void add_flags(flag_table *table, const mg_flag *list)
 }
 
 /* Stores the flag that getopt_long has just read from `argument` and returned as `code`. */
-static int take_flag(const flag_table *table, int code, const char *argument, const char *command)
+static int take_flag(flag_table *table, int code, const char *argument, const char *command)
 {
     const int index = (code >= FIRST_FLAG_CODE ? code : optopt) - FIRST_FLAG_CODE;
     const mg_flag *flag = index >= 0 ? table->flags[index] : NULL;
@@ -106,23 +108,21 @@ static int take_flag(const flag_table *table, int code, const char *argument, co
     const char *value = code == ':' ? "" : optarg ? optarg : "1";
     if (!*value || (!strchr(argument, '=') && strncmp(value, "--", 2) == 0))
         return misuse(command, "missing value for", argument);
+    if (table->seen[index] && strcmp(*flag->value, value) != 0)
+        mg_warning("--%s is given more than once, so '%s' has no effect", flag->name, *flag->value);
+    table->seen[index] = true;
     *flag->value = value;
     return MG_EXIT_OK;
 }
 
-/* The report is written last, so a bad path is better found before the work. Returns an errno. */
-static int report_obstacle(const char *path)
+/* Flags that only a device has a use for. */
+static void warn_if_mode_is_off(void)
 {
-    struct stat facts;
-    char copy[PATH_MAX];
-    if (strcmp(path, "-") == 0)
-        return 0;
-    if (stat(path, &facts) == 0)
-        return S_ISDIR(facts.st_mode) ? EISDIR : access(path, W_OK) == 0 ? 0 : errno;
-    if (errno != ENOENT)
-        return errno;
-    snprintf(copy, sizeof copy, "%s", path);
-    return access(dirname(copy), W_OK) == 0 ? 0 : errno;
+    if (!given[MODE] || strcmp(given[MODE], "off") != 0)
+        return;
+    for (int i = TOPOLOGY; i <= BACKEND; i++)
+        if (given[i])
+            mg_warning("--%s has no effect with --mode off", common[i].name);
 }
 
 static int apply_common(void)
@@ -130,15 +130,16 @@ static int apply_common(void)
     for (int i = 0; i < COMMON_COUNT; i++) {
         if (!given[i])
             continue;
-        int obstacle = i == REPORT ? report_obstacle(given[i]) : 0;
+        int obstacle = i == REPORT && strcmp(given[i], "-") != 0 ? mg_write_obstacle(given[i]) : 0;
         if (obstacle)
             return mg_complain(MG_EXIT_USAGE, "cannot write the report to %s: %s", given[i],
                                strerror(obstacle));
         if (MGrB_set_option(common[i].name, given[i]) != GrB_SUCCESS)
             return mg_complain(MG_EXIT_USAGE, "%s", MGrB_last_error());
         if (setenv(variables[i], given[i], 1) != 0)
-            return mg_complain(MG_EXIT_FAILURE, "out of memory");
+            return mg_out_of_memory();
     }
+    warn_if_mode_is_off();
     return MG_EXIT_OK;
 }
 

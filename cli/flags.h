@@ -13,8 +13,8 @@
 typedef struct {
     const char *name;        /* without the dashes */
     const char *placeholder; /* names the value in --help; NULL for a switch */
-    const char *help;
-    const char **value; /* receives the value, or "1" for a switch; untouched if absent */
+    const char *help;        /* may have several lines */
+    const char **value;      /* receives the value, or "1" for a switch; untouched if absent */
 } mg_flag;
 
 enum { MG_FLAG_LISTS = 3 };

@@ -3,14 +3,20 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "commands.h"
 #include "graph_matrix.h"
+#include "load.h"
 
 static struct {
-    const char *undirected, *header, *no_header, *columns, *decimal, *names;
+    const char *undirected, *header, *no_header, *columns, *decimal, *names, *format, *member,
+        *bipartite, *quiet;
 } given;
 
 const mg_flag mg_input_flags[] = {
+    {"input-format", "NAME",
+     "where the contents cannot tell: edges, adjlist, matrix, edge-index,\nmtx, dimacs, konect, "
+     "metis, pajek, sif or tntp",
+     &given.format},
+    {"member", "NAME", "the file to read from an archive that holds several", &given.member},
     {"undirected", NULL, "add the reverse of every edge", &given.undirected},
     {"header", NULL, "an edge list's first row names its columns", &given.header},
     {"no-header", NULL, "an edge list's first row is an edge", &given.no_header},
@@ -18,56 +24,125 @@ const mg_flag mg_input_flags[] = {
      &given.columns},
     {"decimal", "MARK", "the decimal mark in weights: . or ,", &given.decimal},
     {"names", NULL, "ids are text, even where they look like numbers", &given.names},
+    {"bipartite", NULL, "sources and targets are different vertices, even with the same id",
+     &given.bipartite},
+    {"quiet", NULL, "print no summary of what was read, and no progress", &given.quiet},
     {0}};
 
-/* Remembered here because the matrix takes the graph's offsets. */
-static GrB_Index default_source;
+bool mg_input_is_quiet(void)
+{
+    return given.quiet != NULL;
+}
 
-static int load(mg_input *input, bool weights)
+static int read_flags(mg_graph_options *options)
 {
     if (given.header && given.no_header)
         return mg_complain(MG_EXIT_USAGE, "--header and --no-header contradict each other");
     if (given.decimal && strcmp(given.decimal, ".") != 0 && strcmp(given.decimal, ",") != 0)
         return mg_complain(MG_EXIT_USAGE, "bad --decimal '%s': expected . or ,", given.decimal);
-    mg_graph_error error;
-    mg_graph_options options = {.undirected = given.undirected,
-                                .weights = weights,
-                                .progress = stderr,
-                                .header = given.header      ? MG_HEADER_YES
-                                          : given.no_header ? MG_HEADER_NO
-                                                            : MG_HEADER_DETECT,
-                                .columns = given.columns,
-                                .names = given.names};
+    if (given.format && !mg_graph_is_format(given.format))
+        return mg_complain(MG_EXIT_USAGE, "bad --input-format '%s': expected " MG_GRAPH_FORMATS,
+                           given.format);
+    *options = (mg_graph_options){.undirected = given.undirected,
+                                  .progress = given.quiet ? NULL : stderr,
+                                  .header = given.header      ? MG_HEADER_YES
+                                            : given.no_header ? MG_HEADER_NO
+                                                              : MG_HEADER_DETECT,
+                                  .columns = given.columns,
+                                  .names = given.names,
+                                  .format = given.format,
+                                  .member = given.member,
+                                  .bipartite = given.bipartite};
     if (given.decimal)
-        options.decimal = *given.decimal;
-    if (!mg_graph_load(&input->graph, input->name, &options, &error))
+        options->decimal = *given.decimal;
+    return MG_EXIT_OK;
+}
+
+static const char *plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+/* "read roads.csv (edge list): 5 vertices, 4 directed edges; columns 'from' and 'to'; ..." */
+static void summarise(const mg_input *input)
+{
+    const mg_graph *graph = &input->graph;
+    const mg_graph_summary *read = &input->summary;
+    const bool has_weights = graph->int_weights || graph->real_weights;
+    char line[2048] = "";
+    mg_add_text(line, sizeof line, "%s %.600s", read->generated ? "generated" : "read",
+                strcmp(input->name, "-") == 0 ? "standard input" : input->name);
+    if (!read->generated)
+        mg_add_text(line, sizeof line, " (%s%s%s)", read->member, *read->member ? ", " : "",
+                    read->format);
+    mg_add_text(line, sizeof line, ": %" PRIu64 " %s, %" PRIu64 " %s edge%s", graph->n,
+                graph->n == 1 ? "vertex" : "vertices", read->edges,
+                read->undirected ? "undirected" : "directed", plural(read->edges));
+    if (read->mixed)
+        mg_add_text(line, sizeof line, ", counting each undirected one as two");
+    if (input->weights != MG_NO_WEIGHTS)
+        mg_add_text(line, sizeof line, has_weights ? " with weights" : " without weights");
+    if (has_weights && *read->weights)
+        mg_add_text(line, sizeof line, " from %s", read->weights);
+    if (*read->columns)
+        mg_add_text(line, sizeof line, "; %s", read->columns);
+    if (!read->generated)
+        mg_add_text(line, sizeof line,
+                    "; %" PRIu64 " row%s dropped, %" PRIu64 " repeated edge%s merged%s",
+                    read->dropped, plural(read->dropped), read->merged, plural(read->merged),
+                    !read->merged || !has_weights  ? ""
+                    : input->weights == MG_LENGTHS ? " (the least weight is kept)"
+                                                   : " (the weights are added)");
+    mg_make_printable(line);
+    mg_input_note("%s", line);
+    for (int i = 0; i < read->warning_count; i++)
+        mg_warning("%s", read->warnings[i]);
+}
+
+int mg_input_load(mg_input *input, const char *name, mg_input_weights weights)
+{
+    *input = (mg_input){.name = name, .weights = weights};
+    const GrB_Info info = GrB_init(GrB_NONBLOCKING);
+    if (info != GrB_SUCCESS)
+        return mg_complain(MG_EXIT_FAILURE, "cannot initialise GraphBLAS: error %d", info);
+    mg_graph_options options = {0};
+    const int status = read_flags(&options);
+    if (status != MG_EXIT_OK)
+        return status;
+    options.weights = weights != MG_NO_WEIGHTS;
+    options.strengths = weights == MG_STRENGTHS;
+    options.summary = &input->summary;
+    mg_graph_error error;
+    if (!mg_graph_load(&input->graph, name, &options, &error))
         return mg_complain(MG_EXIT_FAILURE, "%s", error.text);
-    while (input->graph.entries && input->graph.offsets[default_source + 1] == 0)
-        default_source++;
+    summarise(input);
+    while (input->graph.entries && input->graph.offsets[input->default_source + 1] == 0)
+        input->default_source++;
+    return MG_EXIT_OK;
+}
+
+int mg_input_make_matrix(mg_input *input, bool keep_arrays)
+{
+    mg_graph *graph = &input->graph;
+    GrB_Type weights = input->weights == MG_NO_WEIGHTS ? NULL
+                       : graph->real_weights           ? GrB_FP64
+                                                       : GrB_INT64;
+    input->type = weights ? weights : GrB_BOOL;
+    input->flags = graph->symmetric ? MGrB_SYMMETRIC : 0;
+    const GrB_Info info = keep_arrays ? mg_graph_matrix(&input->A, graph, weights)
+                                      : mg_graph_into_matrix(&input->A, graph, weights);
+    if (info == GrB_OUT_OF_MEMORY)
+        return mg_complain(MG_EXIT_FAILURE, "%s: out of memory", input->name);
+    if (info != GrB_SUCCESS)
+        return mg_complain(MG_EXIT_FAILURE, "%s: GraphBLAS gave error %d", input->name, info);
     return MG_EXIT_OK;
 }
 
 int mg_input_open(mg_input *input, const char *name, mg_input_form form)
 {
-    *input = (mg_input){.name = name};
-    GrB_Info info = GrB_init(GrB_NONBLOCKING);
-    if (info != GrB_SUCCESS)
-        return mg_complain(MG_EXIT_FAILURE, "cannot initialise GraphBLAS: error %d", info);
-    int status = load(input, form == MG_INPUT_WEIGHTS);
-    if (status != MG_EXIT_OK)
-        return status;
-
-    mg_graph *graph = &input->graph;
-    GrB_Type weights = form != MG_INPUT_WEIGHTS ? NULL : graph->real_weights ? GrB_FP64 : GrB_INT64;
-    input->type = weights ? weights : GrB_BOOL;
-    input->flags = graph->symmetric ? MGrB_SYMMETRIC : 0;
-    info = form == MG_INPUT_COPY ? mg_graph_matrix(&input->A, graph, weights)
-                                 : mg_graph_into_matrix(&input->A, graph, weights);
-    if (info == GrB_OUT_OF_MEMORY)
-        return mg_complain(MG_EXIT_FAILURE, "%s: out of memory", name);
-    if (info != GrB_SUCCESS)
-        return mg_complain(MG_EXIT_FAILURE, "%s: GraphBLAS gave error %d", name, info);
-    return MG_EXIT_OK;
+    const int status =
+        mg_input_load(input, name, form == MG_INPUT_WEIGHTS ? MG_LENGTHS : MG_NO_WEIGHTS);
+    return status ? status : mg_input_make_matrix(input, form == MG_INPUT_COPY);
 }
 
 int mg_input_close(mg_input *input, int status)
@@ -85,7 +160,7 @@ int mg_input_vertex(GrB_Index *vertex, const mg_input *input, const char *id)
 {
     const mg_graph *graph = &input->graph;
     char first[MG_GRAPH_ID_SIZE], last[MG_GRAPH_ID_SIZE];
-    *vertex = default_source;
+    *vertex = input->default_source;
     if (graph->n == 0)
         return mg_complain(MG_EXIT_FAILURE, "%s has no vertices", input->name);
     if (!id || mg_graph_find(graph, id, vertex))

@@ -4,32 +4,55 @@
 
 #include <megagrb.h>
 
+#include "commands.h"
 #include "flags.h"
 #include "graph.h"
 
 #define MG_INPUT_HELP                                                                              \
-    "GRAPH is a file, - for standard input, demo, or a generator such as kron:20.\n"
+    "GRAPH is a file or an archive, - for standard input, demo, or a generator such as kron:20.\n"
 
 /* The flags that say how to read a graph; list them in the command's syntax. */
 extern const mg_flag mg_input_flags[];
 
 typedef enum {
+    MG_NO_WEIGHTS,
+    MG_LENGTHS,  /* a repeated edge keeps its least weight */
+    MG_STRENGTHS /* the weights of a repeated edge add up */
+} mg_input_weights;
+
+typedef enum {
     MG_INPUT_PATTERN, /* the matrix takes the graph's arrays */
-    MG_INPUT_WEIGHTS, /* the same, with INT64 or FP64 weights */
+    MG_INPUT_WEIGHTS, /* the same, with lengths */
     MG_INPUT_COPY     /* the pattern, and the graph keeps its arrays */
 } mg_input_form;
 
 typedef struct {
     const char *name;
     mg_graph graph;
+    mg_graph_summary summary;
+    mg_input_weights weights;
+    GrB_Index default_source; /* the first vertex with an outgoing edge */
     GrB_Matrix A;
-    GrB_Type type; /* of A */
+    GrB_Type type; /* of A: BOOL without weights, and otherwise INT64 or FP64 */
     int flags;     /* MGrB_SYMMETRIC or 0 */
 } mg_input;
 
-/* Initialises GraphBLAS and loads the graph; once in a process. Returns an exit status, and has
- * complained unless that is 0. mg_input_close is needed either way. */
+/* Initialises GraphBLAS, loads the graph and says on stderr what it read; once in a process.
+ * Returns an exit status, and has complained unless that is 0. mg_input_close is needed either way.
+ */
+int mg_input_load(mg_input *input, const char *name, mg_input_weights weights);
+
+/* Makes input->A, which takes the graph's offsets, columns and weights unless `keep_arrays`. */
+int mg_input_make_matrix(mg_input *input, bool keep_arrays);
+
+/* Both of those. */
 int mg_input_open(mg_input *input, const char *name, mg_input_form form);
+
+/* Whether --quiet was given. */
+bool mg_input_is_quiet(void);
+
+/* Prints a line on stderr, unless it was. */
+#define mg_input_note(...) ((void)(mg_input_is_quiet() || mg_complain(0, __VA_ARGS__)))
 
 /* Frees the input. Returns `status`, or a failure if --verify has seen a disagreement. */
 int mg_input_close(mg_input *input, int status);

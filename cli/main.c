@@ -15,7 +15,7 @@ static int run_graph_program(int argc, char **argv)
     char path[PATH_MAX];
     if (!mg_prefix_file(path, MG_GRAPH_PROGRAM))
         return MG_EXIT_FAILURE;
-    argv[-1] = path; /* the slot of our own name */
+    argv[-1] = path; /* over our own name */
     execv(path, argv - 1);
     return mg_complain(MG_EXIT_FAILURE, "cannot run %s: %s", path, strerror(errno));
 }
@@ -48,14 +48,15 @@ static void print_help(FILE *out)
         fprintf(out, "  %-13s%s\n", each->name, each->summary);
     fputs("\nExamples:\n"
           "  megagrb run --report - -- python analysis.py\n"
-          "  megagrb bfs roads.mtx --source 1\n\n"
+          "  megagrb pagerank payments.csv --top 10\n"
+          "  megagrb sssp roads.mtx --source 1 --target 9\n\n"
           "'megagrb COMMAND --help' lists a command's flags; 'megagrb --version' gives the "
           "version.\n",
           out);
 }
 
-/* The place of the command's name, which flags and their values may precede; or argc. */
-static int command_place(int argc, char **argv)
+/* The index of the command's name, which flags and their values may precede; or argc. */
+static int command_index(int argc, char **argv)
 {
     for (int at = 1; at < argc && strcmp(argv[at], "--") != 0; at++) {
         const char *before = argv[at - 1];
@@ -79,7 +80,7 @@ static int dispatch(int argc, char **argv)
     }
     if (strcmp(argv[1], "help") == 0)
         argv[1] = help_flag;
-    const int at = command_place(argc, argv);
+    const int at = command_index(argc, argv);
     if (at == argc && (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0)) {
         print_help(stdout);
         return MG_EXIT_OK;

@@ -63,6 +63,9 @@ int mg_plan_main(int argc, char **argv)
             "bad --algorithm '%s': expected bfs, sssp, pagerank, cc, betweenness or triangles",
             algorithm);
 
+    if (mg_common_flag_given("verify"))
+        mg_warning("--verify has no effect: plan does not run the algorithm");
+
     mg_input input;
     status = mg_input_open(&input, argv[1],
                            strcmp(algorithm, "sssp") == 0 ? MG_INPUT_WEIGHTS : MG_INPUT_PATTERN);

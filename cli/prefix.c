@@ -28,7 +28,7 @@ bool mg_prefix_file(char path[PATH_MAX], const char *name)
     if (!mg_prefix_library(path))
         return false;
     char *slash = strrchr(path, '/');
-    const int room = PATH_MAX - (int)(slash - path);
-    return snprintf(slash, (size_t)room, "/megagrb/%s", name) < room ||
+    const int left = PATH_MAX - (int)(slash - path);
+    return snprintf(slash, (size_t)left, "/megagrb/%s", name) < left ||
            mg_complain(false, "the path of libmegagrb is too long");
 }

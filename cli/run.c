@@ -22,11 +22,11 @@ typedef struct {
 static void make_scratch(scratch *files)
 {
     /* Memory before a disk, whose journal can hold up a start by milliseconds. */
-    const char *const places[] = {getenv("TMPDIR"), "/dev/shm", "/tmp"};
-    for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
-        if (!places[i] || places[i][0] != '/' || strpbrk(places[i], UNSAFE))
+    const char *const parents[] = {getenv("TMPDIR"), "/dev/shm", "/tmp"};
+    for (size_t i = 0; i < sizeof parents / sizeof *parents; i++) {
+        if (!parents[i] || parents[i][0] != '/' || strpbrk(parents[i], UNSAFE))
             continue;
-        snprintf(files->folder, sizeof files->folder, "%s/megagrb-XXXXXX", places[i]);
+        snprintf(files->folder, sizeof files->folder, "%s/megagrb-XXXXXX", parents[i]);
         if (!mkdtemp(files->folder))
             continue;
         snprintf(files->counter_file, sizeof files->counter_file, "%s/counter_file", files->folder);
@@ -74,7 +74,7 @@ static bool add_to_list(const char *variable, const char *entry, bool first)
 }
 
 /* A sanitized libmegagrb needs its runtime loaded before every other library. A plain one replaces
- * nothing in libc, so a sanitized program has no cause to refuse it the first place. */
+ * nothing in libc, so a sanitized program has no cause to insist on coming first. */
 static bool allow_for_sanitizers(void)
 {
     char runtime[PATH_MAX];

@@ -155,10 +155,17 @@ void mg_counters_forked(void)
             short_calls[row][function] = 0;
 }
 
-__attribute__((destructor)) static void report_at_exit(void)
+bool mg_counters_report(bool even_under_run)
 {
     const mg_counters *counters = mg_own_counters();
-    if (owes_report && *mg_options.report && !mg_report_write(counters, mg_options.report))
+    const bool wanted = (owes_report || even_under_run) && *mg_options.report;
+    owes_report = false;
+    return !wanted || mg_report_write(counters, mg_options.report);
+}
+
+__attribute__((destructor)) static void report_at_exit(void)
+{
+    if (!mg_counters_report(false))
         mg_warn("cannot write the report to %s: %s", mg_options.report, strerror(errno));
 }
 

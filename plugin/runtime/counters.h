@@ -119,4 +119,7 @@ void mg_counters_begin(void);
  * report. */
 void mg_counters_forked(void);
 
+/* Writes the report that is due at exit, once. On failure errno has the cause. */
+bool mg_counters_report(bool even_under_run);
+
 #endif

@@ -1,8 +1,11 @@
-/* The report of a process that is still running, for the Python package. */
+/* The report of a process that is still running, for the Python package and the command. */
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "ops/queue.h"
+#include "runtime/messages.h"
+#include "runtime/options.h"
 #include "runtime/report.h"
 #include "runtime/threads.h"
 #include "tool/tool.h"
@@ -25,6 +28,14 @@ char *mg_tool_live_report(void)
         return text;
     free(text);
     return NULL;
+}
+
+GrB_Info mg_tool_write_report(bool even_under_run)
+{
+    if (mg_counters_report(even_under_run))
+        return GrB_SUCCESS;
+    return mg_fail(GrB_INVALID_VALUE, "cannot write the report to %s: %s", mg_options.report,
+                   strerror(errno));
 }
 
 const char *mg_tool_reason_words(const char *key)

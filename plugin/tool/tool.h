@@ -58,6 +58,10 @@ GrB_Info mg_tool_attach(void);
  * caller frees it. */
 char *mg_tool_live_report(void);
 
+/* Writes the report that this process would write at exit, so that a failure can be returned. If
+ * `even_under_run`, it does so where `megagrb run` would otherwise report for it. */
+GrB_Info mg_tool_write_report(bool even_under_run);
+
 /* The plain words for a reason's key in the report, or "". */
 const char *mg_tool_reason_words(const char *key);
 

@@ -22,6 +22,16 @@ function(mg_add_command_test name file)
     PYTHONPATH=${CMAKE_CURRENT_FUNCTION_LIST_DIR} MGTEST_BUILD=${PROJECT_BINARY_DIR})
 endfunction()
 
-foreach(topic arguments graphs reading run doctor)
+foreach(topic answers archives arguments graphs output reading run doctor)
   mg_add_command_test(cli_${topic} test_${topic}.py)
 endforeach()
+
+# These need no sanitized run: the first only installs, and the others repeat on a larger scale
+# what is tested above, against NetworkX, pandas, NumPy and SciPy.
+if(NOT MEGAGRB_SANITIZE)
+  if(MEGAGRB_PYTHON)
+    set(MEGAGRB_TEST_PYTHON ${MEGAGRB_PYTHON})
+    mg_add_command_test(cli_networkx test_networkx.py)
+    mg_add_command_test(cli_writers test_writers.py)
+  endif()
+endif()

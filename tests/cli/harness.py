@@ -2,8 +2,10 @@
 
 # ruff: noqa: PT009 (unittest, so that the tests need no pytest)
 
+import contextlib
 import json
 import os
+import pty
 import re
 import subprocess
 import tempfile
@@ -18,6 +20,7 @@ BY_HANDLE = BUILD / "tests/bin/cli_by_handle"
 CLIENT_OUTPUT = "3 8\n"
 CLIENT_PRODUCTS = 3
 DETOUR = SOURCE / "datasets/detour.mtx"
+DATA = Path(os.environ.get("MGTEST_DATA", "/nonexistent"))
 ON_DEVICE = ("--mode", "always", "--backend", "sim")
 
 
@@ -33,6 +36,25 @@ SANITIZED = bool(setting("MEGAGRB_SANITIZE"))
 def rows(text):
     """The fields of each line that is not a header."""
     return [line.split("\t") for line in text.splitlines() if not line.startswith("#")]
+
+
+def without_summary(stderr):
+    """What follows the line that says what was read."""
+    return re.sub(r"\Amegagrb: (read|generated) .*\n", "", stderr)
+
+
+@contextlib.contextmanager
+def terminal(shown):
+    """Gives a terminal for a program's stderr, and then adds what it showed to the bytearray."""
+    screen, stream = pty.openpty()
+    try:
+        yield stream
+    finally:
+        os.close(stream)
+        with contextlib.suppress(OSError):  # how a terminal ends
+            while more := os.read(screen, 4096):
+                shown += more
+        os.close(screen)
 
 
 def calls(report, function):
@@ -51,11 +73,11 @@ class Case(unittest.TestCase):
         self.env.update(CUDA_VISIBLE_DEVICES="", OMP_NUM_THREADS="1", LC_ALL="C")
 
     def call(self, *command, status=0, env=None, **options):
-        options = {"stdout": subprocess.PIPE, "cwd": self.folder, "timeout": 120, **options}
+        streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        options = {**streams, "cwd": self.folder, "timeout": 120, **options}
         done = subprocess.run(
             [str(word) for word in command],
             env={**self.env, **(env or {})},
-            stderr=subprocess.PIPE,
             text=True,
             check=False,
             **options,
@@ -67,11 +89,12 @@ class Case(unittest.TestCase):
         return self.call(MEGAGRB, *arguments, **options)
 
     def refuses(self, words, *arguments, status=2, **options):
-        """One line on stderr with these words, and nothing on stdout."""
+        """One line on stderr with these words, beside any summary, and nothing on stdout."""
         done = self.megagrb(*arguments, status=status, **options)
-        self.assertRegex(done.stderr, r"\Amegagrb: .*\n\Z")
-        self.assertIn(words, done.stderr)
+        self.assertRegex(without_summary(done.stderr), r"\Amegagrb: .*\n\Z")
+        self.assertIn(words, without_summary(done.stderr))
         self.assertFalse(done.stdout)
+        return done
 
     def write(self, name, text, mode=0o644):
         path = self.folder / name

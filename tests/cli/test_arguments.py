@@ -76,6 +76,16 @@ class Flags(Case):
             ("bad --damping '1.5'", "pagerank demo --damping 1.5"),
             ("bad --max-iterations '1e3'", "pagerank demo --max-iterations 1e3"),
             ("bad --decimal", "bfs demo --decimal ;"),
+            ("bad --input-format 'gml': expected edges", "bfs demo --input-format gml"),
+            ("bad --format 'xml'", "bfs demo --format xml"),
+            ("bad --top '0'", "pagerank demo --top 0"),
+            ("unknown flag '--top'", "triangles demo --top 3"),
+            ("--top does not go with --target", "sssp demo --top 3 --target Market"),
+            ("--source does not go with --sources", "bfs demo --source a --sources b"),
+            ("--sample does not go with --sources", "betweenness demo --sample 3 --sources all"),
+            ("--seed has no effect without --sample", "betweenness demo --seed 3"),
+            ("bad weight in 'Market=-1'", "pagerank demo --personalize Market=-1"),
+            ("cannot write the output to no/out", "bfs demo --output no/out"),
             ("contradict", "bfs demo --header --no-header"),
             ("expected one of h100", "plan demo --device abacus"),
             ("bad --algorithm 'dfs'", "plan demo --algorithm dfs"),
@@ -83,6 +93,18 @@ class Flags(Case):
         ]:
             with self.subTest(line):
                 self.refuses(words, *line.split())
+
+    def test_a_flag_without_effect_gets_a_warning(self):
+        for words, line in [
+            ("--columns has no effect", "bfs road:2 --columns 1,2"),
+            ("--weighted has no effect", "pagerank demo --weighted --columns 1,2"),
+            ("--topology has no effect", "bfs demo --topology dense --mode off"),
+            ("--verify has no effect", "plan demo --verify"),
+            ("so '1' has no effect", "bfs road:2 --source 1 --source 2"),
+        ]:
+            with self.subTest(line):
+                done = self.megagrb(*line.split(), "--quiet")
+                self.assertRegex(done.stderr, rf"\Amegagrb: warning: .*{words}.*\n\Z")
 
 
 class Failures(Case):
@@ -99,6 +121,11 @@ class Failures(Case):
         with Path("/dev/full").open("w") as full:
             for line in ["--help", "bfs demo", "pagerank road:14", "plan demo"]:
                 self.refuses("cannot write the output", *line.split(), status=1, stdout=full)
+
+    def test_a_report_that_cannot_be_written(self):
+        for flags, env in [(["--report=/dev/full"], {}), ([], {"MEGAGRB_REPORT": "no/r.json"})]:
+            done = self.megagrb("bfs", "demo", *flags, env=env, status=1)
+            self.assertEqual(done.stderr.count("cannot write the report"), 1)
 
     def test_a_misspelt_variable_gets_one_warning(self):
         done = self.megagrb("bfs", "demo", "--mode", "off", env={"MEGAGRB_MOOD": "x"})

@@ -3,25 +3,23 @@
 # ruff: noqa: PT009 (unittest, so that the tests need no pytest)
 
 import gzip
-import os
 import struct
 import unittest
 from pathlib import Path
 
-from harness import DETOUR, ON_DEVICE, SOURCE, Case, rows
+from harness import DATA, DETOUR, ON_DEVICE, SOURCE, Case, rows
 
 TRIANGLES = SOURCE / "datasets/triangles.txt"
-DATA = Path(os.environ.get("MGTEST_DATA", "/nonexistent"))
 
 
 class OnCpu(Case):
     flags = ("--mode", "off")
-    place = "cpu"
+    executor = "cpu"
 
     def table(self, *arguments, **options):
         done = self.megagrb(*arguments, *self.flags, "--report", "report.json", **options)
         ours = [v for k, v in self.report()["calls"].items() if k.startswith("MGrB_")]
-        self.assertEqual([figures[self.place] for figures in ours], [1])
+        self.assertEqual([figures[self.executor] for figures in ours], [1])
         return rows(done.stdout)
 
     def expect(self, expected, *arguments, **options):
@@ -90,7 +88,7 @@ class OnCpu(Case):
 
 class OnDevice(OnCpu):
     flags = ON_DEVICE
-    place = "device"
+    executor = "device"
 
 
 class Limits(Case):

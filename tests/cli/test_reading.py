@@ -1,15 +1,12 @@
-"""Reading that needs a process or a folder: progress on a terminal, and companion files."""
+"""Reading that needs a process or a folder: the summary, progress, and companion files."""
 
 # ruff: noqa: PT009 (unittest, so that the tests need no pytest)
 
-import contextlib
-import os
-import pty
 import subprocess
 import time
 import unittest
 
-from harness import MEGAGRB, Case, rows
+from harness import MEGAGRB, Case, rows, terminal, without_summary
 
 
 class Reading(Case):
@@ -30,19 +27,30 @@ class Reading(Case):
         return error
 
     def test_a_long_load_shows_progress_on_a_terminal_and_clears_it(self):
-        screen, terminal = pty.openpty()
-        self.addCleanup(os.close, screen)
-        self.read_slowly(terminal)
-        os.close(terminal)
-        shown = b""
-        with contextlib.suppress(OSError):  # how a terminal ends
-            while more := os.read(screen, 4096):
-                shown += more
+        shown = bytearray()
+        with terminal(shown) as stream:
+            self.read_slowly(stream)
         self.assertIn(b"reading: ", shown)
-        self.assertTrue(shown.endswith(b"\r\033[K"), shown)
+        self.assertIn(b"\r\033[Kmegagrb: read ", shown)
 
     def test_no_progress_goes_to_a_pipe(self):
-        self.assertEqual(self.read_slowly(subprocess.PIPE), b"")
+        self.assertEqual(without_summary(self.read_slowly(subprocess.PIPE).decode()), "")
+
+    def test_the_summary_says_what_was_read(self):
+        rows = ["2021-01-01,a,b,5", "2021-01-02,a,b,3", "# a gap", "2021-01-03,b,c,1"]
+        self.write("pay.csv", "\n".join(["Payments", "day,payer,payee,amount", *rows]))
+        self.assertEqual(
+            self.megagrb("sssp", "pay.csv").stderr,
+            "megagrb: read pay.csv (edge list): 3 vertices, 2 directed edges with weights from "
+            "'amount'; columns 'payer' and 'payee' of 4; 2 rows dropped, 1 repeated edge merged "
+            "(the least weight is kept)\n",
+        )
+        self.assertEqual(
+            self.megagrb("cc", "-", "--undirected", input="90 1 2\n91 1 2\n1 90 2\n").stderr,
+            "megagrb: read standard input (edge list): 3 vertices, 2 undirected edges; "
+            "columns 1 and 2 of 3, no header; 0 rows dropped, 1 repeated edge merged\n",
+        )
+        self.assertEqual(self.megagrb("sssp", "pay.csv", "--quiet").stderr, "")
 
     def test_a_vertex_file_adds_isolated_vertices(self):
         big = 10**12

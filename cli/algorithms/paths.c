@@ -1,0 +1,308 @@
+/* megagrb bfs and megagrb sssp. */
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "query.h"
+
+static struct {
+    const char *source, *sources, *sources_file, *target;
+} given;
+
+#define SOURCE_FLAG                                                                                \
+    {                                                                                              \
+        "source", "V", "where to start (default: the first vertex with an outgoing edge)",         \
+            &given.source                                                                          \
+    }
+#define TARGET_FLAG                                                                                \
+    {                                                                                              \
+        "target", "V", "print only a shortest path to V, from its start", &given.target            \
+    }
+#define TOP_FLAG                                                                                   \
+    {                                                                                              \
+        "top", "K", "print only the K nearest vertices, nearest first", &mg_top_flag               \
+    }
+
+static int choose_ends(mg_query *query, GrB_Index *target)
+{
+    const int status = given.sources || given.sources_file
+                           ? mg_query_choose(query, given.sources, given.sources_file, false)
+                           : mg_query_choose_one(query, given.source);
+    return status || !given.target ? status : mg_input_vertex(target, &query->input, given.target);
+}
+
+static int refuse_target(const mg_query *query)
+{
+    char id[MG_GRAPH_ID_SIZE];
+    const mg_graph *graph = &query->input.graph;
+    return mg_complain(
+        MG_EXIT_FAILURE, "%s: there is no path from %s to %s%s", query->input.name,
+        query->chosen.count > 1 ? "the sources" : mg_graph_id(graph, query->chosen.vertices[0], id),
+        given.target, query->input.summary.undirected ? "" : " along the edges' directions");
+}
+
+/* Shows the rows from a source to `last`. previous[row] is the row before, or itself at a source.
+ */
+static int show_path(mg_listing *listing, const uint64_t *previous, uint64_t last)
+{
+    uint64_t length = 1;
+    for (uint64_t row = last; previous[row] != row; row = previous[row])
+        if (length++ == listing->rows)
+            return mg_complain(MG_EXIT_FAILURE, "the parents form a cycle");
+    free(listing->order);
+    listing->order = calloc(length, sizeof *listing->order);
+    if (!listing->order)
+        return mg_out_of_memory();
+    listing->shown = length;
+    for (uint64_t row = last; length > 0; row = previous[row])
+        listing->order[--length] = row;
+    return MG_EXIT_OK;
+}
+
+/* A search from several sources is one from a new last vertex, with an edge to each of them. */
+static bool add_root(mg_graph *graph, const mg_vertex_list *sources)
+{
+    uint64_t *offsets = realloc(graph->offsets, (graph->n + 2) * sizeof *offsets);
+    graph->offsets = offsets ? offsets : graph->offsets;
+    uint64_t *columns =
+        realloc(graph->columns, (graph->entries + sources->count) * sizeof *columns);
+    graph->columns = columns ? columns : graph->columns;
+    bool *is_source = calloc(graph->n, sizeof *is_source);
+    const bool ready = offsets && columns && is_source;
+    for (uint64_t i = 0; ready && i < sources->count; i++)
+        is_source[sources->vertices[i]] = true;
+    for (uint64_t vertex = 0; ready && vertex < graph->n; vertex++)
+        if (is_source[vertex])
+            columns[graph->entries++] = vertex;
+    free(is_source);
+    if (ready) {
+        offsets[++graph->n] = graph->entries;
+        graph->symmetric = false;
+    }
+    return ready;
+}
+
+static void remove_root(mg_query *query)
+{
+    mg_listing *listing = &query->listing;
+    const int64_t root = (int64_t)--query->input.graph.n;
+    mg_cell *vertices = listing->columns[0].cells, *levels = listing->columns[1].cells,
+            *parents = listing->columns[2].cells;
+    listing->rows--;
+    for (uint64_t row = 0; row < listing->rows; row++) {
+        levels[row].integer--;
+        if (parents[row].integer == root)
+            parents[row] = vertices[row];
+    }
+}
+
+static int show_bfs_path(mg_query *query, GrB_Index target)
+{
+    mg_listing *listing = &query->listing;
+    const uint64_t last = mg_listing_find(listing, target);
+    if (last == listing->rows)
+        return refuse_target(query);
+    uint64_t *previous = calloc(listing->rows, sizeof *previous);
+    if (!previous)
+        return mg_out_of_memory();
+    uint64_t row = last;
+    for (int64_t level = listing->columns[1].cells[last].integer; level >= 0; level--)
+        row = previous[row] =
+            mg_listing_find(listing, (uint64_t)listing->columns[2].cells[row].integer);
+    const int status = show_path(listing, previous, last);
+    free(previous);
+    return status;
+}
+
+static int bfs(mg_query *query)
+{
+    mg_input *input = &query->input;
+    GrB_Index target = 0;
+    int status = choose_ends(query, &target);
+    if (status != MG_EXIT_OK)
+        return status;
+    const bool several = query->chosen.count > 1;
+    const GrB_Index source = several ? input->graph.n : query->chosen.vertices[0];
+    if (several && !add_root(&input->graph, &query->chosen))
+        return mg_out_of_memory();
+    status = mg_input_make_matrix(input, false);
+    if (status == MG_EXIT_OK)
+        status = mg_query_list(
+            query, MGrB_bfs(&query->vectors[0], &query->vectors[1], input->A, source, input->flags),
+            "level", MG_INTEGERS);
+    if (status == MG_EXIT_OK)
+        status = mg_listing_add_vector(&query->listing, "parent", MG_VERTICES, query->vectors[1]);
+    if (status != MG_EXIT_OK)
+        return status;
+    if (several)
+        remove_root(query);
+    return given.target ? show_bfs_path(query, target) : mg_query_keep_top(query, false);
+}
+
+int mg_bfs_main(int argc, char **argv)
+{
+    static const char help[] =
+        "Prints each vertex that the source reaches, its level and its parent.\n" MG_INPUT_HELP;
+    static const mg_flag flags[] = {
+        SOURCE_FLAG,
+        {"sources", "V,...", "start from all of these at once: levels count from the nearest",
+         &given.sources},
+        {"sources-file", "FILE", "the same, with one id a line", &given.sources_file},
+        TARGET_FLAG,
+        TOP_FLAG,
+        {0}};
+    int status;
+    if (!mg_query_parse(&status, argc, argv, help, flags))
+        return status;
+    if (mg_flags_clash("source", given.source, "sources", given.sources) ||
+        mg_flags_clash("source", given.source, "sources-file", given.sources_file) ||
+        mg_flags_clash("sources", given.sources, "sources-file", given.sources_file) ||
+        mg_flags_clash("top", mg_top_flag, "target", given.target))
+        return MG_EXIT_USAGE;
+    return mg_query_run(argv[1], MG_NO_WEIGHTS, bfs);
+}
+
+/* MGrB_sssp gives every vertex a distance, so a vertex is its own row of the listing. */
+static bool is_reached(const mg_query *query, uint64_t vertex)
+{
+    const mg_cell distance = query->listing.columns[1].cells[vertex];
+    return query->input.type == GrB_FP64 ? distance.real != INFINITY
+                                         : distance.integer != INT64_MAX;
+}
+
+static double magnitude(const mg_graph *graph, uint64_t edge)
+{
+    return fabs(graph->real_weights  ? graph->real_weights[edge]
+                : graph->int_weights ? (double)graph->int_weights[edge]
+                                     : 1);
+}
+
+static bool may_overflow(const mg_graph *graph)
+{
+    double total = 0;
+    for (uint64_t edge = 0; edge < graph->entries; edge++)
+        total += isfinite(magnitude(graph, edge)) ? magnitude(graph, edge) : 0;
+    return total >= (graph->real_weights ? DBL_MAX / 2 : 0x1p62);
+}
+
+/* MGrB_sssp itself refuses integers that do. */
+static bool falls_below_range(const mg_query *query, uint64_t from, uint64_t edge)
+{
+    const double *weights = query->input.graph.real_weights;
+    const mg_cell distance = query->listing.columns[1].cells[from];
+    return weights && isfinite(distance.real) && distance.real + weights[edge] == -INFINITY;
+}
+
+/* A distance that saturates looks like no path at all, but has an edge to it from a reached vertex.
+ */
+static int check_range(const mg_query *query)
+{
+    const mg_graph *graph = &query->input.graph;
+    char id[MG_GRAPH_ID_SIZE];
+    for (uint64_t from = 0; from < graph->n; from++)
+        for (uint64_t edge = graph->offsets[from];
+             is_reached(query, from) && edge < graph->offsets[from + 1]; edge++) {
+            const uint64_t to = graph->columns[edge];
+            if (isfinite(magnitude(graph, edge)) &&
+                (!is_reached(query, to) || falls_below_range(query, from, edge)))
+                return mg_complain(MG_EXIT_FAILURE,
+                                   "%s: the distance to %s is beyond the range of %s",
+                                   query->input.name, mg_graph_id(graph, to, id),
+                                   graph->real_weights ? "a double" : "a 64-bit integer");
+        }
+    return MG_EXIT_OK;
+}
+
+/* Whether the edge lies on a shortest path. The sum is the very one that gave the distance. */
+static bool is_tight(const mg_query *query, uint64_t from, uint64_t edge)
+{
+    const mg_graph *graph = &query->input.graph;
+    const mg_cell *distances = query->listing.columns[1].cells,
+                  to = distances[graph->columns[edge]];
+    if (graph->real_weights)
+        return distances[from].real + graph->real_weights[edge] == to.real;
+    int64_t sum;
+    return !__builtin_add_overflow(distances[from].integer,
+                                   graph->int_weights ? graph->int_weights[edge] : 1, &sum) &&
+           sum == to.integer;
+}
+
+/* Searches forwards along tight edges. Walking back from the target could go round a cycle of
+ * weight zero for ever. */
+static int show_sssp_path(mg_query *query, GrB_Index source, GrB_Index target)
+{
+    const mg_graph *graph = &query->input.graph;
+    if (!is_reached(query, target))
+        return refuse_target(query);
+    uint64_t *previous = calloc(graph->n, 2 * sizeof *previous);
+    if (!previous)
+        return mg_out_of_memory();
+    uint64_t *queue = previous + graph->n, queued = 0;
+    for (uint64_t vertex = 0; vertex < graph->n; vertex++)
+        previous[vertex] = UINT64_MAX;
+    queue[queued++] = previous[source] = source;
+    for (uint64_t next = 0; next < queued && previous[target] == UINT64_MAX; next++)
+        for (uint64_t from = queue[next], edge = graph->offsets[from];
+             edge < graph->offsets[from + 1]; edge++) {
+            const uint64_t to = graph->columns[edge];
+            if (previous[to] == UINT64_MAX && is_reached(query, to) &&
+                is_tight(query, from, edge)) {
+                previous[to] = from;
+                queue[queued++] = to;
+            }
+        }
+    const int status =
+        previous[target] != UINT64_MAX
+            ? show_path(&query->listing, previous, target)
+            : mg_complain(MG_EXIT_FAILURE, "%s: no path adds up to the distance of %s",
+                          query->input.name, given.target);
+    free(previous);
+    return status;
+}
+
+static int show_reached(mg_query *query)
+{
+    mg_listing *listing = &query->listing;
+    listing->order = calloc(listing->rows + 1, sizeof *listing->order);
+    if (!listing->order)
+        return mg_out_of_memory();
+    for (uint64_t vertex = 0; vertex < listing->rows; vertex++)
+        if (is_reached(query, vertex))
+            listing->order[listing->shown++] = vertex;
+    return mg_query_keep_top(query, false);
+}
+
+static int sssp(mg_query *query)
+{
+    mg_input *input = &query->input;
+    GrB_Index target = 0;
+    int status = choose_ends(query, &target);
+    const bool risky = may_overflow(&input->graph);
+    if (status == MG_EXIT_OK)
+        status = mg_input_make_matrix(input, risky || given.target);
+    if (status != MG_EXIT_OK)
+        return status;
+    const GrB_Index source = query->chosen.vertices[0];
+    status = mg_query_list(query, MGrB_sssp(&query->vectors[0], input->A, source), "distance",
+                           input->type == GrB_FP64 ? MG_DOUBLES : MG_INTEGERS);
+    if (status == MG_EXIT_OK && risky)
+        status = check_range(query);
+    if (status != MG_EXIT_OK)
+        return status;
+    return given.target ? show_sssp_path(query, source, target) : show_reached(query);
+}
+
+int mg_sssp_main(int argc, char **argv)
+{
+    static const char help[] =
+        "Prints each vertex that the source reaches, and its distance. Edges without weights\n"
+        "weigh 1. Weights may be negative, but a negative cycle within reach is an "
+        "error.\n" MG_INPUT_HELP;
+    static const mg_flag flags[] = {SOURCE_FLAG, TARGET_FLAG, TOP_FLAG, {0}};
+    int status;
+    if (!mg_query_parse(&status, argc, argv, help, flags))
+        return status;
+    return mg_flags_clash("top", mg_top_flag, "target", given.target)
+               ? MG_EXIT_USAGE
+               : mg_query_run(argv[1], MG_LENGTHS, sssp);
+}
