@@ -128,7 +128,14 @@ static void describe_inputs(row *r, const mg_subject *subject)
     r->bucket_width = subject->operands.delta ? subject->operands.width : NAN;
 }
 
-/* The library's time is the baseline's. A series in which the executor varied gives none. */
+/* The planner tries another executor now and then, which does not move a median. */
+static bool ran_mostly_by(const mg_series *series, mg_executor executor)
+{
+    const uint64_t *calls = series->calls_by;
+    return 4 * calls[executor] > 3 * (calls[MG_ON_DEVICE] + calls[MG_NATIVE] + calls[MG_LIBRARY]);
+}
+
+/* The library's time is the baseline's. */
 static void add_estimates(mg_table *table, const row *r, const mg_operands *on)
 {
     for (mg_executor executor = 0; r->warm.has_estimates && executor < MG_EXECUTORS; executor++) {
@@ -136,7 +143,7 @@ static void add_estimates(mg_table *table, const row *r, const mg_operands *on)
                                     : executor == MG_NATIVE && r->native.checked ? &r->native
                                                                                  : &r->warm;
         const mg_series *estimated = measured->has_estimates ? measured : &r->warm;
-        if (strcmp(measured->executor, mg_executor_names[executor]) == 0)
+        if (ran_mostly_by(measured, executor))
             mg_add_estimate(table, r->graph_name, on, &estimated->estimates, executor,
                             measured->whole.median);
     }

@@ -130,6 +130,8 @@ class Bench(unittest.TestCase):
     def test_estimates_stand_beside_the_times(self):
         result = self.json("kron:12", "--rows", "bfs", "--cpu", "library", **NO_GPU)
         (row,) = result["estimates"]
+        both = self.json("kron:12", "--rows", "bfs", "--cpu", "native", **NO_GPU)["estimates"]
+        self.assertEqual([other["executor"] for other in both], ["native", "library"])
         self.assertEqual(row["executor"], "library")
         self.assertEqual(row["measured_ms"], result["calls"][0]["cpu_ms"]["median"])
         ratio = row["estimate_ms"] / row["measured_ms"]
