@@ -102,7 +102,8 @@ def sssp(graph: object, source: SupportsIndex) -> object:
 
     An array is float64, or float32 if the graph is, and has inf for an unreachable vertex. A Vector
     has the type of the Matrix, which must be of 32 or 64 bits, and no entry for such a vertex.
-    Weights may be negative, but a NaN, or a negative cycle within reach, raises ValueError.
+    A distance too long for an integer type raises OverflowError. Weights may be negative, but a
+    NaN, or a negative cycle within reach, raises ValueError.
     """
     g = as_graph(graph, weighted=True)
     distance = vector_handle()

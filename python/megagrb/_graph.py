@@ -106,8 +106,21 @@ class _MatrixGraph(Graph):
     def distances(self, vector: Handle) -> "Vector":
         full = self.result(vector)
         dtype = full.dtype.np_type
-        unreachable = dtype.type(np.inf if dtype.kind == "f" else np.iinfo(dtype).max)
-        return full.select("<", unreachable).new()
+        unreachable = np.inf if dtype.kind == "f" else np.iinfo(dtype).max
+        reached = full.select("<", dtype.type(unreachable)).new()
+        if dtype.kind != "f" and self._overflowed(reached, int(unreachable)):
+            raise OverflowError(f"a distance is too long for {full.dtype}: pass A.dup(float)")
+        return reached
+
+    def _overflowed(self, reached: "Vector", unreachable: int) -> bool:
+        """Integer sums saturate, so a vertex that is too far looks like one out of reach."""
+        if reached.nvals == self.order:
+            return False
+        furthest = int(reached.reduce("max").get(0))
+        heaviest = int(self._owner.reduce_scalar("max").get(0))
+        if furthest + heaviest < unreachable:
+            return False
+        return bool(reached.vxm(self._owner, "any_pair").new(mask=~reached.S).nvals)
 
 
 class _ArrayGraph(Graph):

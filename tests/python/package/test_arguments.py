@@ -194,3 +194,12 @@ def test_a_vector_of_distances_has_the_matrix_type(graph, gb, dtype):
     distances = megagrb.sssp(gb.io.from_scipy_sparse(graph.tocsc()).dup(dtype), 0)
     assert distances.dtype == dtype
     assert distances.to_dict() == {0: 0, 1: 2, 2: 5}
+
+
+@pytest.mark.parametrize("dtype", ["int32", "uint64"])
+def test_a_distance_too_long_for_the_matrix_type(gb, dtype):
+    heavy = np.iinfo(dtype).max - 1
+    matrix = gb.Matrix.from_coo([0, 1], [1, 2], np.array([heavy, 5], dtype), nrows=4, ncols=4)
+    with pytest.raises(OverflowError, match="too long"):
+        megagrb.sssp(matrix, 0)
+    assert megagrb.sssp(matrix, 1).to_dict() == {1: 0, 2: 5}
