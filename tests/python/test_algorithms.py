@@ -26,3 +26,11 @@ def test_steady_state(results, name, reads):
     assert counts["calls.*.cpu"] == 0
     assert counts["vector_uploads"] == counts["vector_downloads"] == 0
     assert 0 < counts["launches"] <= reads
+
+
+def test_the_networkx_recipes_keep_weights(python):
+    outcome = python("-m", "networkx_recipes")
+    assert outcome.status == 0
+    assert [float(error) < 1e-9 for error in outcome.output.split()] == [True, True]
+    products = outcome.report["calls"]["GrB_vxm"]
+    assert products["device"] > products["cpu"] == 0

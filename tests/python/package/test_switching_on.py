@@ -1,10 +1,12 @@
 """Each way to switch megagrb on, in a process of its own."""
 
+import ctypes.util
 import json
 import os
 import sys
 
 import pytest
+import suitesparse_graphblas
 
 import megagrb
 
@@ -59,11 +61,41 @@ def test_an_import_at_any_time(run, script, products, program):
     assert products() == 2
 
 
-def test_graphblas_ahead_in_the_global_scope_is_refused(run, script):
+@pytest.fixture
+def refusal(run, script):
+    """refusal(program) is the message with which the import fails after that program."""
+
+    def message(program):
+        last_line = run("python", script(program + INSTALL), status=1).stderr.splitlines()[-1]
+        assert last_line.startswith("ImportError: megagrb cannot be switched on")
+        assert "Import megagrb before GraphBLAS" in last_line
+        return last_line
+
+    return message
+
+
+def test_graphblas_ahead_in_the_global_scope_is_refused(refusal):
     program = "import os, sys, numpy\nsys.setdlopenflags(os.RTLD_NOW | os.RTLD_GLOBAL)\n"
-    done = run("python", script(program + LOAD + INSTALL), status=1)
-    assert "ImportError: megagrb cannot be switched on" in done.stderr
-    assert "Import megagrb before GraphBLAS" in done.stderr
+    assert "loaded globally" in refusal(program + LOAD)
+
+
+def test_an_initialised_graphblas_7_is_refused(refusal):
+    if ctypes.util.find_library("graphblas") != "libgraphblas.so.7":
+        pytest.skip("the system has no GraphBLAS 7")
+    assert "allocator" in refusal("import ctypes\nctypes.CDLL('libgraphblas.so.7').GrB_init(0)\n")
+
+
+def test_a_second_allocator_is_refused(refusal):
+    if not hasattr(suitesparse_graphblas.lib, "GxB_arena_init"):
+        pytest.skip("arenas start at GraphBLAS 10.4")
+    program = """
+import ctypes
+functions = [getattr(ctypes.CDLL(None), name) for name in ("malloc", "calloc", "realloc", "free")]
+addresses = [ctypes.cast(function, ctypes.c_void_p).value for function in functions]
+types = ffi.typeof(lib.GxB_arena_init).args[1:]
+assert lib.GxB_arena_init(2, *map(ffi.cast, types, addresses)) == 0
+"""
+    assert "allocator" in refusal(LOAD + START + program)
 
 
 def test_the_import_loads_nothing_heavy(run):
