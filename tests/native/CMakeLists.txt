@@ -7,3 +7,15 @@ foreach(name IN LISTS algorithm_tests)
   set_tests_properties(native_${name} PROPERTIES
     ENVIRONMENT "MGTEST_NATIVE=1;${mg_test_environment}" SKIP_RETURN_CODE 77 TIMEOUT 600)
 endforeach()
+
+add_library(mg_native_checks STATIC checks.c)
+target_link_libraries(mg_native_checks PUBLIC mg_test_support)
+
+mg_add_plugin_test(native_methods SOURCES methods.c LIBRARIES mg_native_checks)
+mg_add_plugin_test(native_threads SOURCES threads.c LIBRARIES mg_native_checks PRIMARY_ONLY)
+mg_add_plugin_test(native_memory
+  SOURCES memory.c ../safety/allocators.c ${PROJECT_SOURCE_DIR}/plugin/native/available.c
+  LIBRARIES mg_native_checks)
+if(NOT MEGAGRB_SANITIZE)
+  mg_add_plugin_test(native_teams SOURCES teams.c LIBRARIES mg_native_checks)
+endif()

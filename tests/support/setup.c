@@ -101,7 +101,7 @@ void mgtest_choose_backend(void)
 
 /* Version 7 keeps freed blocks in a pool, which hides their misuse from AddressSanitizer, counts as
  * growth, and has a lock that ThreadSanitizer cannot see. */
-static void disable_memory_pool(void)
+void mgtest_disable_memory_pool(void)
 {
     const int pool_limits = 103;
     if (mgtest_graphblas_major() == 7)
@@ -111,7 +111,7 @@ static void disable_memory_pool(void)
 void mgtest_start_device(void)
 {
     char text[256];
-    disable_memory_pool();
+    mgtest_disable_memory_pool();
     mgtest_choose_backend();
     mgtest_reset(NULL);
     if (mgtest_natively() || mg_tool_start_device(text, sizeof text))

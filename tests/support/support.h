@@ -48,6 +48,8 @@ int mgtest_reset(void **state);
  * ends the program as skipped. */
 void mgtest_choose_backend(void);
 void mgtest_start_device(void);
+/* Part of mgtest_start_device, for a test that has no device. */
+void mgtest_disable_memory_pool(void);
 
 void mgtest_option(const char *name, const char *value);
 void mgtest_budget(uint64_t bytes);
