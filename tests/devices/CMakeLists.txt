@@ -39,7 +39,8 @@ if(TARGET megagrb_sim_traced)
   set(detector MGTEST_BACKEND=sim MGSIM_CHECK_RACES=1)
   mg_add_variant(races HOST_ONLY ENVIRONMENT ${detector}
     SUITES bfs sssp components betweenness triangles spmv ${operations} "ops_random 100")
-  mg_add_variant(races HOST_ONLY ENVIRONMENT ${detector} MGTEST_SAMPLE=1 SUITES pagerank)
+  mg_add_variant(races HOST_ONLY ENVIRONMENT ${detector} MGTEST_SAMPLE=1
+    SUITES pagerank pagerank_variants path_counts watchdog)
 endif()
 
 if(TARGET cuda_double AND NOT MEGAGRB_SANITIZE)
