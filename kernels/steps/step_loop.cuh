@@ -24,10 +24,13 @@
 #include "backend/step_loop.h"
 #include "steps/team.cuh"
 
+/* Steps use three sets of counters and two saved states in turn. */
+constexpr u32 MG_STEP_CYCLE = 6;
+
 /* The part of the reserved shared memory that does not depend on the algorithm. */
 struct alignas(16) mg_block_counters {
     mg_step_counters counters;
-    u64 step;        /* the number of the grid's step; kept here, it takes no registers */
+    u32 step;        /* the number of the grid's step, modulo MG_STEP_CYCLE */
     u32 reserved_at; /* mg_block_reserve's result */
     u32 steps_left;  /* before a fused launch pauses */
     bool alone;      /* block 0 runs the next step by itself */
@@ -76,8 +79,9 @@ struct mg_whole_grid_steps {
 };
 
 /* Adds a block's counters to the grid's, and clears them. */
-MG_DEVICE void mg_flush_counters(mg_step_counters *grid, mg_step_counters &block)
+MG_DEVICE void mg_flush_counters(mg_step_counters *grid, mg_step_counters &shared)
 {
+    mg_step_counters block = shared;
     MG_UNROLL
     for (u32 i = 0; i < 2; i++)
         if (block.sums[i])
@@ -86,7 +90,7 @@ MG_DEVICE void mg_flush_counters(mg_step_counters *grid, mg_step_counters &block
         mg_atomic_max(&grid->largest, block.largest);
     if (block.flags)
         mg_atomic_or(&grid->flags, block.flags);
-    block = mg_step_counters{};
+    shared = mg_step_counters{};
 }
 
 /* Thread 0 of each block is the only one that writes the block's state, always between two block
@@ -99,7 +103,7 @@ template <class Algorithm> struct mg_step_runner {
 
     const typename Algorithm::Args &args;
 
-    static MG_DEVICE u64 &step()
+    static MG_DEVICE u32 &step()
     {
         return mg_this_block().step;
     }
@@ -116,17 +120,18 @@ template <class Algorithm> struct mg_step_runner {
 
     /* While step s adds to counters s % 3, slow blocks still read those of step s - 1, and those of
      * step s + 1 are cleared. The saved states alternate for the same reason. */
-    MG_DEVICE mg_step_counters *counters_of(u64 number) const
+    MG_DEVICE mg_step_counters *counters_of(u32 number) const
     {
         return &args.loop.control->counters[number % 3];
     }
 
-    MG_DEVICE State *saved_state_of(u64 number) const
+    MG_DEVICE State *saved_state_of(u32 number) const
     {
         return (State *)args.loop.control->states[number % 2];
     }
 
-    MG_DEVICE void advance(const mg_step_counters &counters) const
+    /* The counters are copied, so that their loads are issued together. */
+    MG_DEVICE void advance(mg_step_counters counters) const
     {
         Algorithm::advance(args, state(), counters);
         mg_this_block().alone = --mg_this_block().steps_left > 0 && !state().done &&
@@ -137,13 +142,14 @@ template <class Algorithm> struct mg_step_runner {
     {
         if (mg_thread() == 0) {
             mg_this_block() = mg_block_counters{};
-            step() = args.loop.paused ? args.loop.control->paused_step : args.loop.step;
+            step() = (args.loop.paused ? args.loop.control->paused_step : args.loop.step) %
+                     MG_STEP_CYCLE;
             if (args.loop.paused) {
                 state() = *(const State *)args.loop.control->paused_state;
                 mg_this_block().alone = Algorithm::fits_one_block(args, state());
-            } else if (step() > 0) {
-                state() = *saved_state_of(step() - 1);
-                advance(*counters_of(step() - 1));
+            } else if (args.loop.step > 0) {
+                state() = *saved_state_of(step() + MG_STEP_CYCLE - 1);
+                advance(*counters_of(step() + MG_STEP_CYCLE - 1));
             } else {
                 state() = Algorithm::start(args);
             }
@@ -219,7 +225,7 @@ template <class Algorithm> struct mg_step_runner {
                 advance(*counters_of(step()));
             }
             if (mg_thread() == 0)
-                step()++;
+                step() = (step() + 1) % MG_STEP_CYCLE;
             mg_block_barrier();
         }
         if (is_first_thread()) {

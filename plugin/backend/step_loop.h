@@ -11,7 +11,7 @@
 
 /* What a step counts for the next. All zero when the step starts. The counters are integers, so
  * their values do not depend on the order in which threads reach them. */
-typedef struct {
+typedef struct __attribute__((aligned(16))) {
     uint64_t sums[2]; /* combined by addition */
     uint64_t largest; /* by maximum */
     uint32_t flags;   /* by bitwise OR */
