@@ -1,3 +1,9 @@
+# The sanitizers are too slow for the real graphs. ThreadSanitizer cannot see how OpenMP
+# synchronises, so GraphBLAS gets one thread whatever count the tests set for the native forms.
+if(MEGAGRB_SANITIZE)
+  list(APPEND mg_test_environment MGTEST_DATA= OMP_THREAD_LIMIT=1)
+endif()
+
 # The suites of tests/algorithms again, on the native forms and with every version of GraphBLAS.
 get_property(algorithm_tests DIRECTORY ../algorithms PROPERTY TESTS)
 list(FILTER algorithm_tests INCLUDE REGEX

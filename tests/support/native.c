@@ -17,7 +17,7 @@ void mgtest_need_device(void)
 }
 
 /* GraphBLAS gives each thread a chunk of work, so with a huge chunk it uses only one, whatever the
- * thread count. ThreadSanitizer cannot see how its OpenMP threads synchronise. */
+ * thread count. Its teams of 16 would only slow the tests. */
 static void keep_graphblas_on_one_thread(void)
 {
     const int chunk = mgtest_graphblas_major() == 7 ? 7 : 7087;
