@@ -1,6 +1,7 @@
 /* adjacency.c: files whose rows are lists of vertices.
  *
- *   adjacency lists   "VERTEX NEIGHBOUR...", or "VERTEX: NEIGHBOUR..."
+ *   adjacency lists   "VERTEX NEIGHBOUR...", "VERTEX: NEIGHBOUR...", or a table whose second
+ *                     column is "NEIGHBOUR,..."
  *   the same, as NetworkX writes them over several lines: "VERTEX COUNT", then COUNT rows of
  *                     "NEIGHBOUR {ATTRIBUTES}"
  *   Cytoscape's SIF   "VERTEX RELATION NEIGHBOUR..."
@@ -9,7 +10,7 @@
 #include "attributes.h"
 #include "claims.h"
 #include "formats.h"
-#include "sample.h"
+#include "grid.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -22,6 +23,7 @@ typedef struct {
     mg_decimals decimals;
     char separator;
     bool colons;    /* a colon follows each row's vertex */
+    bool in_cells;  /* the second field is a list, with commas */
     bool relations; /* SIF */
     bool has_weights;
     uint64_t rows;
@@ -47,6 +49,19 @@ static bool has_colons(const mg_sample *sample)
             return false;
     }
     return sample->count > 1;
+}
+
+static bool has_lists_in_cells(const mg_sample *sample)
+{
+    bool commas = false;
+    for (int i = 0; i < sample->count; i++) {
+        mg_row row;
+        mg_sample_row(sample, i, &row);
+        if (row.count > 2)
+            return false;
+        commas |= mg_text_has(mg_field(&row, 1), ",");
+    }
+    return commas;
 }
 
 static bool spans_lines(const mg_sample *sample)
@@ -82,11 +97,14 @@ static bool take_vertex(const list_file *file, mg_text line, mg_cursor *cursor, 
         return false;
     if (file->colons) {
         vertex->size -= mg_text_ends(*vertex, ":");
-        mg_text rest = mg_trim((mg_text){cursor->at, (size_t)(cursor->end - cursor->at)});
-        if (mg_text_starts(rest, "[") && mg_text_ends(rest, "]"))
-            rest = (mg_text){rest.start + 1, rest.size - 2};
+        const mg_text rest =
+            mg_unbracketed(mg_trim((mg_text){cursor->at, (size_t)(cursor->end - cursor->at)}));
         *cursor = mg_fields_of(rest, mg_text_has(rest, ",") ? ',' : ' ');
     }
+    mg_text cell;
+    mg_cursor after = *cursor;
+    if (file->in_cells && mg_next_field(&after, &cell) && after.at == after.end)
+        *cursor = mg_fields_of(mg_unbracketed(cell), ',');
     return true;
 }
 
@@ -169,13 +187,15 @@ static list_file begin(mg_file *input, mg_edges *edges, mg_sample *sample)
                       .separator = sample->separator,
                       .colons = has_colons(sample)};
     /* Ids are names if the first of at least half of the rows is. */
+    const int first = input->load->options.header == MG_HEADER_YES;
     int names = 0;
-    for (int i = 0; i < sample->count; i++) {
+    for (int i = first; i < sample->count; i++) {
         mg_cursor cursor;
         mg_text vertex;
         names += take_vertex(&file, sample->lines[i], &cursor, &vertex) && !mg_is_number(vertex);
     }
-    file.ids.named = input->load->options.names || (names > 0 && 2 * names >= sample->count);
+    file.ids.named =
+        input->load->options.names || (names > 0 && 2 * names >= sample->count - first);
     return file;
 }
 
@@ -202,6 +222,11 @@ bool mg_read_adjacency_lists(mg_file *input, mg_edges *edges, mg_graph *graph)
     mg_sample sample = {0};
     list_file file = begin(input, edges, &sample);
     const bool lists_all = is_from_networkx(input), multiline = spans_lines(&sample);
+    file.in_cells = !lists_all && !multiline && !file.colons && has_lists_in_cells(&sample);
+    input->load->used |= MG_USES_HEADER;
+    mg_text header;
+    if (input->load->options.header == MG_HEADER_YES)
+        mg_lines_next_data(file.lines, &header);
     edges->weighted = multiline && input->load->options.weights;
     return read_lists(&file, multiline ? read_list_of_lines : read_list, graph) &&
            (!lists_all || graph->n == file.rows ||
@@ -222,11 +247,15 @@ bool mg_read_sif(mg_file *input, mg_edges *edges, mg_graph *graph)
     return read_lists(&file, read_list, graph);
 }
 
-static bool read_columns(list_file *file, char *const rows[3])
+static bool read_columns(list_file *file, char *const rows[3], bool labelled)
 {
     mg_cursor cursors[3];
-    for (int i = 0; i < 3; i++)
+    for (int i = 0; i < 3; i++) {
         cursors[i] = mg_fields_of(mg_text_of(rows[i] ? rows[i] : ""), file->separator);
+        mg_text label;
+        if (labelled)
+            mg_next_field(&cursors[i], &label);
+    }
     for (;;) {
         mg_text fields[3];
         int found = 0, filled = 0;
@@ -252,6 +281,15 @@ bool mg_read_edge_index(mg_file *input, mg_edges *edges, mg_graph *graph)
 {
     mg_sample sample = {0};
     list_file file = begin(input, edges, &sample);
+    /* pandas puts a header above the rows, and an index before them. */
+    const mg_grid grid = mg_survey_grid(&sample, 0);
+    mg_text header;
+    if (grid.numeric && grid.header)
+        mg_lines_next_data(file.lines, &header);
+    if (grid.numeric) {
+        file.load->used |= MG_USES_HEADER;
+        file.ids.named = file.load->options.names;
+    }
     char *rows[3] = {NULL, NULL, NULL};
     int count = 0;
     for (mg_text line; count <= 3 && mg_lines_next_data(file.lines, &line); count++)
@@ -262,7 +300,7 @@ bool mg_read_edge_index(mg_file *input, mg_edges *edges, mg_graph *graph)
                       "expected a row of sources, a row of targets, and at most a row of weights");
     edges->weighted = file.has_weights = count == 3 && file.load->options.weights;
     if (!file.load->failed)
-        read_columns(&file, rows);
+        read_columns(&file, rows, grid.numeric && grid.row_labels);
     for (int i = 0; i < 3; i++)
         free(rows[i]);
     return finish(&file, graph);

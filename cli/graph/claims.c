@@ -41,6 +41,8 @@ static void note_comment(mg_claims *claims, mg_text comment, const mg_row *row, 
     if (mg_text_is(first, "Nodes:") && mg_text_is(mg_field(row, 2), "Edges:") &&
         mg_parse_digits(mg_field(row, 3), &claims->rows))
         claims->rows_line = number;
+    for (int i = 0; i < row->count; i++)
+        claims->mentions_undirected |= mg_text_among(row->fields[i], " undirected ");
     claims->undirected |=
         (mg_text_among(first, " undirected ") &&
          mg_text_among(mg_field(row, 1), "  graph network weighted unweighted ")) ||
@@ -66,6 +68,7 @@ mg_claims mg_find_claims(const mg_file *file)
 {
     const char *format = file->load->options.format;
     mg_claims claims = {.tntp = format && strcmp(format, "tntp") == 0, .tntp_header = {"", 0}};
+    bool directed = false;
     mg_text rest = file->start, line;
     for (uint64_t number = 1; mg_take_line(&rest, &line); number++) {
         line = mg_trim(line);
@@ -84,6 +87,8 @@ mg_claims mg_find_claims(const mg_file *file)
         if (percent)
             note_konect(&claims, &row, rest, number);
         note_comment(&claims, line, &row, number);
+        directed |= mg_text_among(mg_field(&row, 0), " directed asym ");
     }
+    claims.mentions_undirected &= !directed;
     return claims;
 }

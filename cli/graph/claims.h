@@ -7,8 +7,9 @@
 typedef struct {
     const char *dialect; /* "KONECT", "TNTP" or NULL */
     bool undirected;
-    bool bipartite; /* sources and targets have separate ranges of ids */
-    bool events;    /* a row may remove an edge as well as add one */
+    bool mentions_undirected; /* in other words, and the file does not call itself directed */
+    bool bipartite;           /* sources and targets have separate ranges of ids */
+    bool events;              /* a row may remove an edge as well as add one */
     bool tntp;
     mg_text tntp_header;
     uint64_t rows, rows_line; /* 0 unless declared */

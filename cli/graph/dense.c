@@ -125,6 +125,8 @@ bool mg_read_matrix(mg_file *input, mg_edges *edges, mg_graph *graph)
     mg_lines_allow_long(file.lines);
 
     mg_text line;
+    if (file.grid.size_line)
+        mg_lines_next_data(file.lines, &line);
     bool done =
         (mg_lines_next_data(file.lines, &line) || MG_REFUSE(load, 0, "the file has no rows")) &&
         read_columns(&file, line) && (file.grid.header || read_row(&file, line));

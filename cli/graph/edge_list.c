@@ -120,8 +120,7 @@ static mg_arrow direction_of(const mg_layout *layout, const mg_row *row)
     const mg_text field = mg_field(row, layout->direction_column);
     if (layout->direction_rule == MG_BY_ARROW)
         return mg_arrow_of(field);
-    const char *undirected =
-        layout->direction_rule == MG_BY_TYPE ? " undirected mutual " : " false no 0 ";
+    const char *undirected = layout->direction_rule == MG_BY_TYPE ? " undirected " : " false no 0 ";
     return mg_text_among(field, undirected) ? MG_BOTH_WAYS : MG_FORWARD;
 }
 

@@ -79,7 +79,7 @@ static bool can_be_ends(const mg_table *table, ends pair)
     return !other_use(table, pair.source) && !other_use(table, pair.target);
 }
 
-/* The first two columns, after any that are empty and one of row numbers or weights. */
+/* The first two columns, after any that are empty or hold row numbers or weights. */
 static ends first_two(const mg_table *table)
 {
     const mg_row *header = &table->header;
@@ -87,8 +87,8 @@ static ends first_two(const mg_table *table)
     while (first < table->profile.count && mg_values(table, first)->filled == 0)
         first++;
     const int weight = mg_find_usual_column(header, MG_WEIGHT);
-    if (header->count - first > 2 + (weight > first) &&
-        (weight == first || mg_names_a_row_number(mg_field(header, first))))
+    while (header->count - first > 2 + (weight > first) &&
+           (weight == first || mg_names_a_row_number(mg_field(header, first))))
         first++;
     const bool reversed = mg_find_usual_column(header, MG_TARGET) == first ||
                           mg_find_usual_column(header, MG_SOURCE) == first + 1 ||
@@ -142,7 +142,7 @@ static bool find_usual_ends(const mg_table *table, ends *usual)
     if (table->header.count < 4 || !mg_text_among(name, " start from "))
         return true;
     return !mg_holds_dates(mg_values(table, usual->source)) &&
-           find_named_pairs(table, MG_PAIRED_BY_INDEX).count <= 1;
+           find_named_pairs(table, MG_PAIRED_LOOSELY).count <= 1;
 }
 
 /* The two columns that can be ends and share the most values. Numbers meet by chance, so if
@@ -242,6 +242,33 @@ static void warn_of_other_ends(const mg_table *table, ends other)
         flag);
 }
 
+/* Whether two columns are as alike as the ends of edges. Among thousands of numbers a few meet by
+ * chance, and a column of ratings or labels has far fewer values than one of vertices. */
+static bool look_like_ends(const mg_table *table, ends pair)
+{
+    const int sources = mg_values(table, pair.source)->distinct,
+              targets = mg_values(table, pair.target)->distinct;
+    return can_be_ends(table, pair) && table->profile.rows > 1 && 2 * targets >= sources &&
+           (both_text(table, pair) || 4 * shared(table, pair) >= sources);
+}
+
+/* Whether a column could number or date the rows. `apart` says that the next has none of its
+ * values. */
+static bool runs_with_the_rows(const mg_table *table, int column, bool apart)
+{
+    const mg_column_profile *values = mg_values(table, column),
+                            *next = mg_values(table, column + 1);
+    if (!apart)
+        return values->consecutive && !next->consecutive &&
+               table->profile.rows > next->greatest + 1 && table->profile.rows >= 4;
+    if (values->ascending && mg_holds_timestamps(values) && !mg_holds_timestamps(next))
+        return true;
+    if (mg_holds_text(next))
+        return values->consecutive ||
+               (all_distinct(table, column) && mg_names_an_id(mg_heading(table, column)));
+    return values->ascending && table->profile.rows >= 4;
+}
+
 /* Nothing is wrong with the first two columns, but they may still have less in common than others.
  */
 static bool check_first_two(const mg_table *table, ends first)
@@ -258,12 +285,16 @@ static bool check_first_two(const mg_table *table, ends first)
             return refuse(table, "the first two columns have no value in common, and others have",
                           &(pair_list){1, {other}});
         warn_of_other_ends(table, other);
-    } else if (table->profile.rows >= 4 && can_be_ends(table, next) && shared(table, next) > 0 &&
-               2 * mg_values(table, left + 2)->distinct >= mg_values(table, left + 1)->distinct &&
-               (apart ? leading->ascending
-                      : leading->consecutive && !mg_values(table, left + 1)->consecutive &&
-                            table->profile.rows > mg_values(table, left + 1)->greatest + 1)) {
-        warn_of_other_ends(table, next); /* the first may be times or row numbers */
+    } else if (look_like_ends(table, next) && runs_with_the_rows(table, left, apart)) {
+        if (apart && (table->layout->header_width > 0 || both_text(table, next)))
+            return refuse(table, "the first column looks like the rows' ids or times",
+                          &(pair_list){1, {next}});
+        warn_of_other_ends(table, next);
+    } else if (leading->distinct == 1 && !mg_holds_text(mg_values(table, left + 1)) &&
+               can_be_ends(table, next) && mg_text_among(mg_field(&table->first, left), " a e ") &&
+               table->profile.rows > 1) {
+        return refuse(table, "the first column looks like DIMACS's mark of an edge",
+                      &(pair_list){1, {next}});
     }
     return use(table, first);
 }
@@ -289,7 +320,7 @@ bool mg_choose_ends(const mg_table *table)
     if (sound && overlap && both_text(table, first))
         return use(table, first);
 
-    pair_list named = find_named_pairs(table, MG_PAIRED_BY_INDEX);
+    pair_list named = find_named_pairs(table, MG_PAIRED_LOOSELY);
     if (!overlap)
         find_references(table, &named);
     for (int i = 0; i < named.count; i++)

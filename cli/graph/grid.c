@@ -63,7 +63,8 @@ static void find_labels(mg_grid *grid, const mg_sample *sample, int top, uint64_
                     (empty_corner || short_header || is_label(mg_field(&first, 1)) ||
                      (is_label(mg_field(&first, 0)) &&
                       mg_text_same(mg_field(&first, 1), mg_field(&second, 0))) ||
-                     (counts_from_zero(&first, 0) && (!complete || lines == size + 1))));
+                     (counts_from_zero(&first, 0) &&
+                      (!complete || lines == size + 1 || (lines == 3 && size > 4)))));
     grid->rows = lines - grid->header;
     grid->row_labels = is_label(mg_field(&second, 0)) ||
                        (complete && grid->rows + 1 == size && size > 2 && grid->header) ||
@@ -97,7 +98,11 @@ mg_grid mg_survey_grid(const mg_sample *sample, int top)
     mg_grid grid = {0};
     if (top >= sample->count)
         return grid;
-    uint64_t lines = 0;
+    uint64_t lines = 0, size;
+    grid.size_line = top + 1 < sample->count &&
+                     mg_parse_digits(mg_trim(sample->lines[top]), &size) && size > 1 &&
+                     size == mg_count_fields(sample->lines[top + 1], sample->separator);
+    top += grid.size_line;
     for (mg_text rest = mg_sample_rest(sample, top), line; mg_sample_next(sample, &rest, &line);)
         lines++;
     find_labels(&grid, sample, top, lines);
@@ -128,6 +133,6 @@ mg_grid mg_survey_grid(const mg_sample *sample, int top)
 bool mg_grid_is_convincing(const mg_grid *grid)
 {
     return grid->numeric && grid->square && grid->columns > 2 &&
-           (grid->zero_diagonal || grid->binary || grid->fractions ||
+           (grid->zero_diagonal || grid->binary || (grid->fractions && !grid->row_labels) ||
             (grid->columns > 3 && (grid->symmetric || grid->mostly_zeros)));
 }

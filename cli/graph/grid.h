@@ -5,6 +5,7 @@
 #include "sample.h"
 
 typedef struct {
+    bool size_line; /* the first line holds only the number of vertices, and is not surveyed */
     bool header, row_labels;
     bool corner;      /* the header has a cell above the row labels */
     uint64_t rows;    /* in the file's `start`, without the header */

@@ -113,11 +113,11 @@ static bool tops_values(const mg_sample *sample, int index, const mg_row *row)
     return columns && sample->count > index + 2;
 }
 
-/* "0,1,2", after an empty cell if there is an index: what pandas calls columns that have no names.
+/* "0,1,2", after the index if there is one: what pandas calls columns that have no names.
  */
 static bool is_numbered(const mg_sample *sample, const mg_row *row)
 {
-    const int first = mg_field(row, 0).size == 0;
+    const int first = mg_names_a_row_number(mg_field(row, 0));
     uint64_t number;
     for (int column = first; column < row->count; column++)
         if (!mg_parse_digits(row->fields[column], &number) || number != (uint64_t)(column - first))
@@ -134,7 +134,7 @@ static bool is_unusual_header(const mg_sample *sample, int top, mg_layout *layou
     if (next.count == 0 || row.count == 0)
         return false;
     if (is_numbered(sample, &row)) {
-        const bool indexed = row.fields[0].size == 0 && next.fields[0].size > 0;
+        const bool indexed = mg_names_a_row_number(row.fields[0]) && next.fields[0].size > 0;
         const bool above_names = numbers_in(&next, 2) < 2 && !recurs(sample, top, &row);
         layout->numbered_row = !indexed && !above_names;
         return !layout->numbered_row;
@@ -274,11 +274,12 @@ static bool holds_counts(const mg_layout *layout, const mg_edges *edges, int wid
 {
     const uint64_t first = edges->pairs[0] >> 32, second = edges->pairs[0] & UINT32_MAX;
     const uint64_t rows = edges->count - 1;
-    if (width == 2 ? second != rows || rows < 4
+    if (width == 2 ? second != rows || rows < 3
                    : width != 3 || first != second || layout->third_number != rows || rows < 2)
         return false;
     const uint64_t largest = scan_later_rows(edges).largest;
-    return first >= largest && (width == 3 || (rows > largest && first <= largest + 1));
+    return first >= largest &&
+           (width == 3 || first == largest + 1 || (first == largest && rows > largest));
 }
 
 bool mg_refuse_first_row(mg_load *load, uint64_t line)

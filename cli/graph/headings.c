@@ -76,9 +76,10 @@ static bool has_part(mg_text name, const char *part)
 
 mg_pairing mg_pair_headings(mg_text source, mg_text target)
 {
-    static const char *const words[][2] = {{"source", "target"},
+    static const char *const words[][2] = {/* The plain ones come first. */
+                                           {"source", "target"},
                                            {"src", "dst"},
-                                           {"from", "to"}, /* the plain ones */
+                                           {"from", "to"},
                                            {"source", "destination"},
                                            {"source", "dest"},
                                            {"src", "dest"},
@@ -97,18 +98,22 @@ mg_pairing mg_pair_headings(mg_text source, mg_text target)
                                            {"follower", "followee"},
                                            {"follower", "followed"},
                                            {"citing", "cited"},
-                                           {"parent", "child"},
                                            {"subject", "object"},
-                                           {"head", "tail"},
                                            {"departure", "arrival"},
                                            {"pickup", "dropoff"},
                                            {"pulocation", "dolocation"},
-                                           {"exporter", "importer"},
-                                           {"lender", "borrower"},
-                                           {"winner", "loser"},
-                                           {"home", "away"}};
-    static const char *const indices[][2] = {
-        {"1", "2"}, {"a", "b"}, {"i", "j"}, {"u", "v"}, {"left", "right"}};
+                                           {"exporter", "importer"}};
+    static const char *const undirected[][2] = {{"1", "2"},
+                                                {"a", "b"},
+                                                {"i", "j"},
+                                                {"u", "v"},
+                                                {"left", "right"},
+                                                {"parent", "child"},
+                                                {"head", "tail"},
+                                                {"home", "away"},
+                                                {"winner", "loser"},
+                                                {"buyer", "seller"},
+                                                {"lender", "borrower"}};
     if (has_part(source, ":START_ID") && has_part(target, ":END_ID"))
         return MG_PAIRED_PLAINLY;
     char a[MAX_NAME], b[MAX_NAME];
@@ -117,9 +122,9 @@ mg_pairing mg_pair_headings(mg_text source, mg_text target)
     for (size_t i = 0; i < sizeof words / sizeof *words; i++)
         if (differ_by(a, b, words[i][0], words[i][1]))
             return i < 3 && strcmp(a, words[i][0]) == 0 ? MG_PAIRED_PLAINLY : MG_PAIRED_BY_WORD;
-    for (size_t i = 0; i < sizeof indices / sizeof *indices; i++)
-        if (differ_by(a, b, indices[i][0], indices[i][1]))
-            return MG_PAIRED_BY_INDEX;
+    for (size_t i = 0; i < sizeof undirected / sizeof *undirected; i++)
+        if (differ_by(a, b, undirected[i][0], undirected[i][1]))
+            return MG_PAIRED_LOOSELY;
     return MG_UNPAIRED;
 }
 
@@ -198,7 +203,7 @@ bool mg_names_an_id(mg_text name)
 
 bool mg_names_a_row_number(mg_text name)
 {
-    return mg_text_among(name, "  id index idx row no edge edgeid unnamed0 ");
+    return mg_text_among(name, "  id index idx row no edge edgeid unnamed0 unnamed01 level0 ");
 }
 
 bool mg_names_an_event(mg_text name)
@@ -216,6 +221,6 @@ bool mg_names_a_reference(mg_text name)
 
 bool mg_names_an_item(mg_text name)
 {
-    return has_word(name,
-                    " item movie film product book song track artist itemid movieid productid ");
+    return has_word(
+        name, " item movie film product book song track artist paper itemid movieid productid ");
 }

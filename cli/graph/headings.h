@@ -13,9 +13,9 @@ int mg_find_named_column(const mg_row *header, mg_text name);
 
 typedef enum {
     MG_UNPAIRED,
-    MG_PAIRED_BY_INDEX, /* station1 and station2, u and v: vertices have such names too */
-    MG_PAIRED_BY_WORD,  /* from_station and to_station, payer and payee */
-    MG_PAIRED_PLAINLY   /* source and target, src and dst, from and to, :START_ID and :END_ID */
+    MG_PAIRED_LOOSELY, /* team1 and team2, home and away: vertices may have such names */
+    MG_PAIRED_BY_WORD, /* from_station and to_station, payer and payee */
+    MG_PAIRED_PLAINLY  /* source and target, src and dst, from and to, :START_ID and :END_ID */
 } mg_pairing;
 
 /* Whether the names are those of an edge's source and its target, in that order. */

@@ -139,7 +139,7 @@ static bool read_number(mg_load *load, uint64_t line, mg_text id, uint64_t *numb
         return true;
     load->used |= MG_USES_DECIMAL;
     const char *problem = mg_parse_spelled_id(id, load->options.decimal, number);
-    return !problem || MG_REFUSE(load, line, "the vertex '%.*s' %s (--names reads all ids as text)",
+    return !problem || MG_REFUSE(load, line, "the vertex '%.*s' %s (if ids are text, give --names)",
                                  MG_SHOW(id), problem);
 }
 

@@ -25,9 +25,10 @@ static void find_direction_column(const mg_table *table)
         const mg_text name = mg_heading(table, column), value = mg_field(&table->first, column);
         const bool flag =
             mg_text_is(name, "directed") && mg_text_among(value, " true false yes no 1 0 ");
-        const bool type = mg_text_among(name, " type edgetype direction directed ") &&
-                          mg_text_among(value, "  directed undirected mutual ");
-        if (flag || type) {
+        const bool type = mg_text_among(name, " type edgetype direction ");
+        const bool settled =
+            layout->direction_rule != MG_ALWAYS_FORWARD && !mg_text_ends(value, "directed");
+        if (flag || (type && !settled)) {
             layout->direction_rule = flag ? MG_BY_FLAG : MG_BY_TYPE;
             layout->direction_column = column;
         }
@@ -154,6 +155,10 @@ static bool fill_layout(mg_table *table)
             layout->numeric_columns |= UINT64_C(1) << column;
     }
     mg_parse_digits(mg_field(&table->first, 2), &layout->third_number);
+    if (layout->claims.mentions_undirected && !layout->claims.undirected &&
+        !table->load->options.undirected)
+        mg_load_warn(table->load, "the edges were read as directed; if a comment means that they "
+                                  "are not, give --undirected");
     find_ranges(table);
     check_last_comment(table);
     describe_columns(table);

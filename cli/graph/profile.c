@@ -31,7 +31,14 @@ bool mg_is_date(mg_text text)
     for (size_t i = 0; i < sizeof forms / sizeof *forms; i++)
         if (has_form(text, forms[i]))
             return true;
-    return false;
+    /* "Jan 5, 2020" and "5-Jan-20" */
+    static const char months[] = " jan feb mar apr may jun jul aug sep oct nov dec ";
+    size_t day = 0;
+    while (day < 2 && day < text.size && mg_is_digit(text.start[day]))
+        day++;
+    const mg_text month = mg_text_after(text, day ? day + (day < text.size) : 0);
+    return month.size > 5 && mg_text_has((mg_text){month.start + 3, 1}, " -") &&
+           mg_is_digit(month.start[4]) && mg_text_among((mg_text){month.start, 3}, months);
 }
 
 /* Numbers are hashed by value, so that 7 and 7.0 are the same. */

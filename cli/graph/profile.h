@@ -51,7 +51,7 @@ static inline bool mg_holds_timestamps(const mg_column_profile *column)
     return column->numbers > 0 && column->least >= 1e7;
 }
 
-/* A date or a time of day, in digits. */
+/* A date or a time of day. */
 bool mg_is_date(mg_text text);
 
 #endif

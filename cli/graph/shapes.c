@@ -16,9 +16,10 @@ static bool check_matrix(const mg_table *table)
     const mg_sample *sample = &table->sample;
     const mg_grid grid =
         mg_survey_grid(sample, table->header_index >= 0 ? table->header_index : sample->first_edge);
-    if (!grid.numeric || table->profile.widest < 3)
+    if (!grid.numeric || table->profile.widest < 3 ||
+        mg_find_usual_column(&table->header, MG_WEIGHT) >= 0)
         return true;
-    if (!grid.header && !grid.row_labels && grid.columns > 4 &&
+    if ((grid.header ? grid.numbered : !grid.row_labels) && grid.columns > 4 &&
         (grid.rows == 2 || (grid.rows == 3 && grid.columns > 8) ||
          (grid.rows == 1 && !sample->file->complete)))
         return sample->file->complete
@@ -28,7 +29,9 @@ static bool check_matrix(const mg_table *table)
                             "edge-index or --input-format matrix");
     if (mg_grid_is_convincing(&grid) || (grid.square && grid.columns > 4 && !grid.header))
         return refuse(table, "a square of numbers looks like an adjacency matrix", "matrix");
-    if (grid.columns > 2 && (grid.mostly_zeros || (grid.binary && grid.row_labels)) &&
+    if (grid.columns > 2 &&
+        ((grid.mostly_zeros && (grid.columns > 3 || grid.binary)) ||
+         (grid.binary && grid.row_labels)) &&
         grid.rows > 1)
         return refuse(table, "rows of zeros and other numbers look like a matrix",
                       grid.square || grid.row_labels ? "matrix" : "matrix --bipartite");
@@ -78,6 +81,12 @@ static bool check_lists(const mg_table *table)
             table->load, sample->numbers[sample->first_edge],
             "names follow the second column: if each row is a vertex and its neighbours, give "
             "--input-format adjlist; if names hold the separator, quote them");
+    /* In a large edge list, the first sources can all differ by chance, but not be in order too. */
+    const bool one_range =
+        mg_shared_values(profile, 0, 1) > 0 && mg_shared_values(profile, 0, 2) > 0;
+    if (all_seen ? !one_range && !ragged
+                 : !mg_values(table, 0)->ascending || (!one_range && !ragged))
+        return true;
     const bool cut = !mg_text_ends(sample->file->start, "\n") && profile->rows < 4;
     if ((ragged && !cut) || (profile->widest > 3 && profile->rows > 4))
         return refuse(table,
@@ -87,6 +96,26 @@ static bool check_lists(const mg_table *table)
         mg_load_warn(table->load,
                      "each row was read as one edge; if it is a vertex and its neighbours, give "
                      "--input-format adjlist");
+    return true;
+}
+
+/* "ann<TAB>bob,cy", where bob has a row of his own. */
+static bool check_lists_in_cells(const mg_table *table)
+{
+    const mg_sample *sample = &table->sample;
+    if (table->profile.widest != 2 || mg_values(table, 0)->distinct < table->profile.rows)
+        return true;
+    for (int i = sample->first_edge; i < sample->count; i++) {
+        mg_row row, items;
+        mg_sample_row(sample, i, &row);
+        mg_split(&items, mg_unbracketed(mg_field(&row, 1)), ',');
+        for (int j = sample->first_edge; items.count > 1 && j < sample->count; j++) {
+            mg_sample_row(sample, j, &row);
+            if (mg_text_same(mg_field(&row, 0), items.fields[0]))
+                return refuse(table, "the second column looks like lists of neighbours",
+                              table->header_index >= 0 ? "adjlist --header" : "adjlist");
+        }
+    }
     return true;
 }
 
@@ -160,6 +189,8 @@ bool mg_check_shape(const mg_table *table)
                        mg_find_usual_column(&table->header, MG_TARGET) >= 0;
     if (usual || layout->claims.dialect || table->profile.rows == 0)
         return true;
+    if (!check_lists_in_cells(table))
+        return false;
     if (layout->header_width > 0)
         return check_matrix(table);
     return check_arrows(table) &&

@@ -88,6 +88,13 @@ static inline bool mg_is_tuple(mg_text field)
     return field.size >= 2 && field.start[0] == '(' && field.start[field.size - 1] == ')';
 }
 
+/* The inside of "[...]", or else all of the text. */
+static inline mg_text mg_unbracketed(mg_text text)
+{
+    const bool list = text.size >= 2 && text.start[0] == '[' && text.start[text.size - 1] == ']';
+    return list ? (mg_text){text.start + 1, text.size - 2} : text;
+}
+
 /* Takes the first line off *rest. False if *rest is empty. */
 bool mg_take_line(mg_text *rest, mg_text *line);
 

@@ -1,4 +1,5 @@
 /* load.c: whole graphs: generated, large, published, and turned into matrices. */
+#include "load.h"
 #include "checks.h"
 #include "graph_matrix.h"
 
@@ -82,6 +83,36 @@ static void a_large_file_gives_back_its_graph(void **state)
     mg_graph_free(&graph);
 }
 
+/* The guesses about columns and shapes see only the start of a large file, in which sources hardly
+ * recur as targets, and weights meet targets by chance. */
+static void sparse_edge_lists_raise_no_doubt(void **state)
+{
+    (void)state;
+    static const char *const headers[] = {"", "", "p q km day\n"};
+    for (uint64_t style = 0; style < 3; style++) {
+        char *text;
+        size_t size;
+        FILE *file = open_memstream(&text, &size);
+        fputs(headers[style], file);
+        for (uint64_t i = 0; i < 5000; i++) {
+            const uint64_t bits = mg_random_word(style, i);
+            fprintf(file, "%u %u %u 1600000000\n", (unsigned)(style ? i / 50 : bits >> 37),
+                    (unsigned)(1000 + bits % 1000000), (unsigned)(bits >> 20) % 10000);
+        }
+        fclose(file);
+        mg_graph graph;
+        mg_graph_error error;
+        mg_graph_summary summary;
+        if (!mg_graph_parse(&graph, "sparse", text, size, &(mg_graph_options){.summary = &summary},
+                            &error))
+            fail_msg("%s", error.text);
+        assert_int_equal(summary.warning_count, 0);
+        assert_int_equal(summary.edges + summary.merged, 5000);
+        mg_graph_free(&graph);
+        free(text);
+    }
+}
+
 static void published_graphs_have_their_sizes(void **state)
 {
     (void)state;
@@ -148,6 +179,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(generators_meet_their_definitions),
                                        cmocka_unit_test(a_large_file_gives_back_its_graph),
+                                       cmocka_unit_test(sparse_edge_lists_raise_no_doubt),
                                        cmocka_unit_test(published_graphs_have_their_sizes),
                                        cmocka_unit_test(matrices_hold_the_weights)};
     return cmocka_run_group_tests(tests, NULL, NULL);
