@@ -1,4 +1,5 @@
-/* The known-answer check: one sum, carried through every kind of primitive that kernels rely on. */
+/* The check that a device passes as it starts: one sum, carried through every kind of primitive
+ * that kernels rely on. */
 #include "backend/self_check_args.h"
 #include "device.cuh"
 
@@ -6,8 +7,8 @@
 static MG_DEVICE u64 self_check_warp_part(u32 seed)
 {
     u32 lane = mg_thread() % MG_WARP;
-    u64 place = (u64)mg_block_index() * mg_block_size() + mg_thread();
-    u64 number = (place + seed + 1) * MG_SELF_CHECK_MULTIPLIER;
+    u64 thread = (u64)mg_block_index() * mg_block_size() + mg_thread();
+    u64 number = (thread + seed + 1) * MG_SELF_CHECK_MULTIPLIER;
     u64 sum = number * (lane + 1);
     for (u32 distance = MG_WARP / 2; distance > 0; distance /= 2)
         sum += mg_shuffle(sum, lane ^ distance);

@@ -16,7 +16,7 @@ typedef struct {
     uint32_t grid_barrier; /* nonzero only in a cooperative launch */
 } mg_self_check_args;
 
-/* Each thread makes a number from its place in the grid. The answer is their sum, each weighted by
+/* Each thread makes a number from its index in the grid. The answer is their sum, each weighted by
  * its lane, plus a count of those with the top bit set. With grid barriers, every block then reads
  * that total and adds twice as much, which keeps the factor odd and so loses no bits. */
 static inline uint64_t mg_self_check_expected(const mg_self_check_args *args, uint32_t blocks,

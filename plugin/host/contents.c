@@ -3,6 +3,8 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "host/operators.h"
+
 enum { SPARES = 4, HUGE_PAGE = 2 << 20, KEY_NAME = 10 };
 
 /* Arrays kept for later results, each with its size in its first bytes. A thread owns an array
@@ -227,14 +229,17 @@ done:
     return info;
 }
 
-/* Packing also forgets a vector's name, and leaks it. */
+/* Packing also forgets a vector's name, and leaks it. In 10.5, so does assigning a whole vector. */
 static GrB_Info install_by_copy(GrB_Vector vector, mg_contents *contents, const settings *its)
 {
     GrB_Info info;
     GrB_Vector carrier = NULL;
+    GrB_Type type;
+    INFO_TRY(REAL(GxB_Vector_type, &type, vector));
     INFO_TRY(new_like(&carrier, vector, its));
     INFO_TRY(install_in_place(carrier, contents, its));
-    INFO_TRY(REAL(GrB_Vector_assign, vector, NULL, NULL, carrier, mg_all(), 0, NULL));
+    INFO_TRY(REAL(GrB_Vector_apply, vector, NULL, NULL, mg_identity_operator(mg_type_of(type)),
+                  carrier, NULL));
 done:
     REAL(GrB_Vector_free, &carrier);
     return info;

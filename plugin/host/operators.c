@@ -195,6 +195,14 @@ mg_status mg_semiring_operators(mg_operator *add, mg_operator *multiply, GrB_Sem
     return multiply ? mg_binary_operator(multiply, binary) : MG_OK;
 }
 
+GrB_UnaryOp mg_identity_operator(mg_type type)
+{
+    for (size_t i = 0; i < known_count; i++)
+        if (known[i].arity == UNARY && known[i].op.code == MG_FIRST && known[i].op.input == type)
+            return (GrB_UnaryOp)known[i].address;
+    return NULL;
+}
+
 mg_status mg_descriptor_read(mg_descriptor *flags, GrB_Descriptor handle)
 {
     int32_t field[4] = {0};

@@ -17,6 +17,9 @@ mg_status mg_monoid_operator(mg_operator *op, GrB_Monoid handle);
 /* Either output may be NULL, and that part is then not looked at. */
 mg_status mg_semiring_operators(mg_operator *add, mg_operator *multiply, GrB_Semiring handle);
 
+/* GrB_IDENTITY of this type, or NULL for MG_OTHER_TYPE. */
+GrB_UnaryOp mg_identity_operator(mg_type type);
+
 typedef struct {
     bool replace, complement, structural, transpose_first, transpose_second;
 } mg_descriptor;

@@ -38,7 +38,7 @@ typedef struct {
 } mg_view;
 
 /* Finishes the object's pending work first. That can run user operators, so it must be done
- * without the lock, unless the object is known to have none. */
+ * without the device lock, unless the object is known to have none. */
 mg_status mg_view_take(mg_view *view, void *object);
 
 /* Vectors and scalars, and the matrices that they can be cast to. */

@@ -1,5 +1,5 @@
 /* lagraph_graph.h: LAGraph's graph, and what the loaded LAGraph would make of one.
- * Nothing here is called with the lock. */
+ * Nothing here is called with a lock. */
 #ifndef MG_LAGRAPH_GRAPH_H
 #define MG_LAGRAPH_GRAPH_H
 

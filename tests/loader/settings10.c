@@ -73,6 +73,9 @@ static GrB_Vector product_after(history h, int function)
 static void assert_hints(GrB_Vector w, history h)
 {
     GrB_Index indices[2], count = 2;
+    char name[64] = "";
+    MGTEST_OK(CALL(GrB_Vector_get_String, (GrB_Vector, char *, int), w, name, NAME));
+    assert_string_equal(name, h.named ? "w" : "");
     const int row_hint = h.after ? h.after : h.before;
     assert_int_equal(get(w, ROW_HINT), row_hint);
     assert_int_equal(get(w, OFFSET_HINT), h.before);
