@@ -190,12 +190,14 @@ static bool read_line(edge_list *list, mg_text line)
         ++*dropped;
         return true;
     }
+    mg_row row;
+    if (mg_split_plain(&row, line, list->layout.separator))
+        return read_edge(list, &row);
     const mg_text trimmed = mg_trim(line);
     if (mg_is_remark(trimmed) && !is_marked_edge(&list->layout, trimmed)) {
         *dropped += trimmed.size > 0 && (list->edges->count > 0 || list->header);
         return check_remark(list, trimmed);
     }
-    mg_row row;
     return split_row(list, line, &row) && (row.count == 0 || read_edge(list, &row));
 }
 

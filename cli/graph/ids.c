@@ -13,7 +13,7 @@ struct mg_id_entry {
 };
 typedef struct mg_id_entry id_entry;
 
-static bool mark_small(mg_load *load, mg_ids *ids, uint64_t number)
+static inline bool mark_small(mg_load *load, mg_ids *ids, uint64_t number)
 {
     return mg_set_bit(&ids->present, &ids->present_words, number) || MG_OUT_OF_MEMORY(load);
 }
@@ -100,6 +100,44 @@ bool mg_ids_settle(mg_load *load, mg_ids *ids, mg_edges *edges)
     return true;
 }
 
+/* Copies and hashes a name by words. False if it may hold a quote or a control code. */
+static inline bool copy_plain_name(char *out, mg_text name, uint64_t *hash)
+{
+    static const uint64_t ONES = UINT64_C(0x0101010101010101);
+    uint64_t suspects = 0;
+    for (size_t at = 0; at < name.size; at += sizeof(uint64_t)) {
+        uint64_t word = ONES * 'a';
+        if (name.size >= sizeof word) {
+            /* The last word may overlap the one before. */
+            const size_t from = at + sizeof word <= name.size ? at : name.size - sizeof word;
+            memcpy(&word, name.start + from, sizeof word);
+            memcpy(out + from, &word, sizeof word);
+        } else {
+            for (size_t i = 0; i < name.size; i++)
+                word = word << 8 | (unsigned char)(out[i] = name.start[i]);
+        }
+        /* Sets the top bit of some byte if any is below ' ', or is '"'. */
+        const uint64_t unquoted = word ^ ONES * '"';
+        suspects |= ((word - ONES * ' ') & ~word) | ((unquoted - ONES) & ~unquoted);
+        *hash = mg_mix(*hash ^ word);
+    }
+    return !(suspects & ONES << 7);
+}
+
+/* Makes each doubled quote one. False if the name holds a control code. */
+static bool copy_name(char *out, mg_text name, size_t *size)
+{
+    *size = 0;
+    for (size_t i = 0; i < name.size; i++) {
+        const char c = name.start[i];
+        if ((unsigned char)c < ' ')
+            return false;
+        i += c == '"' && i + 1 < name.size && name.start[i + 1] == '"';
+        out[(*size)++] = c;
+    }
+    return true;
+}
+
 static bool read_name(mg_load *load, uint64_t line, mg_ids *ids, mg_text id, mg_waiting_id *out)
 {
     const uint64_t at = ids->pool_size + ids->waiting_bytes;
@@ -112,28 +150,23 @@ static bool read_name(mg_load *load, uint64_t line, mg_ids *ids, mg_text id, mg_
         ids->pool_words = words;
     }
     char *name = ids->pool + at;
-    size_t size = 0;
-    uint64_t hash = 0, word = 0;
-    for (size_t i = 0; i < id.size; i++) {
-        const char c = id.start[i];
-        if ((unsigned char)c < ' ')
+    size_t size = id.size;
+    uint64_t hash = size;
+    if (!copy_plain_name(name, id, &hash)) {
+        if (!copy_name(name, id, &size))
             return MG_REFUSE(load, line,
                              "the name '%.*s' holds a tab, a line end or a control code",
                              MG_SHOW(id));
-        i += c == '"' && i + 1 < id.size && id.start[i + 1] == '"';
-        name[size++] = c;
-        word = word << 8 | (unsigned char)c;
-        if (size % sizeof word == 0)
-            hash = mg_mix(hash ^ word);
+        hash = size;
+        copy_plain_name(name, (mg_text){name, size}, &hash);
     }
     name[size++] = '\0';
     ids->waiting_bytes += size;
-    *out =
-        (mg_waiting_id){.key = at, .hash = (uint32_t)mg_mix(hash + word), .size = (uint32_t)size};
+    *out = (mg_waiting_id){.key = at, .hash = (uint32_t)mg_mix(hash), .size = (uint32_t)size};
     return true;
 }
 
-static bool read_number(mg_load *load, uint64_t line, mg_text id, uint64_t *number)
+static inline bool read_number(mg_load *load, uint64_t line, mg_text id, uint64_t *number)
 {
     if (mg_parse_digits(id, number))
         return true;

@@ -198,6 +198,8 @@ bool mg_lines_next_data(mg_lines *lines, mg_text *line)
 bool mg_lines_next_row(mg_lines *lines, mg_row *row)
 {
     for (mg_text line; mg_lines_next(lines, &line);) {
+        if (mg_split_plain(row, line, ' '))
+            return true;
         if (mg_is_remark(line))
             continue;
         mg_split(row, line, ' ');

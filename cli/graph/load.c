@@ -165,19 +165,16 @@ void *mg_resize_words(void *words, uint64_t count)
     return resized;
 }
 
-bool mg_set_bit(uint64_t **bitmap, uint64_t *words, uint64_t bit)
+bool mg_grow_bitmap(uint64_t **bitmap, uint64_t *words, uint64_t bit)
 {
-    if (bit / 64 >= *words) {
-        uint64_t count = 64;
-        while (count <= bit / 64)
-            count *= 2;
-        uint64_t *larger = mg_resize_words(*bitmap, count);
-        if (!larger)
-            return false;
-        memset(larger + *words, 0, (count - *words) * sizeof *larger);
-        *bitmap = larger;
-        *words = count;
-    }
-    (*bitmap)[bit / 64] |= UINT64_C(1) << bit % 64;
+    uint64_t count = 64;
+    while (count <= bit / 64)
+        count *= 2;
+    uint64_t *larger = mg_resize_words(*bitmap, count);
+    if (!larger)
+        return false;
+    memset(larger + *words, 0, (count - *words) * sizeof *larger);
+    *bitmap = larger;
+    *words = count;
     return true;
 }

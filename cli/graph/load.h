@@ -55,8 +55,16 @@ void mg_load_parallel(mg_load *load, const char *stage, size_t count,
 /* realloc for an array of 8-byte words, never empty, on huge pages if it is large. */
 void *mg_resize_words(void *words, uint64_t count);
 
-/* Sets a bit in a bitmap of *words words, which grows to hold it. False if memory ran out. */
-bool mg_set_bit(uint64_t **bitmap, uint64_t *words, uint64_t bit);
+/* Doubles a bitmap of *words words until it holds the bit. False if memory ran out. */
+bool mg_grow_bitmap(uint64_t **bitmap, uint64_t *words, uint64_t bit);
+
+static inline bool mg_set_bit(uint64_t **bitmap, uint64_t *words, uint64_t bit)
+{
+    if (bit / 64 >= *words && !mg_grow_bitmap(bitmap, words, bit))
+        return false;
+    (*bitmap)[bit / 64] |= UINT64_C(1) << bit % 64;
+    return true;
+}
 
 /* SplitMix64's finalizer: a bijection that spreads every bit. */
 static inline uint64_t mg_mix(uint64_t x)

@@ -101,19 +101,20 @@ static bool scan(spelling *number, mg_text text, char decimal)
     return scan_with(number, text, ',') || (with_point && scan_with(number, text, '.'));
 }
 
+static const double POWERS[EXACT_POWERS + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                                1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                                1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+
 static double nearest_double(spelling *number)
 {
-    static const double powers[EXACT_POWERS + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                                    1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-                                                    1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
     const int power = abs(number->exponent);
     uint64_t digits;
     /* One operation on two exact doubles is correctly rounded (Clinger 1990). */
     if (power <= EXACT_POWERS &&
         mg_parse_digits((mg_text){number->digits, (size_t)number->count}, &digits) &&
         digits <= EXACT_INTEGERS)
-        return number->exponent < 0 ? (double)digits / powers[power]
-                                    : (double)digits * powers[power];
+        return number->exponent < 0 ? (double)digits / POWERS[power]
+                                    : (double)digits * POWERS[power];
 
     /* Without a decimal mark, strtod does not depend on the locale. */
     char *end = number->digits + number->count;
@@ -240,6 +241,32 @@ static bool read_spelled_weight(mg_load *load, uint64_t line, mg_decimals *decim
            MG_REFUSE(load, line, "the weight '%.*s' is too large", MG_SHOW(text));
 }
 
+/* The usual real weight, such as 0.25: few enough digits to be exact, and a fraction that is not 0.
+ */
+static bool read_short_fraction(mg_text text, mg_number *weight)
+{
+    enum { EXACT_DIGITS = 15 };
+    if (text.size < 2 || text.size > EXACT_DIGITS + 1)
+        return false;
+    uint64_t digits = 0, fraction = 0;
+    size_t point = text.size;
+    for (size_t i = 0; i < text.size; i++) {
+        const uint64_t digit = (uint64_t)(text.start[i] - '0');
+        if (digit <= 9) {
+            digits = 10 * digits + digit;
+            fraction |= i > point ? digit : 0;
+        } else if (text.start[i] == '.' && point == text.size) {
+            point = i;
+        } else {
+            return false;
+        }
+    }
+    if (fraction == 0)
+        return false;
+    *weight = (mg_number){.real = (double)digits / POWERS[text.size - point - 1]};
+    return true;
+}
+
 bool mg_read_weight(mg_load *load, uint64_t line, mg_decimals *decimals, mg_text text,
                     mg_number *weight)
 {
@@ -249,6 +276,9 @@ bool mg_read_weight(mg_load *load, uint64_t line, mg_decimals *decimals, mg_text
         *weight = (mg_number){true, (int64_t)whole, (double)whole};
         return true;
     }
+    /* Once a point has been shown to be the decimal mark, there is nothing more to note of it. */
+    if (decimals->proof_line[0] && read_short_fraction(text, weight))
+        return true;
     if (!read_spelled_weight(load, line, decimals, text, weight))
         return false;
     return !load->options.strengths || (weight->real >= 0 && isfinite(weight->real)) ||

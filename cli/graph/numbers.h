@@ -5,6 +5,9 @@
 #include "load.h"
 #include "text.h"
 
+#include <endian.h>
+#include <string.h>
+
 typedef struct {
     bool is_integer;
     int64_t integer;
@@ -18,13 +21,34 @@ typedef struct {
     char doubt[2][16];
 } mg_decimals;
 
+/* Joins neighbouring digits into pairs, then fours, then the eight, all in one word. */
+static inline bool mg_parse_eight_digits(const char *text, uint64_t *value)
+{
+    uint64_t word;
+    memcpy(&word, text, sizeof word);
+    word = le64toh(word) ^ UINT64_C(0x3030303030303030);
+    if ((word | (word + UINT64_C(0x0606060606060606))) & UINT64_C(0xf0f0f0f0f0f0f0f0))
+        return false;
+    word = (word * 10 + (word >> 8)) & UINT64_C(0x00ff00ff00ff00ff);
+    word = (word * 100 + (word >> 16)) & UINT64_C(0x0000ffff0000ffff);
+    *value = (word * 10000 + (word >> 32)) & UINT32_MAX;
+    return true;
+}
+
 /* Digits alone, within 64 bits. */
 static inline bool mg_parse_digits(mg_text text, uint64_t *value)
 {
+    enum { SAFE_DIGITS = 19 };
     uint64_t sum = 0;
-    for (size_t i = 0; i < text.size; i++) {
+    size_t i = 0;
+    for (uint64_t eight; text.size <= SAFE_DIGITS && i + 8 <= text.size; i += 8) {
+        if (!mg_parse_eight_digits(text.start + i, &eight))
+            return false;
+        sum = sum * 100000000 + eight;
+    }
+    for (; i < text.size; i++) {
         const uint64_t digit = (uint64_t)(text.start[i] - '0');
-        if (digit > 9 || (i >= 19 && sum > (UINT64_MAX - digit) / 10))
+        if (digit > 9 || (i >= SAFE_DIGITS && sum > (UINT64_MAX - digit) / 10))
             return false;
         sum = sum * 10 + digit;
     }

@@ -182,6 +182,31 @@ uint64_t mg_count_fields(mg_text line, char separator)
     return cursor.taken;
 }
 
+bool mg_split_plain(mg_row *row, mg_text line, char separator)
+{
+    static const bool special[256] = {
+        ['\t'] = true, [' '] = true, ['"'] = true, ['#'] = true, ['%'] = true, ['('] = true,
+        [','] = true,  [';'] = true, ['`'] = true, ['{'] = true, ['|'] = true};
+    const char *at = line.start, *end = at + line.size;
+    int count = 0;
+    for (;; at++) {
+        const char *start = at;
+        while (at < end && !special[(unsigned char)*at])
+            at++;
+        if (at == start || count == MG_MAX_FIELDS)
+            return false;
+        row->fields[count++] = (mg_text){start, (size_t)(at - start)};
+        if (at == end)
+            break;
+        if (*at != separator)
+            return false;
+    }
+    row->count = count;
+    row->separators = separator == ' ' ? 0 : count - 1;
+    row->quotes = MG_QUOTES_OK;
+    return true;
+}
+
 void mg_split(mg_row *row, mg_text line, char separator)
 {
     mg_cursor cursor = mg_fields_of(line, separator);

@@ -30,6 +30,11 @@ typedef struct {
  * Fields past MG_MAX_FIELDS are left out. */
 void mg_split(mg_row *row, mg_text line, char separator);
 
+/* A quicker mg_split for the usual row. False, and the row is not usable, unless the line is only
+ * fields that are not empty, with one separator between them, and has no blank, quote, bracket or
+ * sign of a comment besides. */
+bool mg_split_plain(mg_row *row, mg_text line, char separator);
+
 /* The same fields one at a time, for lines that may have any number. */
 typedef struct {
     const char *at, *end;

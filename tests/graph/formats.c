@@ -55,6 +55,13 @@ const file_case format_cases[] = {
     {.text = "PK\3\4", ": the zip data cannot be read"},
     {.text = "digraph g {\n", ":1: this is DOT"},
     {.text = "", ": the file has no edges"},
+    {.text = "1 2 0.5\n2 3 1.234\n3 4 4.00\n4 5 .125\n", "1>2=0.5 2>3=1.234 3>4=4 4>5=0.125 "},
+    {.text = "1 2 0.5\n2 3 1.2.5\n", ":2: the weight '1.2.5' is not a number"},
+    {.text = "1234567890123456789 98765432\n", "1234567890123456789>98765432 "},
+    {.text = "1 2\n2 1234567:9\n", ":2: the vertex '1234567:9' is not a number"},
+    {.text = "from,to\n\"a long \"\"name\"\"\",x\nx,a long \"name\"\n",
+     "a long \"name\">x x>a long \"name\" "},
+    {.text = "from,to\nlong name\1,x\n", ":2: the name 'long name ' holds"},
 
     /* KONECT, and other comments that describe the graph */
     {.text = "% sym unweighted\n% 2 4 4\n3 1\n1 2\n", "1-2 1-3 4 "},
