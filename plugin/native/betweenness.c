@@ -5,7 +5,8 @@
 
 enum {
     LOW_DEGREE = 8,
-    SMALL_WORK = 1 << 20, /* for each thread; the levels of a smaller graph are not worth sharing */
+    SMALL_WORK =
+        1 << 20, /* for each thread; the levels of a smaller graph are too small to share */
     BYTES_PER_VERTEX = 48 /* that either method takes, besides its list of edges */
 };
 

@@ -11,7 +11,7 @@ enum { SAMPLES = 64 };
 typedef struct {
     mg_adjacency graph;
     uint32_t *parents; /* and in the end the labels */
-    uint32_t *second;  /* each vertex's second neighbour, or the vertex itself */
+    uint32_t *second;  /* the other neighbour that each vertex links early, or itself */
     uint32_t skipped;  /* the root of the tree whose vertices skip their edges, or UINT32_MAX */
 } forest;
 
@@ -42,6 +42,15 @@ static inline void unite(uint32_t *parents, uint32_t a, uint32_t b)
     }
 }
 
+/* The vertex's k-th neighbour, or the vertex itself if it has too few. That case reads entry 0 and
+ * masks it out, since a branch would often be mispredicted. */
+static inline uint32_t neighbor_or_self(const mg_adjacency *graph, uint32_t vertex, uint32_t k)
+{
+    uint64_t exists = -(uint64_t)(k < mg_row_length(graph, vertex));
+    uint32_t neighbor = mg_neighbor(graph, (mg_row_start(graph, vertex) + k) & exists);
+    return (uint32_t)((neighbor & exists) | (vertex & ~exists));
+}
+
 /* Rows are sorted, so a vertex's first neighbour is its smallest. Where that is smaller than the
  * vertex, it can simply be its parent. Where it is not, the second edge to link is the first. */
 static void link_first_edges(void *context, uint64_t first, uint64_t end, unsigned thread)
@@ -52,17 +61,9 @@ static void link_first_edges(void *context, uint64_t first, uint64_t end, unsign
     for (uint32_t v = (uint32_t)first; v < end; v++) {
         if (v + AHEAD < end)
             mg_prefetch_entry(&f.graph, mg_row_start(&f.graph, v + AHEAD));
-        /* A missing neighbour is read from entry 0 and then ignored, to save a branch. */
-        uint64_t start = mg_row_start(&f.graph, v), length = mg_row_length(&f.graph, v);
-        uint32_t has_one = -(uint32_t)(length > 0);
-        uint32_t nearest =
-            (mg_neighbor(&f.graph, start & -(uint64_t)(length > 0)) & has_one) | (v & ~has_one);
-        uint64_t next = nearest <= v;
-        uint32_t has_next = -(uint32_t)(length > next);
-        f.parents[v] = nearest < v ? nearest : v;
-        f.second[v] =
-            (mg_neighbor(&f.graph, (start + next) & -(uint64_t)(length > next)) & has_next) |
-            (v & ~has_next);
+        uint32_t smallest = neighbor_or_self(&f.graph, v, 0);
+        f.parents[v] = smallest < v ? smallest : v;
+        f.second[v] = neighbor_or_self(&f.graph, v, smallest <= v);
     }
 }
 
@@ -74,7 +75,7 @@ static void link_second_edges(void *context, uint64_t first, uint64_t end, unsig
         unite(f.parents, v, f.second[v]);
 }
 
-/* The first entry has always been linked, and the second unless the first took its turn. */
+/* Each row's first entry has been linked. Its second may have been, and then costs little. */
 static void link_other_edges(void *context, uint64_t first, uint64_t end, unsigned thread)
 {
     (void)thread;

@@ -39,7 +39,7 @@ mg_status mg_native_admit(const mg_call *call, const mg_view *view)
     return MG_OK;
 }
 
-/* A rough time on one thread. It decides only how many threads are worth starting. */
+/* A rough time on one thread. It decides only how many threads to use. */
 static double serial_ns(const mg_call *call, const mg_view *view)
 {
     double sources = call->algorithm->has_sources ? (double)call->source_count : 1;

@@ -2,7 +2,8 @@
  * in-neighbours, and makes its new rank and its next share.
  *
  * The rows are cut into chunks that depend on the graph alone, and the chunks' totals are added in
- * order, so the bits of the result do not depend on the threads.
+ * order, so the bits of the result do not depend on the threads. In FP32 they do not depend on
+ * whether the graph has been renumbered either.
  *
  * The vectors are FP32, which halves the memory that is read at random, unless the call is
  * weighted or personalized, or its tolerance is within reach of FP32's rounding. */

@@ -6,7 +6,7 @@ enum {
     RUN = 64,                   /* entries that are summed in FP32 */
     X_AHEAD = 32,               /* in entries */
     INDEX_AHEAD = 1024,         /* in bytes */
-    CACHED_VERTICES = 128 << 10 /* a shorter x is not worth prefetching */
+    CACHED_VERTICES = 128 << 10 /* a shorter x gains nothing by prefetching */
 };
 
 /* The indices are fetched so as to pass by the outer caches, which are left to x. */

@@ -337,6 +337,7 @@ mg_status mg_native_sssp(mg_native_run *run)
     MG_CHECK(mg_bucket_width(&width, run));
     MG_CHECK(mg_adjacency_get(&p.graph, run, MG_OUT_EDGES));
     p.scale = 1 / width;
+    /* For integers, the power of two that is nearest the width. */
     while (p.shift < 62 && (double)(UINT64_C(3) << p.shift) <= 2 * width)
         p.shift++;
     p.distances = mg_result_values(run, 0, type, run->vertices);

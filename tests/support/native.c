@@ -24,14 +24,16 @@ static void keep_graphblas_on_one_thread(void)
     MGTEST_OK(GxB_Global_Option_set_FP64(chunk, 1e15));
 }
 
+/* A sanitizer takes a long time to start each thread. */
 const char *mgtest_next_native_setting(const char *previous)
 {
     static const struct {
         const char *name;
         int threads, flags;
-    } settings[] = {{"2 threads", 2, MG_NATIVE_EAGER},
-                    {"1 thread", 1, 0},
-                    {"16 threads", 16, MG_NATIVE_EAGER | MG_NATIVE_PORTABLE}};
+    } settings[] = {
+        {"2 threads", 2, MG_NATIVE_EAGER},
+        {"1 thread", 1, 0},
+        {"many threads", MGTEST_SANITIZED ? 4 : 16, MG_NATIVE_EAGER | MG_NATIVE_PORTABLE}};
     size_t next = 0;
     while (previous && settings[next++].name != previous)
         continue;

@@ -99,8 +99,9 @@ bool mgtest_natively(void);
 /* Skips a test that is about the device itself, if so. */
 void mgtest_need_device(void);
 
-/* Runs its body with the native forms on 2, 1 and 16 threads, with `name` saying which. Several
- * threads share even the smallest loop, and 16 also use the portable instructions. */
+/* Runs its body with the native forms on 2, 1 and 16 threads, with `name` saying which. A sanitized
+ * build has 4 for 16. Several threads share even the smallest loop, and 16 also use the portable
+ * instructions. */
 #define MGTEST_EACH_NATIVE_SETTING(name)                                                           \
     for (const char *(name) = mgtest_next_native_setting(NULL); (name);                            \
          (name) = mgtest_next_native_setting(name))
