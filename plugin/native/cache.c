@@ -52,5 +52,5 @@ const void *mg_cache_keep(mg_native_cache *cache, mg_kept_kind kind, const void 
 
 uint64_t mg_cache_count(mg_native_cache *cache, mg_use_kind kind, uint64_t more)
 {
-    return cache->uses[kind] += more;
+    return atomic_fetch_add(&cache->uses[kind], more) + more;
 }
