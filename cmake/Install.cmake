@@ -27,7 +27,7 @@ install(DIRECTORY include/ TYPE INCLUDE)
 
 # The manual keeps the source tree's layout, so that its relative links hold.
 install(FILES README.md LICENSE TYPE DOC)
-install(DIRECTORY docs TYPE DOC FILES_MATCHING PATTERN *.md)
+install(DIRECTORY docs TYPE DOC FILES_MATCHING PATTERN *.md PATTERN *.svg)
 install(DIRECTORY datasets examples include TYPE DOC PATTERN CMakeLists.txt EXCLUDE
   PATTERN __pycache__ EXCLUDE)
 install(FILES LICENSE TYPE DOC RENAME copyright)
