@@ -12,6 +12,9 @@
  *   mg_shared()               the block's shared memory, aligned to 16 bytes and uninitialised
  *
  *   mg_ballot(p), mg_shuffle(v, lane), mg_warp_barrier()      all 32 lanes must take part
+ *   mg_warp_total(v)                                          the same; the sum of a u32
+ *   mg_uniform(v)                                             the same; v, equal in every lane
+ *   mg_global(p)                                              p, promised to be in global memory
  *   mg_popcount(x), mg_lowest_bit(x)                          of 32 bits; x is not 0 for the latter
  *
  * and, as the only ways in which threads may share memory that changes (kernels/cuda/memory.cuh):

@@ -66,6 +66,32 @@ template <typename T> MG_DEVICE T mg_shuffle(T value, u32 lane)
     return value;
 }
 
+/* The compiler then knows that a branch on it keeps the warp together, and leaves out the code that
+ * reconverges it. */
+MG_DEVICE u32 mg_uniform(u32 value)
+{
+    return __shfl_sync(MG_ALL_LANES, value, 0);
+}
+
+MG_DEVICE u32 mg_warp_total(u32 value)
+{
+#if __CUDA_ARCH__ >= 800
+    return __reduce_add_sync(MG_ALL_LANES, value);
+#else
+    for (u32 distance = MG_WARP / 2; distance; distance /= 2)
+        value += __shfl_xor_sync(MG_ALL_LANES, value, distance);
+    return value;
+#endif
+}
+
+/* The compiler cannot tell where a pointer that was loaded from memory points, and then tests for
+ * shared memory at each atomic. */
+template <typename T> MG_DEVICE T *mg_global(T *address)
+{
+    __builtin_assume(__isGlobal(address));
+    return address;
+}
+
 MG_DEVICE u32 mg_popcount(u32 bits)
 {
     return __popc(bits);

@@ -6,125 +6,149 @@
 #include "steps/team.cuh"
 #include "steps/words.cuh"
 
-/* The lists whose indices an instruction visits. An index on an earlier list is skipped on a later
- * one, by that vector's MG_IN_LIST bit; w's own list comes last, since w's bits change meanwhile.
- */
-struct mg_domain {
-    const u32 *lists[3];
-    const u8 *bytes[3];
-    u32 lengths[3], count;
-    bool everywhere; /* no lists will do */
-    bool covers_old; /* every entry of w is visited */
-};
+/* Stands for the length of a list that an operand lacks. It is longer than any three lists, and
+ * the lengths of a cover still add up within 32 bits. */
+constexpr u32 MG_NO_LIST = 1U << 29;
 
-/* Each block keeps this in shared memory. */
+/* Each block keeps this in shared memory. decode.cuh fills it. */
 struct mg_running {
     mg_instruction instruction;
-    mg_header headers[MG_OPERANDS]; /* zero where the instruction must not read one */
-    mg_domain domain;
-    mg_header *result;
+    mg_header *headers;
+    mg_header *result; /* the one that it writes */
+    u32 number;        /* of the instruction */
+    u32 blocks;        /* that run it: all of the grid's, or only the first */
+    bool is_small;     /* one block is enough */
+
+    u32 cover;  /* the one that it visits, unless `everywhere` */
+    u32 visits; /* the total length of its lists, or the instruction's size */
+    bool everywhere;
+    /* By the position of the operand's mg_cover_bit. */
+    const u32 *lists[MG_OPERANDS];
+    u32 lengths[MG_OPERANDS];
+
+    /* Where the indices go that join the result's list; NULL if it has none. */
+    u32 *joining;
+    u32 joining_capacity;
+    bool keeps_list; /* w's entries stay on the list that it has */
+
+    u32 queued; /* the items that a product pushes from */
+    bool pushes;
+
+    union {
+        mg_product product;
+        struct {
+            mg_step steps[MG_MAX_STEPS + 1];
+            u32 absent[MG_MAX_STEPS]; /* the entries that each store has left out, in this block */
+        } sweep;
+    };
 };
 
-static_assert(sizeof(mg_running) <= MG_SHARED_RESERVED,
-              "the instruction must fit the reserved bytes");
+static_assert(sizeof(mg_running) <= MG_SHARED_RESERVED, "it must fit the reserved bytes");
 
 MG_DEVICE const mg_running &mg_now()
 {
     return *(const mg_running *)mg_shared();
 }
 
+/* Whole warps call these two. */
+MG_DEVICE mg_team mg_running_team()
+{
+    u32 blocks = mg_now().blocks, size = blocks * mg_block_size();
+    return {mg_block_index() * mg_block_size() + mg_thread(), size,
+            mg_uniform(mg_thread() / MG_WARP) * blocks + mg_block_index(), size / MG_WARP};
+}
+
+/* The rank of this warp's first thread. */
+MG_DEVICE u32 mg_warp_rank()
+{
+    return mg_uniform(mg_block_index() * mg_block_size() + mg_thread() - mg_lane());
+}
+
+/* List 1 or 2 of a stored vector. */
+MG_DEVICE u32 *mg_list_of(const mg_operand &v, u32 which)
+{
+    return (u32 *)((u8 *)v.values - mg_lists_bytes(v.capacity)) + (which == 2 ? v.capacity : 0);
+}
+
 struct mg_entry {
     u64 word;
-    u32 byte;
+    u32 flags;
 
     MG_DEVICE bool present() const
     {
-        return byte & MG_PRESENT;
+        return flags & MG_PRESENT;
     }
 };
 
-/* The two loads do not wait for each other, so an absent entry's word is arbitrary. */
-MG_DEVICE mg_entry mg_read(const mg_operand &v, u32 index, bool with_value = true)
+MG_DEVICE u32 mg_read_flags(const mg_operand &v, u32 index)
 {
-    if (v.source < MG_SOME_STORED)
-        return {v.word, v.source == MG_ONE_VALUE};
-    return {with_value ? mg_load_word(v.storage.values, index, v.type) : 0,
-            v.source == MG_ALL_STORED ? (u32)MG_PRESENT : v.storage.present[index]};
+    return v.source == MG_SOME_STORED ? mg_global(v.present)[index] : v.source != MG_NO_ENTRIES;
+}
+
+/* It does not wait for the flags, so an absent entry's word is arbitrary. */
+MG_DEVICE u64 mg_read_word(const mg_operand &v, u32 index)
+{
+    return v.source >= MG_SOME_STORED ? mg_load_word(mg_global(v.values), index, v.type) : v.word;
+}
+
+MG_DEVICE mg_entry mg_read(const mg_operand &v, u32 index)
+{
+    return {mg_read_word(v, index), mg_read_flags(v, index)};
 }
 
 /* A valued mask tests bits, so -0.0 and NaN are true. */
 MG_DEVICE bool mg_mask_allows(const mg_instruction &instruction, u32 index)
 {
-    mg_entry mask = mg_read(instruction.operands[MG_MASK], index, !instruction.structural);
-    return (mask.present() && (instruction.structural || mask.word)) != instruction.complement;
+    const mg_operand &mask = instruction.operands[MG_MASK];
+    bool allows = mg_read_flags(mask, index) & MG_PRESENT;
+    if (!instruction.structural)
+        allows &= mg_read_word(mask, index) != 0;
+    return allows != instruction.complement;
 }
 
-#define MG_NO_LIST UINT32_MAX
-
-/* The length of an operand's list, or MG_NO_LIST. */
-MG_DEVICE u32 mg_list_length(const mg_running &now, u32 role)
-{
-    const mg_operand &v = now.instruction.operands[role];
-    const mg_header &header = now.headers[role];
-    if (v.source == MG_NO_ENTRIES)
-        return 0;
-    bool listed = v.source == MG_SOME_STORED && header.list &&
-                  (u64)header.kept + header.added <= v.storage.capacity;
-    return listed ? header.kept + header.added : MG_NO_LIST;
-}
-
-MG_DEVICE const u32 *mg_list_of(const mg_running &now, u32 role)
-{
-    return mg_list(&now.instruction.operands[role].storage, now.headers[role].list);
-}
-
-/* Calls visit(index, live) for the domain's indices. Whole warps call it together. */
+/* Calls visit(index, live) once for each index that the instruction must visit. Whole warps call it
+ * together. An index on an earlier list is skipped on a later one, by the earlier vector's
+ * MG_IN_LIST flag; w's own list comes last, since w's flags change meanwhile. */
 template <class Visit> MG_DEVICE void mg_visit_domain(mg_team team, Visit visit)
 {
-    const mg_domain &domain = mg_now().domain;
-    for (u32 d = 0; d < (domain.everywhere ? 1 : domain.count); d++) {
-        u32 length = domain.everywhere ? mg_now().instruction.size : domain.lengths[d];
-        for (u64 k = team.rank; k < mg_whole_warps(length); k += team.size) {
+    const mg_running &now = mg_now();
+    u32 left = now.everywhere ? 1 : now.cover;
+    for (u32 visited = 0; left; visited |= left & -left, left &= left - 1) {
+        u32 position = mg_lowest_bit(left);
+        u32 length = now.everywhere ? now.visits : now.lengths[position];
+        for (u32 first = mg_warp_rank(); first < length; first += team.size) {
+            u32 k = first + mg_lane();
             bool live = k < length;
-            u32 index = domain.everywhere || !live ? (u32)k : domain.lists[d][k];
-            for (u32 earlier = 0; earlier < d; earlier++)
-                live = live && !(domain.bytes[earlier][index] & MG_IN_LIST);
+            u32 index = !live ? 0 : now.everywhere ? k : now.lists[position][k];
+            MG_NO_UNROLL
+            for (u32 earlier = visited; earlier; earlier &= earlier - 1) {
+                u32 role = MG_OPERANDS - 1 - mg_lowest_bit(earlier);
+                live &= !(mg_read_flags(now.instruction.operands[role], index) & MG_IN_LIST);
+            }
             visit(index, live);
         }
     }
 }
 
-/* Adds indices to a list. A warp that finds the list full stops trying. */
+/* Adds indices to the result's list. A warp that finds the list full stops trying. */
 struct mg_list_writer {
-    u32 *list, room;
-    bool open;
+    bool open = mg_now().joining;
 
     /* Every lane must call it. */
     MG_DEVICE void add(u32 index, bool take)
     {
-        u32 takers = open ? mg_ballot(take) : 0, first = 0;
+        const mg_running &now = mg_now();
+        u32 takers = mg_ballot(take && open), first = 0;
         if (!takers)
             return;
         if (mg_lane() == 0)
-            first = mg_atomic_add(&mg_now().result->added, mg_popcount(takers));
+            first = mg_atomic_add(mg_global(&now.result->added), mg_popcount(takers));
         first = mg_shuffle(first, 0);
         u32 at = first + mg_popcount(takers & ((1U << mg_lane()) - 1));
-        if (take && at < room)
-            list[at] = index;
-        open = first + mg_popcount(takers) <= room;
+        if (take && at < now.joining_capacity)
+            mg_global(now.joining)[at] = index;
+        open = first <= now.joining_capacity;
     }
 };
-
-/* Gives the result list `which`, whose first `kept` indices stay; or, if that is 0, no list. */
-MG_DEVICE mg_list_writer mg_open_list(mg_team team, u32 which, u32 kept)
-{
-    const mg_running &now = mg_now();
-    if (team.rank == 0) {
-        now.result->list = which;
-        now.result->kept = kept;
-    }
-    return {which ? mg_list(&now.instruction.out, which) + kept : nullptr,
-            now.instruction.out.capacity - kept, which != 0};
-}
 
 #endif

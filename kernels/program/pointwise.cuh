@@ -1,4 +1,5 @@
-/* pointwise.cuh: the instructions that work index by index. */
+/* pointwise.cuh: the instructions that work index by index, a thread at each. They serve sparse
+ * vectors, and whatever a sweep has no steps for. */
 #ifndef MG_POINTWISE_CUH
 #define MG_POINTWISE_CUH
 
@@ -13,8 +14,8 @@ MG_DEVICE mg_entry mg_make_entry(u32 *type, const mg_instruction &instruction, u
     mg_entry a = mg_read(*A, source), b = mg_read(*B, index);
     *type = instruction.make == MG_MAKE_DECODED ? instruction.monoid.output : A->type;
     if (instruction.make <= MG_MAKE_DECODED)
-        return {instruction.make == MG_MAKE_COPY ? a.word : mg_decode(instruction.monoid, a.word),
-                a.byte};
+        return {instruction.make == MG_MAKE_COPY ? a.word : mg_decode_word(instruction, a.word),
+                a.flags};
 
     mg_operator op = instruction.op;
     bool both = a.present() && b.present();
@@ -34,20 +35,18 @@ MG_DEVICE mg_entry mg_make_entry(u32 *type, const mg_instruction &instruction, u
     u64 y = mg_cast(b.present() ? b.word : B->word, B->type, op.input);
     /* Only an inner product has positions here, and its i and j are 0. */
     u64 z = op.code >= MG_POSITION_I ? (u64)(op.code == MG_POSITION_K ? index : 0) + op.offset
-                                     : mg_apply(op, x, y);
+                                     : mg_apply_by_call(op, x, y);
     if (instruction.make == MG_MAKE_SELECTED)
         return {a.word, z != 0};
     *type = op.output;
     return {z, MG_PRESENT};
 }
 
-/* What w becomes at an index. Sets *changed if its value is not the old one. */
+/* What w becomes at an index that the mask allows. Sets *changed if the value is not the old one.
+ */
 MG_DEVICE mg_entry mg_new_entry(bool *changed, const mg_instruction &instruction, u32 index,
                                 mg_entry old)
 {
-    *changed = false;
-    if (!mg_mask_allows(instruction, index))
-        return instruction.replace ? mg_entry{} : old;
     u32 source = index, type;
     if (instruction.region == MG_BY_INDICES) {
         mg_entry from = mg_read(instruction.operands[MG_INDICES], index);
@@ -63,80 +62,93 @@ MG_DEVICE mg_entry mg_new_entry(bool *changed, const mg_instruction &instruction
         return accum.code ? old : mg_entry{};
     *changed = true;
     if (accum.code && old.present()) {
-        t.word = mg_apply(accum, mg_cast(old.word, instruction.out_type, accum.input),
-                          mg_cast(t.word, type, accum.input));
+        t.word = mg_apply_by_call(accum, mg_cast(old.word, instruction.out.type, accum.input),
+                                  mg_cast(t.word, type, accum.input));
         type = accum.output;
     }
-    return {mg_cast(t.word, type, instruction.out_type), MG_PRESENT};
+    return {mg_cast(t.word, type, instruction.out.type), MG_PRESENT};
 }
 
-/* If every entry of w is visited, w gets a new list. Otherwise new entries join the one it has. */
-MG_DEVICE_CALL void mg_run_map()
+/* Writes w. new_entry(&changed, index, old) is as mg_new_entry. */
+template <class NewEntry> MG_DEVICE void mg_write_entries(bool needs_old_value, NewEntry new_entry)
 {
     const mg_running &now = mg_now();
     const mg_instruction &instruction = now.instruction;
-    mg_team team = mg_grid_team();
-    bool everywhere = now.domain.everywhere, relists = everywhere || now.domain.covers_old;
-    bool had_storage = instruction.operands[MG_OLD].source >= MG_SOME_STORED;
-    u32 old_list = now.headers[MG_OLD].list, old_length = mg_list_length(now, MG_OLD);
-    u32 which = instruction.sweeps || !instruction.out.present ? 0
-                : relists                                      ? (old_list == 1 ? 2 : 1)
-                : old_length != MG_NO_LIST                     ? old_list
-                                                               : 0;
-    mg_list_writer list = mg_open_list(team, which, which && !relists ? old_length : 0);
-    u32 count = !everywhere && team.rank == 0 ? now.headers[MG_OLD].count : 0;
-
-    mg_visit_domain(team, [&](u32 index, bool live) {
+    const mg_operand &before = instruction.operands[MG_OLD], &out = instruction.out;
+    mg_list_writer list;
+    u32 count = 0;
+    mg_visit_domain(mg_running_team(), [&](u32 index, bool live) {
         bool joins = false;
         if (live) {
-            bool changed;
-            mg_entry old = mg_read(instruction.operands[MG_OLD], index, instruction.accum.code);
-            mg_entry entry = mg_new_entry(&changed, instruction, index, old);
-            bool present = entry.present(), stays = !relists && which && old.byte & MG_IN_LIST;
-            joins = present && which && !stays;
-            count += present - (!everywhere && old.present());
-            u32 byte = present | (joins || stays ? MG_IN_LIST : 0);
-            if (!instruction.out.present) {
+            bool had_storage = before.source >= MG_SOME_STORED, changed = false;
+            mg_entry old = {needs_old_value ? mg_read_word(before, index) : before.word,
+                            mg_read_flags(before, index)};
+            mg_entry entry = mg_mask_allows(instruction, index) ? new_entry(&changed, index, old)
+                             : instruction.replace              ? mg_entry{}
+                                                                : old;
+            bool present = entry.present(), stays = now.keeps_list && old.flags & MG_IN_LIST;
+            joins = present && !stays;
+            count += present - (!now.everywhere && old.present());
+            u32 flags = present | (now.joining && (present || stays) ? MG_IN_LIST : 0);
+            if (!out.present) {
                 now.result->word = entry.word;
             } else {
-                if (byte != old.byte || !had_storage)
-                    instruction.out.present[index] = (u8)byte;
+                if (flags != old.flags || !had_storage)
+                    mg_global(out.present)[index] = (u8)flags;
                 if (present && (changed || !had_storage))
-                    mg_store_word(instruction.out.values, index, instruction.out_type, entry.word);
+                    mg_store_word(mg_global(out.values), index, out.type, entry.word);
             }
         }
         list.add(index, joins);
     });
-    mg_warp_add(&now.result->count, count);
+    count = mg_warp_total(count);
+    if (mg_lane() == 0 && count)
+        mg_atomic_add(mg_global(&now.result->count), count);
 }
 
-/* The header's count only says whether there was a term. */
+MG_DEVICE_CALL void mg_run_map()
+{
+    const mg_instruction &instruction = mg_now().instruction;
+    mg_write_entries(instruction.accum.code, [&](bool *changed, u32 index, mg_entry old) {
+        return mg_new_entry(changed, instruction, index, old);
+    });
+}
+
+/* The assignments of a search's loop. An integer is decoded by the flip alone. */
+MG_DEVICE_CALL void mg_run_copy()
+{
+    const mg_instruction &instruction = mg_now().instruction;
+    mg_write_entries(false, [&](bool *changed, u32 index, mg_entry) {
+        mg_entry t = mg_read(instruction.operands[MG_A], index);
+        bool decodes =
+            instruction.make == MG_MAKE_DECODED && mg_type_is_float(instruction.out.type);
+        t.word = decodes ? mg_decode_word(instruction, t.word) : t.word ^ instruction.flip;
+        *changed = true;
+        return t;
+    });
+}
+
 MG_DEVICE_CALL void mg_run_reduce()
 {
-    const mg_running &now = mg_now();
-    mg_operator monoid = now.instruction.monoid;
+    const mg_instruction &instruction = mg_now().instruction;
+    mg_operator monoid = instruction.monoid;
     mg_partial sum = {};
-    mg_visit_domain(mg_grid_team(), [&](u32 index, bool live) {
+    mg_visit_domain(mg_running_team(), [&](u32 index, bool live) {
         u32 type = monoid.output;
-        mg_entry t = live ? mg_make_entry(&type, now.instruction, index, index) : mg_entry{};
+        mg_entry t = live ? mg_make_entry(&type, instruction, index, index) : mg_entry{};
         if (t.present())
-            sum.add(monoid, mg_cast(t.word, type, monoid.output));
+            sum.add(monoid, mg_encode_word(instruction, mg_cast(t.word, type, monoid.output)));
     });
-    if (!mg_ballot(sum.any))
-        return;
-    for (u32 distance = MG_WARP / 2; distance; distance /= 2)
-        sum.merge(monoid, mg_lane() ^ distance);
-    if (mg_lane() == 0) {
-        mg_combine_atomically(monoid, &now.result->word, sum.key);
-        mg_store_racy(&now.result->count, 1U);
-    }
+    mg_finish_reduction(mg_now().result, monoid, sum);
 }
 
 /* Zeroes whole 16-byte units, which storage is padded to. */
 MG_DEVICE void mg_zero(mg_team team, void *memory, u64 bytes)
 {
-    for (u64 unit = team.rank; unit * sizeof(mg_u32x4) < bytes; unit += team.size)
-        ((mg_u32x4 *)memory)[unit] = mg_u32x4{};
+    u32 units = (u32)((bytes + sizeof(mg_u32x4) - 1) / sizeof(mg_u32x4));
+    MG_NO_UNROLL
+    for (u32 unit = team.rank; unit < units; unit += team.size)
+        mg_global((mg_u32x4 *)memory)[unit] = mg_u32x4{};
 }
 
 #endif

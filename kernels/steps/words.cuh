@@ -20,23 +20,21 @@ template <typename T> MG_DEVICE u64 mg_to_word(T value)
     return word;
 }
 
-MG_DEVICE u64 mg_load_word(const void *values, u64 place, u32 type)
+MG_DEVICE u64 mg_load_word(const void *values, u64 index, u32 type)
 {
-    u32 bytes = mg_type_bytes(type);
-    return bytes == 8   ? ((const u64 *)values)[place]
-           : bytes == 4 ? ((const u32 *)values)[place]
-                        : ((const u8 *)values)[place];
+    return type >= MG_INT64  ? ((const u64 *)values)[index]
+           : type != MG_BOOL ? ((const u32 *)values)[index]
+                             : ((const u8 *)values)[index];
 }
 
-MG_DEVICE void mg_store_word(void *values, u64 place, u32 type, u64 word)
+MG_DEVICE void mg_store_word(void *values, u64 index, u32 type, u64 word)
 {
-    u32 bytes = mg_type_bytes(type);
-    if (bytes == 8)
-        ((u64 *)values)[place] = word;
-    else if (bytes == 4)
-        ((u32 *)values)[place] = (u32)word;
+    if (type >= MG_INT64)
+        ((u64 *)values)[index] = word;
+    else if (type != MG_BOOL)
+        ((u32 *)values)[index] = (u32)word;
     else
-        ((u8 *)values)[place] = (u8)word;
+        ((u8 *)values)[index] = (u8)word;
 }
 
 MG_DEVICE bool mg_is_signed(u32 type)
@@ -87,8 +85,7 @@ MG_DEVICE u64 mg_cast_float(double value, u32 to)
     return mg_narrow(mg_is_signed(to) ? (u64)(int64_t)value : (u64)value, to);
 }
 
-/* Not inlined: a copy in every unrolled loop would outgrow the instruction cache. */
-MG_DEVICE_CALL u64 mg_convert(u64 word, u32 from, u32 to)
+MG_DEVICE u64 mg_convert(u64 word, u32 from, u32 to)
 {
     if (mg_type_is_float(from))
         return mg_cast_float(mg_float_of(word, from), to);
@@ -100,9 +97,16 @@ MG_DEVICE_CALL u64 mg_convert(u64 word, u32 from, u32 to)
     return mg_narrow(wide, to);
 }
 
+/* Not inlined: a copy in every unrolled loop would outgrow the instruction cache. */
+MG_DEVICE_CALL u64 mg_convert_by_call(u64 word, u32 from, u32 to)
+{
+    return mg_convert(word, from, to);
+}
+
+/* For types that are not known at compile time. */
 MG_DEVICE u64 mg_cast(u64 word, u32 from, u32 to)
 {
-    return from == to ? word : mg_convert(word, from, to);
+    return from == to ? word : mg_convert_by_call(word, from, to);
 }
 
 /* The operators whose result is 0 or 1. */

@@ -54,7 +54,7 @@ typedef struct {
     void *weights; /* beside `packed`, in the accumulators' type; NULL for the pattern alone */
     uint32_t *overflows; /* scratch for a product: a word for each accumulator that a block uses */
     uint32_t slots;      /* accumulators in a block; padding adds into one more */
-    uint32_t type;       /* MG_FP32 or MG_FP64 */
+    uint32_t type;       /* of the weights; the accumulators are as wide */
 } mg_row_blocks;
 
 typedef enum {

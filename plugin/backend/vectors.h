@@ -1,14 +1,14 @@
 /* vectors.h: how a vector lies in device memory.
  *
- * Its storage has a byte and a value for each index, so any entry is reached at once. While it is
- * sparse it also keeps a list of its indices, so that a step can cost its entries and not its
- * length. The list has no repeats, but may name indices whose entry has since been deleted. */
+ * A device vector is a bitmap: one byte of presence flags and one value per index. Up to 1/16 full,
+ * it also keeps an index list, so that work is proportional to its entries. The list has no
+ * repeats, but may name indices whose entry has since been deleted. */
 #ifndef MG_VECTORS_H
 #define MG_VECTORS_H
 
 #include "backend/values.h"
 
-/* Bits of an index's byte. MG_IN_LIST means nothing while the vector has no list. */
+/* An index's presence flags. MG_IN_LIST means nothing while the vector has no list. */
 enum { MG_PRESENT = 1, MG_IN_LIST = 2 };
 
 /* What is known of one version of a vector. Each step writes a new one. */
@@ -21,7 +21,7 @@ typedef struct {
 
 typedef struct {
     uint8_t *present;
-    uint32_t *lists; /* two lists, then room for a list and its values on their way over the bus */
+    uint32_t *lists; /* two lists, then space for packed entries */
     void *values;
     uint32_t capacity; /* of each list */
 } mg_storage;
@@ -41,15 +41,21 @@ MG_EVERYWHERE uint64_t mg_aligned(uint64_t bytes)
     return (bytes + 255) / 256 * 256;
 }
 
+MG_EVERYWHERE uint64_t mg_lists_bytes(uint32_t capacity)
+{
+    return mg_aligned((uint64_t)capacity * 5 * sizeof(uint32_t));
+}
+
 /* The values come last, so storage serves any type that is no wider than it was made for. */
 MG_EVERYWHERE uint64_t mg_values_offset(uint32_t size)
 {
-    return mg_aligned(size) + mg_aligned((uint64_t)mg_list_capacity(size) * 5 * sizeof(uint32_t));
+    return mg_aligned(size) + mg_lists_bytes(mg_list_capacity(size));
 }
 
+/* The flags and the values are padded to a whole tile of a sweep (backend/sweep.h). */
 MG_EVERYWHERE uint64_t mg_storage_bytes(uint32_t size, uint32_t type)
 {
-    return mg_values_offset(size) + mg_aligned((uint64_t)size * mg_type_bytes(type));
+    return mg_values_offset(size) + mg_aligned(size) * mg_type_bytes(type);
 }
 
 MG_EVERYWHERE mg_storage mg_storage_at(void *base, uint32_t size)
@@ -78,6 +84,7 @@ MG_EVERYWHERE uint64_t *mg_packed_entries(const mg_storage *storage)
 typedef struct {
     void *storage;
     uint32_t size, type, length, list;
+    uint32_t *counter; /* if not NULL it starts at 0, and all `length` entries are packed instead */
 } mg_pack_args;
 
 #endif

@@ -74,7 +74,6 @@ void mg_op_infer_bounds(mg_op *op)
     mg_nvals_bounds old = op->inputs[MG_OLD].bounds, mask = op->inputs[MG_MASK].bounds;
     mg_nvals_bounds t = of_t(op, size);
     bool everywhere = !mg_op_is_masked(op) && (op->region == MG_EVERY_INDEX || op->extracts);
-    op->sweeps = t.dense && (everywhere || op->kind == MG_REDUCTION);
     if (everywhere) {
         op->result = op->accum.code ? either(old, t, size) : t;
     } else {
@@ -86,4 +85,9 @@ void mg_op_infer_bounds(mg_op *op)
     }
     op->result.iso = t.iso && (!mg_op_keeps_old(op) || old.most == 0 || overwrites_own_pattern(op));
     op->result.dense &= size > 1;
+    /* A sweep makes no list, so a masked call is one only if no list could serve it or its result.
+     */
+    bool masked_densely =
+        op->region == MG_EVERY_INDEX && op->result.dense && (mask.dense || op->flags.complement);
+    op->sweeps = t.dense && (everywhere || masked_densely || op->kind == MG_REDUCTION);
 }

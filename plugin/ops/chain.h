@@ -8,9 +8,16 @@
 enum {
     MG_MAX_OPS = 32,
     MG_MAX_VECTORS = MG_MAX_OPS * MG_OPERANDS,
-    MG_INSTRUCTIONS_PER_OP = 4,
+    /* Clearing w, spreading a, preparing, multiplying and writing w. */
+    MG_INSTRUCTIONS_PER_OP = 5,
     MG_MAX_INSTRUCTIONS = MG_MAX_OPS * MG_INSTRUCTIONS_PER_OP,
-    MG_MAX_HEADERS = MG_MAX_VECTORS + MG_MAX_INSTRUCTIONS + 1
+    MG_SHARED_HEADERS = 2, /* number 0, and the accumulators' */
+    MG_MAX_HEADERS = MG_MAX_VECTORS + MG_MAX_INSTRUCTIONS + MG_SHARED_HEADERS,
+    /* A product and two sweeps, each padded to the size of a step. */
+    MG_EXTRA_BYTES_PER_OP = sizeof(mg_product) + (2 * MG_MAX_STEPS + 1) * sizeof(mg_step),
+    MG_IMAGE_BYTES_PER_OP =
+        MG_INSTRUCTIONS_PER_OP * sizeof(mg_instruction) + MG_EXTRA_BYTES_PER_OP +
+        (MG_OPERANDS + MG_INSTRUCTIONS_PER_OP + MG_SHARED_HEADERS) * sizeof(mg_header)
 };
 
 typedef struct {
@@ -39,7 +46,7 @@ typedef struct {
     mg_header header;
 } mg_accumulators;
 
-/* Pins them, with room for at least `size` indices. */
+/* Pins them, large enough for `size` indices. */
 mg_status mg_accumulators_get(mg_accumulators *accumulators, uint32_t size);
 void mg_accumulators_release(mg_accumulators *accumulators);
 
@@ -57,6 +64,7 @@ typedef struct {
     void *work;
     char variant[32]; /* the kernel cache's name for chains like this one */
     uint64_t threads, tuning_bytes;
+    uint64_t most_work; /* indices and entries, in the largest call */
 } mg_chain_plan;
 
 /* Shares out storage, chooses the topology and the layouts, and proves that they fit. */
@@ -64,15 +72,31 @@ mg_status mg_chain_plan_make(mg_chain_plan *plan, const mg_chain *chain);
 
 /* Whether a product is a floating-point sum that can use the steps of PageRank. */
 bool mg_op_is_sum(const mg_op *op);
-/* The row blocks that such a sum would use. */
+/* Whether it can run on row blocks, and which. */
+bool mg_op_suits_blocks(const mg_op *op);
 mg_layout_kind mg_op_blocks_kind(const mg_op *op);
+/* How it runs on these layouts, which are built. The caller sets `work` and `dirty`. */
+mg_product mg_op_product(const mg_op *op, mg_layouts layouts);
+
+/* Sets the instruction's covers, from its operands. */
+void mg_find_covers(mg_instruction *instruction);
+
+/* What a call became. */
+typedef struct {
+    uint32_t last_instruction;
+    uint16_t result, accumulators; /* the headers that it leaves w and the accumulators with */
+    bool by_blocks, by_csr_sums;   /* for the report */
+} mg_lowered_op;
 
 typedef struct {
     mg_instruction instructions[MG_MAX_INSTRUCTIONS];
+    /* Products and steps. An instruction's `extra` counts from the start of these. */
+    _Alignas(mg_step) uint8_t extras[MG_MAX_OPS * MG_EXTRA_BYTES_PER_OP];
     mg_header headers[MG_MAX_HEADERS];
-    uint32_t instruction_count, header_count, barriers, shared_bytes;
-    uint32_t
-        last_instructions[MG_MAX_OPS]; /* of each call: its MAP, after the MULTIPLY if it has one */
+    /* An instruction writes the headers from its own entry up to the next one's. */
+    uint32_t first_headers[MG_MAX_INSTRUCTIONS + 1];
+    mg_lowered_op ops[MG_MAX_OPS];
+    uint32_t instruction_count, extra_bytes, header_count, barriers, shared_bytes;
 } mg_program;
 
 /* Turns the calls into instructions, and marks the barriers that they need. */
@@ -84,8 +108,8 @@ typedef struct {
     mg_program program;
     /* The vector that owns each root's storage, or NULL while the chain does. */
     mg_vector *holders[MG_MAX_VECTORS];
-    /* The instructions and then the headers, as they go to the device. */
-    char image[MG_MAX_INSTRUCTIONS * sizeof(mg_instruction) + MG_MAX_HEADERS * sizeof(mg_header)];
+    _Alignas(mg_step) uint8_t image[MG_MAX_OPS * MG_IMAGE_BYTES_PER_OP]; /* see mg_program_args */
+    mg_program_args args;
     mg_accumulators accumulators;
 } mg_chain_runner;
 
@@ -116,7 +140,7 @@ extern mg_queue_context mg_queue __attribute__((visibility("hidden")));
 /* Queues a bound call, if its memory can be reserved and its inputs uploaded. */
 mg_status mg_queue_add(mg_op *op);
 
-/* Whether a call of this size needs the queue to run first, to make room. */
+/* Whether a call of this size needs the queue to run first, for lack of memory or positions. */
 bool mg_queue_is_too_full(const mg_op *op);
 
 #endif

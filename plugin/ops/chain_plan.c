@@ -5,20 +5,6 @@
 #include "ops/chain.h"
 #include "residency/sums.h"
 
-bool mg_op_is_sum(const mg_op *op)
-{
-    uint8_t code = op->op.code;
-    return op->monoid.code == MG_PLUS && mg_type_is_float(op->monoid.output) &&
-           (code == MG_TIMES || code == MG_FIRST || code == MG_SECOND || code == MG_PAIR) &&
-           op->inputs[MG_A].bounds.dense;
-}
-
-mg_layout_kind mg_op_blocks_kind(const mg_op *op)
-{
-    return mg_blocks_kind((mg_type)op->monoid.output,
-                          op->matrix.used && !op->matrix.mirror->view.iso);
-}
-
 /* An orientation is built only when the input may call for it, but is used whenever it is there. */
 static mg_layouts choose_layouts(const mg_op *op, MGrB_Topology topology, bool with_blocks)
 {
@@ -31,7 +17,7 @@ static mg_layouts choose_layouts(const mg_op *op, MGrB_Topology topology, bool w
     mg_layouts push = mg_op_layouts(op, pull_orientation == MG_STORED ? MG_TRANSPOSED : MG_STORED);
     if (topology == MGrB_TOPOLOGY_SPARSE)
         return mg_op_layouts(op, MG_STORED);
-    if (with_blocks && mg_op_is_sum(op) &&
+    if (with_blocks && mg_op_suits_blocks(op) &&
         mg_wants_blocks(mirror, pull_orientation, &mg_device.info))
         return pull | mg_layout(pull_orientation, mg_op_blocks_kind(op));
     bool fused = topology == MGrB_TOPOLOGY_FUSED;
@@ -103,15 +89,15 @@ static uint64_t lay_out(mg_chain_plan *plan, const mg_chain *chain, MGrB_Topolog
     return bytes + build_bytes;
 }
 
-/* Chains of the same calls share a kernel cache entry, so a loop's iterations tune its width and
- * tell the planner how long its steps take. Only sweeps and sums repeat the same work, and row
- * blocks need the widest workgroup. */
+/* Chains of the same calls share a kernel cache entry, so a loop's iterations tune its block size
+ * and tell the planner how long its steps take. Only sweeps and sums repeat the same work, and row
+ * blocks need the largest block size. */
 static void describe(MGrB_PlanRequest *request, mg_chain_plan *plan, const mg_chain *chain)
 {
     uint32_t signature = 0;
     uint64_t traffic = 0;
     bool repeats = true;
-    plan->threads = 0;
+    plan->threads = plan->most_work = 0;
     for (uint32_t k = 0; k < chain->op_count; k++) {
         const mg_op *op = &chain->ops[k];
         const mg_mirror *mirror = op->matrix.mirror;
@@ -125,6 +111,8 @@ static void describe(MGrB_PlanRequest *request, mg_chain_plan *plan, const mg_ch
                                 !mg_wants_blocks(mirror, op->matrix.pull, &mg_device.info)));
         uint64_t threads = longest->size + mg_op_output(op)->size + entries / 4;
         plan->threads = threads > plan->threads ? threads : plan->threads;
+        if (threads + entries > plan->most_work)
+            plan->most_work = threads + entries;
         if (!mirror)
             continue;
         double density = (double)op->inputs[MG_A].bounds.most / longest->size;

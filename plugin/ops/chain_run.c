@@ -36,7 +36,7 @@ static mg_status allocate(mg_chain_runner *runner, mg_buffer *program_memory, mg
     return mg_memory_allocate(program_memory, runner->plan.workspace.program_bytes);
 }
 
-static void commit(mg_chain_runner *runner, const mg_op *op, const mg_instruction *map)
+static void commit(mg_chain_runner *runner, const mg_op *op, const mg_lowered_op *lowered)
 {
     mg_vector *w = mg_op_output(op);
     uint32_t root = runner->plan.roots[w->position];
@@ -48,71 +48,111 @@ static void commit(mg_chain_runner *runner, const mg_op *op, const mg_instructio
     }
     runner->holders[root] = w;
     mg_vector_set_storage(w, runner->plan.storage[root]);
-    w->header = runner->program.headers[map->header];
+    w->header = runner->program.headers[lowered->result];
     w->iso = op->result.iso;
     w->host_current = false;
     w->device_current = true;
     if (op->kind != MG_PRODUCT)
         return;
-    const mg_instruction *multiply = map - 1;
-    runner->plan.accumulators->header = runner->program.headers[multiply->header];
+    runner->plan.accumulators->header = runner->program.headers[lowered->accumulators];
     runner->plan.accumulators->dirty = w->size;
-    if (multiply->product.is_sum)
-        mg_count(multiply->product.blocks.blocks ? MG_N_SPMV_ROW_BLOCKS : MG_N_SPMV_CSR, 1);
+    mg_count(MG_N_SPMV_ROW_BLOCKS, lowered->by_blocks);
+    mg_count(MG_N_SPMV_CSR, lowered->by_csr_sums);
 }
 
-/* One copy takes the instructions and, after them, the headers. */
-static mg_status send_program(mg_chain_runner *runner, mg_program_args *args, void *memory)
+/* A fused program that is small enough goes in the kernel's argument, and needs no copy. */
+static mg_status send_program(mg_chain_runner *runner, uint8_t *memory)
 {
-    size_t instruction_bytes = runner->program.instruction_count * sizeof(mg_instruction);
-    size_t header_bytes = runner->program.header_count * sizeof(mg_header);
-    memcpy(runner->image, runner->program.instructions, instruction_bytes);
-    memcpy(runner->image + instruction_bytes, runner->program.headers, header_bytes);
-    *args = (mg_program_args){.instructions = memory,
-                              .headers = (mg_header *)((char *)memory + instruction_bytes)};
-    return mg_upload(memory, runner->image, instruction_bytes + header_bytes);
+    const mg_program *program = &runner->program;
+    mg_program_args *args = &runner->args;
+    bool fused = runner->plan.topology == MGrB_TOPOLOGY_FUSED;
+    size_t extras_at = program->instruction_count * sizeof(mg_instruction);
+    size_t headers_at = extras_at + program->extra_bytes;
+    size_t given_bytes = program->first_headers[0] * sizeof(mg_header);
+    bool small = fused && headers_at + given_bytes <= sizeof args->small_image;
+    size_t header_bytes = small ? given_bytes : program->header_count * sizeof(mg_header);
+
+    uint8_t *image = small ? args->small_image : runner->image;
+    memcpy(image, program->instructions, extras_at);
+    for (uint32_t k = 0; k < program->instruction_count; k++)
+        ((mg_instruction *)image)[k].extra += (uint32_t)extras_at;
+    memcpy(image + extras_at, program->extras, program->extra_bytes);
+    memcpy(image + headers_at, program->headers, header_bytes);
+    args->image = small ? NULL : memory;
+    args->headers = (mg_header *)(memory + headers_at);
+    args->results = fused ? mg_launch_results() : NULL;
+    args->headers_at = (uint32_t)headers_at;
+    args->given_headers = program->first_headers[0];
+    args->header_count = program->header_count;
+    return small ? MG_OK : mg_upload(memory, image, headers_at + header_bytes);
 }
 
-static mg_launch_spec spec_of_instruction(const mg_instruction *instruction)
+static mg_launch_spec spec_of_instruction(const mg_program *program, uint32_t number)
 {
-    const mg_product *product = &instruction->product;
-    if (instruction->kind != MG_DO_MULTIPLY)
-        return (mg_launch_spec){.variant = instruction->sweeps ? "program/sweep" : "program/step",
-                                .work = (uint64_t)instruction->size + product->dirty,
-                                .tuning_bytes =
-                                    instruction->sweeps ? (uint64_t)instruction->size * 24 : 0};
+    const mg_instruction *instruction = &program->instructions[number];
+    uint64_t size = instruction->size;
+    if (instruction->kind == MG_DO_SWEEP)
+        return (mg_launch_spec){.variant = "program/sweep",
+                                .work = size,
+                                .tuning_bytes = size * 8 * instruction->step_count};
+    if (instruction->kind != MG_DO_PREPARE && instruction->kind != MG_DO_MULTIPLY)
+        return (mg_launch_spec){.variant = "program/step", .work = size};
+    const mg_product *product = (const mg_product *)(program->extras + instruction->extra);
+    if (instruction->kind == MG_DO_PREPARE)
+        return (mg_launch_spec){.variant = "program/step", .work = size + product->dirty};
     uint64_t entries = product->pull.offsets ? product->pull.entries : product->push.entries;
-    bool tunable = product->is_sum && !product->blocks.blocks;
+    bool tunable = product->form == MG_FLOAT_SUMS && !product->blocks.blocks;
     return (mg_launch_spec){.variant = tunable ? "program/sum" : "program/product",
-                            .work = (uint64_t)instruction->size + product->pull.rows + entries / 4,
+                            .work = size + product->pull.rows + entries / 4,
                             .shared_bytes = mg_blocks_shared_bytes(&product->blocks),
                             .tuning_bytes = tunable ? (entries + 1) * 8 : 0};
 }
 
-static mg_status launch(mg_chain_runner *runner, uint32_t *ran, const mg_chain *chain,
-                        mg_program_args args)
+_Static_assert(MG_MAX_INSTRUCTIONS * sizeof(mg_header) <= MG_RESULT_BYTES,
+               "the headers that a launch writes must fit its results");
+
+/* Runs instructions [first, end), and brings back the headers that they write. */
+static mg_status run_instructions(mg_chain_runner *runner, uint32_t first, uint32_t end)
 {
+    mg_program *program = &runner->program;
+    mg_program_args *args = &runner->args;
+    args->first = first;
+    args->end = end;
+    args->first_result = program->first_headers[first];
+    args->end_result = program->first_headers[end];
+    mg_launch_spec spec = args->results
+                              ? (mg_launch_spec){.variant = runner->plan.variant,
+                                                 .work = runner->plan.threads,
+                                                 .shared_bytes = program->shared_bytes,
+                                                 .persistent = true,
+                                                 .tuning_bytes = runner->plan.tuning_bytes}
+                              : spec_of_instruction(program, first);
+    spec.argument = args;
+    spec.argument_bytes = sizeof *args;
+    mg_header *written = program->headers + args->first_result;
+    uint32_t count = args->end_result - args->first_result;
+    if (args->results) {
+        MG_CHECK(mg_launch_and_wait(&spec));
+        memcpy(written, args->results, count * sizeof *written);
+    } else {
+        MG_CHECK(mg_launch_and_read(&spec, written, args->headers + args->first_result,
+                                    count * sizeof *written));
+    }
+    mg_count(MG_N_INSTRUCTIONS, count);
+    return MG_OK;
+}
+
+static mg_status launch(mg_chain_runner *runner, uint32_t *ran, const mg_chain *chain)
+{
+    const mg_program *program = &runner->program;
     bool fused = runner->plan.topology == MGrB_TOPOLOGY_FUSED;
-    for (; args.first < runner->program.instruction_count; args.first = args.end) {
-        args.end = fused ? runner->program.instruction_count : args.first + 1;
-        mg_launch_spec spec = fused
-                                  ? (mg_launch_spec){.variant = runner->plan.variant,
-                                                     .work = runner->plan.threads,
-                                                     .shared_bytes = runner->program.shared_bytes,
-                                                     .persistent = true,
-                                                     .tuning_bytes = runner->plan.tuning_bytes}
-                                  : spec_of_instruction(&runner->program.instructions[args.first]);
-        spec.argument = &args;
-        spec.argument_bytes = sizeof args;
-        /* Instructions' headers are numbered in order. */
-        uint32_t first = runner->program.instructions[args.first].header,
-                 count = args.end - args.first;
-        MG_CHECK(mg_launch_and_read(&spec, runner->program.headers + first, args.headers + first,
-                                    count * sizeof(mg_header)));
-        mg_count(MG_N_INSTRUCTIONS, count);
-        for (; *ran < chain->op_count && runner->program.last_instructions[*ran] < args.end; ++*ran)
-            commit(runner, &chain->ops[*ran],
-                   &runner->program.instructions[runner->program.last_instructions[*ran]]);
+    uint64_t at_once = fused ? mg_steps_per_launch(&mg_device.info, runner->plan.most_work) : 1;
+    for (uint32_t first = 0, end; first < program->instruction_count; first = end) {
+        uint32_t left = program->instruction_count - first;
+        end = first + (at_once < left ? (uint32_t)at_once : left);
+        MG_CHECK(run_instructions(runner, first, end));
+        for (; *ran < chain->op_count && program->ops[*ran].last_instruction < end; ++*ran)
+            commit(runner, &chain->ops[*ran], &program->ops[*ran]);
     }
     mg_count(MG_N_BARRIERS, fused ? runner->program.barriers : 0);
     mg_count(MG_N_BYTES_SAVED, runner->plan.buffers.bytes_saved);
@@ -124,7 +164,6 @@ mg_status mg_chain_run(uint32_t *ran, mg_chain_runner *runner, const mg_chain *c
 {
     mg_status status;
     mg_buffer program_memory = {0}, work = {0};
-    mg_program_args args;
     *ran = 0;
     for (uint32_t i = 0; i < chain->vector_count; i++) {
         runner->plan.storage[i] = chain->vectors[i]->storage;
@@ -134,8 +173,8 @@ mg_status mg_chain_run(uint32_t *ran, mg_chain_runner *runner, const mg_chain *c
     MG_TRY(mg_chain_plan_make(&runner->plan, chain));
     MG_TRY(allocate(runner, &program_memory, &work, chain));
     mg_chain_lower(&runner->program, chain, &runner->plan);
-    MG_TRY(send_program(runner, &args, program_memory.at));
-    MG_TRY(launch(runner, ran, chain, args));
+    MG_TRY(send_program(runner, program_memory.at));
+    MG_TRY(launch(runner, ran, chain));
 done:
     if (status != MG_OK)
         mg_accumulators_release(&runner->accumulators); /* a product may have stopped halfway */

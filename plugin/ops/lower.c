@@ -1,237 +1,379 @@
-/* Turns a planned chain into instructions, and finds where they need barriers. */
-#include "ops/chain.h"
+/* Turns a planned chain into instructions, and finds where they need barriers.
+ *
+ * A call becomes a few stages, each of which writes a header of its own and is known by that
+ * header's number. A stage is one instruction, except that neighbouring stages on dense vectors are
+ * fused into one sweep. */
+#include <string.h>
 
-/* The latest instructions, counted from 1, that touched something: in any way, and other than by a
- * sweep.
- */
+#include "ops/chain.h"
+#include "ops/sweep_steps.h"
+
+/* The latest stages that touched something: in any way, and other than in a sweep. */
 typedef struct {
     uint32_t any, scattered;
 } touches;
 
-/* A vector as the instructions so far leave it. */
+/* A vector as the stages so far leave it. */
 typedef struct {
     mg_operand operand;
     touches read, written;
 } tracked;
 
 typedef struct {
+    mg_instruction instruction;
+    tracked *reads[MG_OPERANDS], *writes;
+    uint32_t awaited; /* a further stage that must finish first */
+    bool dense;       /* it visits every index, so it may be a sweep */
+    bool full;        /* its result is sure to be */
+} stage;
+
+typedef struct {
     mg_program *program;
     const mg_chain_plan *plan;
     tracked vectors[MG_MAX_VECTORS], accumulators;
     uint32_t dirty;
-    uint32_t fence; /* instructions up to this one, counted from 1, are behind a barrier */
+    uint32_t fence; /* stages before this one are behind a barrier */
+    mg_sweep sweep; /* the steps of the last instruction, if it is a sweep that can still grow */
 } lowering;
 
-static uint16_t add_header(lowering *l, mg_header header)
+static uint32_t later(uint32_t a, uint32_t b)
 {
-    l->program->headers[l->program->header_count] = header;
-    return (uint16_t)l->program->header_count++;
+    return a < b ? b : a;
 }
 
-static mg_instruction *add_instruction(lowering *l, mg_instruction_kind kind, uint32_t size)
+static uint16_t add_header(mg_program *program, mg_header header)
 {
-    mg_instruction *instruction = &l->program->instructions[l->program->instruction_count++];
-    *instruction = (mg_instruction){
-        .kind = (uint8_t)kind, .size = size, .header = add_header(l, (mg_header){0})};
-    return instruction;
+    program->headers[program->header_count] = header;
+    return (uint16_t)program->header_count++;
 }
 
-/* The newest instruction must wait for instruction `earlier`, counted from 1. */
-static void wait_for(lowering *l, uint32_t earlier)
+static uint32_t add_extra(mg_program *program, const void *data, size_t bytes)
 {
-    uint32_t newest = l->program->instruction_count;
-    if (earlier <= l->fence || earlier == newest)
+    uint32_t at = program->extra_bytes;
+    memcpy(program->extras + at, data, bytes);
+    program->extra_bytes += (uint32_t)((bytes + sizeof(mg_step) - 1) & ~(sizeof(mg_step) - 1));
+    return at;
+}
+
+static mg_instruction *last_instruction(mg_program *program)
+{
+    return &program->instructions[program->instruction_count - 1];
+}
+
+static void close_sweep(lowering *l)
+{
+    if (l->sweep.count == 0)
         return;
-    l->program->instructions[newest - 1].barrier = true;
-    l->program->barriers++;
-    l->fence = newest - 1;
+    mg_instruction *sweep = last_instruction(l->program);
+    sweep->step_count = (uint8_t)l->sweep.count;
+    sweep->extra = add_extra(l->program, l->sweep.steps, l->sweep.count * sizeof(mg_step));
+    l->sweep.count = 0;
 }
 
-static void note(touches *of, uint32_t instruction, bool by_sweep)
+static void note(touches *of, uint32_t number, bool sweeps)
 {
-    of->any = instruction;
-    if (!by_sweep)
-        of->scattered = instruction;
+    of->any = number;
+    if (!sweeps)
+        of->scattered = number;
 }
 
-/* Two sweeps give each index to the same thread, so they need no barrier between them. An
- * instruction does its reads before its write, so the write must look at the reads as they stood
- * before it. */
-static void write_to(lowering *l, tracked *v, touches read_before, bool by_sweep)
+/* Two sweeps give each index to the same thread, so they need no barrier between them. A scalar
+ * lies in a header, and each new value in a new one. */
+static bool needs_barrier(lowering *l, const stage *s, bool sweeps)
 {
-    wait_for(l, by_sweep ? v->written.scattered : v->written.any);
-    wait_for(l, by_sweep ? read_before.scattered : read_before.any);
-    note(&v->written, l->program->instruction_count, by_sweep);
-}
-
-static mg_operand read_from(lowering *l, tracked *v, bool by_sweep)
-{
-    if (v->operand.source >= MG_FROM_HEADER) {
-        by_sweep &= v->operand.source != MG_FROM_HEADER;
-        wait_for(l, by_sweep ? v->written.scattered : v->written.any);
-        note(&v->read, l->program->instruction_count, by_sweep);
+    uint32_t number = s->instruction.out.header, awaited = s->awaited;
+    for (int role = 0; role < MG_OPERANDS; role++)
+        if (s->reads[role])
+            awaited = later(awaited, sweeps ? s->reads[role]->written.scattered
+                                            : s->reads[role]->written.any);
+    if (s->writes && s->instruction.out.present) {
+        const tracked *w = s->writes;
+        awaited = later(awaited, sweeps ? later(w->read.scattered, w->written.scattered)
+                                        : later(w->read.any, w->written.any));
     }
-    return v->operand;
+    for (int role = 0; role < MG_OPERANDS; role++)
+        if (s->reads[role])
+            note(&s->reads[role]->read, number, sweeps);
+    if (s->writes)
+        note(&s->writes->written, number, sweeps && s->instruction.out.present);
+    if (awaited < l->fence)
+        return false;
+    l->fence = number;
+    return true;
 }
 
-static mg_operand read_input(lowering *l, const mg_input *input, bool by_sweep)
+static bool joins_sweep(lowering *l, const stage *s)
 {
+    if (l->sweep.count == 0 || last_instruction(l->program)->size != s->instruction.size)
+        return false;
+    mg_sweep longer = l->sweep;
+    if (!mg_sweep_append(&longer, &s->instruction, s->full))
+        return false;
+    l->sweep = longer;
+    return true;
+}
+
+/* Returns the stage's number. */
+static uint16_t add_stage(lowering *l, stage *s)
+{
+    mg_program *program = l->program;
+    mg_instruction *instruction = &s->instruction;
+    uint16_t number = instruction->out.header = add_header(program, (mg_header){0});
+    instruction->flip = mg_key_flip(instruction->monoid);
+    mg_sweep alone = {0};
+    bool sweeps = s->dense && mg_sweep_append(&alone, instruction, s->full);
+    bool barrier = needs_barrier(l, s, sweeps);
+    if (barrier) {
+        last_instruction(program)->barrier_after = true;
+        program->barriers++;
+    }
+    if (!sweeps || barrier || !joins_sweep(l, s)) {
+        close_sweep(l);
+        mg_find_covers(instruction);
+        program->first_headers[program->instruction_count] = number;
+        program->instructions[program->instruction_count++] =
+            sweeps ? (mg_instruction){.kind = MG_DO_SWEEP, .size = instruction->size}
+                   : *instruction;
+        if (sweeps)
+            l->sweep = alone;
+    }
+    if (sweeps && instruction->kind == MG_DO_REDUCE) { /* a barrier follows, so it has only one */
+        last_instruction(program)->monoid = instruction->monoid;
+        last_instruction(program)->out.header = number;
+    }
+    return number;
+}
+
+static stage new_stage(mg_instruction_kind kind, uint32_t size)
+{
+    return (stage){
+        .instruction = {.kind = (uint8_t)kind, .size = size, .scalar_type = MG_OTHER_TYPE}};
+}
+
+static mg_operand constant(uint64_t word, mg_type type)
+{
+    return (mg_operand){.source = MG_ONE_VALUE, .word = word, .type = (uint8_t)type};
+}
+
+static mg_operand stored(void *memory, uint32_t size, mg_type type)
+{
+    mg_storage storage = mg_storage_at(memory, size);
+    return (mg_operand){.present = storage.present,
+                        .values = storage.values,
+                        .capacity = storage.capacity,
+                        .source = MG_SOME_STORED,
+                        .type = (uint8_t)type};
+}
+
+static void read_tracked(stage *s, mg_role role, tracked *v)
+{
+    s->instruction.operands[role] = v->operand;
+    s->reads[role] = v;
+}
+
+static void read_input(lowering *l, stage *s, const mg_op *op, mg_role role)
+{
+    const mg_input *input = &op->inputs[role];
+    mg_operand *operand = &s->instruction.operands[role];
+    if (input->is_constant)
+        *operand = constant(input->word, input->type);
     if (!input->vector)
-        return (mg_operand){.source = input->is_constant ? MG_ONE_VALUE : MG_NO_ENTRIES,
-                            .word = input->word,
-                            .type = (uint8_t)input->type};
-    mg_operand operand = read_from(l, &l->vectors[input->vector->position], by_sweep);
-    if (operand.source == MG_SOME_STORED && input->bounds.least == input->vector->size)
-        operand.source = MG_ALL_STORED;
-    return operand;
+        return;
+    read_tracked(s, role, &l->vectors[input->vector->position]);
+    if (operand->source == MG_SOME_STORED && input->bounds.least == input->vector->size)
+        operand->source = MG_ALL_STORED;
 }
 
-static void read_mask(lowering *l, mg_instruction *instruction, const mg_op *op)
+static void read_mask(lowering *l, stage *s, const mg_op *op)
 {
-    const mg_input *mask = &op->inputs[MG_MASK];
-    instruction->operands[MG_MASK] = mask->vector ? read_input(l, mask, instruction->sweeps)
-                                                  : (mg_operand){.source = MG_ONE_VALUE, .word = 1};
-    instruction->complement = op->flags.complement;
-    instruction->structural = op->flags.structural;
+    s->instruction.operands[MG_MASK] = constant(1, MG_BOOL);
+    read_input(l, s, op, MG_MASK);
+    s->instruction.complement = op->flags.complement;
+    s->instruction.structural = op->flags.structural || !op->inputs[MG_MASK].vector;
 }
 
 /* The inputs from which t is made. */
-static void read_terms(lowering *l, mg_instruction *instruction, const mg_op *op)
+static void read_terms(lowering *l, stage *s, const mg_op *op)
 {
     for (int role = MG_A; role < MG_OPERANDS; role++)
-        instruction->operands[role] =
-            read_input(l, &op->inputs[role],
-                       instruction->sweeps && (role != MG_A || op->region != MG_BY_INDICES));
-    instruction->make = (uint8_t)op->make;
-    instruction->op = op->op;
+        read_input(l, s, op, (mg_role)role);
+    s->instruction.make = (uint8_t)op->make;
+    s->instruction.op = op->op;
 }
 
-static mg_operand lower_reduction(lowering *l, const mg_op *op)
+static void lower_reduction(lowering *l, tracked *sum, const mg_op *op)
 {
-    mg_instruction *instruction = add_instruction(l, MG_DO_REDUCE, op->inputs[MG_A].vector->size);
-    instruction->sweeps = op->sweeps;
-    instruction->monoid = op->monoid;
-    read_terms(l, instruction, op);
-    return (mg_operand){.source = MG_FROM_HEADER, .header = instruction->header};
+    stage s = new_stage(MG_DO_REDUCE, op->inputs[MG_A].vector->size);
+    s.dense = s.instruction.unlisted = op->sweeps;
+    s.instruction.monoid = op->monoid;
+    s.writes = sum;
+    read_terms(l, &s, op);
+    sum->operand = (mg_operand){.source = MG_FROM_HEADER, .header = add_stage(l, &s)};
 }
 
-static mg_product describe_product(lowering *l, const mg_op *op, mg_layouts layouts)
+/* A stage of a product, whose b is the value of an iso matrix. */
+static stage product_stage(mg_instruction_kind kind, const mg_op *op)
 {
     const mg_mirror *mirror = op->matrix.mirror;
-    mg_orientation pull = op->matrix.pull, push = pull == MG_STORED ? MG_TRANSPOSED : MG_STORED;
-    mg_product product = {.pull = mg_mirror_csr(mirror, layouts, pull),
-                          .push = mg_mirror_csr(mirror, layouts, push),
-                          .work = l->plan->work,
-                          .dirty = l->dirty,
-                          .matrix_first = op->matrix.first,
-                          .uses_matrix = op->matrix.used,
-                          .uses_vector = op->matrix.vector_used};
-    if (!mg_op_is_sum(op) || !product.pull.offsets)
-        return product;
-    if (layouts & mg_layout(pull, mg_op_blocks_kind(op)))
-        product.blocks = mg_mirror_blocks(mirror, pull, mg_op_blocks_kind(op));
-    /* Row blocks hold their weights in the sum's type; CSR holds them as the matrix does. */
-    product.is_sum =
-        product.blocks.blocks || !product.pull.values || product.pull.type == op->monoid.output;
-    if (mg_blocks_shared_bytes(&product.blocks) > l->program->shared_bytes)
-        l->program->shared_bytes = mg_blocks_shared_bytes(&product.blocks);
-    return product;
+    stage s = new_stage(kind, op->inputs[MG_A].vector->size);
+    s.instruction.op = op->op;
+    s.instruction.monoid = op->monoid;
+    if (op->matrix.used && mirror->view.iso)
+        s.instruction.operands[MG_B] = constant(mirror->iso_value, mirror->view.type);
+    return s;
 }
 
-/* Both instructions write the accumulators, which orders their use of the work space too. */
-static void lower_product(lowering *l, const mg_op *op, mg_layouts layouts)
+/* It always has steps, since every type can be cast to floating point. */
+static void spread_input(lowering *l, const mg_op *op)
 {
-    tracked *sums = &l->accumulators;
-    mg_product product = describe_product(l, op, layouts);
+    stage s = product_stage(MG_DO_PREPARE, op);
+    s.dense = true;
+    s.instruction.op.code = op->matrix.vector_used ? MG_FIRST : MG_PAIR;
+    s.instruction.out.values = l->plan->work;
+    read_input(l, &s, op, MG_A);
+    add_stage(l, &s);
+}
+
+/* There is a barrier on each side of every multiplication, which orders the uses of `work` too. */
+static void lower_product(lowering *l, mg_lowered_op *lowered, const mg_op *op, mg_layouts layouts)
+{
+    mg_product product = mg_op_product(op, layouts);
+    product.work = l->plan->work;
+    product.dirty = l->dirty;
+    uint32_t extra = add_extra(l->program, &product, sizeof product);
+    if (product.form == MG_FLOAT_SUMS)
+        spread_input(l, op);
     for (mg_instruction_kind kind = MG_DO_PREPARE; kind <= MG_DO_MULTIPLY; kind++) {
-        mg_instruction *instruction = add_instruction(l, kind, op->inputs[MG_A].vector->size);
-        instruction->operands[MG_OLD] = sums->operand;
-        instruction->operands[MG_A] = read_input(l, &op->inputs[MG_A], false);
+        stage s = product_stage(kind, op);
+        s.instruction.extra = extra;
+        s.instruction.out = l->accumulators.operand;
+        s.writes = &l->accumulators;
+        read_tracked(&s, MG_OLD, &l->accumulators);
+        if (product.form != MG_FLOAT_SUMS)
+            read_input(l, &s, op, MG_A);
         if (kind == MG_DO_MULTIPLY)
-            read_mask(l, instruction, op);
-        write_to(l, sums, sums->read, false);
-        instruction->out = sums->operand.storage;
-        instruction->product = product;
-        instruction->op = op->op;
-        instruction->monoid = op->monoid;
-        sums->operand.header = instruction->header;
+            read_mask(l, &s, op);
+        if (kind == MG_DO_MULTIPLY && product.form == MG_TYPED_TERMS)
+            s.instruction.scalar_type = op->monoid.output;
+        l->accumulators.operand.header = lowered->accumulators = add_stage(l, &s);
     }
     l->dirty = mg_op_output(op)->size;
+    lowered->by_blocks = product.blocks.blocks;
+    lowered->by_csr_sums = product.form == MG_FLOAT_SUMS && !product.blocks.blocks;
+    l->program->shared_bytes =
+        later(l->program->shared_bytes, mg_blocks_shared_bytes(&product.blocks));
 }
 
 /* Storage that changes hands must be finished with by the calls that used it before. */
-static void honour_orderings(lowering *l, uint32_t op_number)
+static uint32_t last_use_of_storage(const lowering *l, uint32_t op_number)
 {
     const MGrB_BufferPlan *buffers = &l->plan->buffers;
+    uint32_t last = 0;
     for (size_t i = 0; i < buffers->ordering_count; i++)
         if (buffers->orderings[i].after == op_number)
-            wait_for(l, l->program->last_instructions[buffers->orderings[i].before] + 1);
+            last = later(last, l->program->ops[buffers->orderings[i].before].result);
+    return last;
+}
+
+static bool only_copies(const mg_instruction *map)
+{
+    const mg_operand *a = &map->operands[MG_A];
+    bool keeps_type = map->make == MG_MAKE_DECODED
+                          ? map->monoid.output == map->out.type
+                          : map->make == MG_MAKE_COPY && (!a->present || a->type == map->out.type);
+    return keeps_type && map->out.present && map->region == MG_EVERY_INDEX && !map->accum.code;
+}
+
+/* w<mask> accum= t, less the inputs of t. */
+static stage write_stage(lowering *l, const mg_op *op, mg_operand out)
+{
+    const mg_vector *w = mg_op_output(op);
+    stage s = new_stage(MG_DO_MAP, w->size);
+    s.writes = &l->vectors[w->position];
+    s.dense = op->sweeps && out.present;
+    s.full = op->result.least == w->size;
+    read_mask(l, &s, op);
+    read_input(l, &s, op, MG_OLD);
+    s.instruction.out = out;
+    s.instruction.unlisted = s.dense || !out.present;
+    s.instruction.region = (uint8_t)op->region;
+    s.instruction.index = (uint32_t)op->index;
+    s.instruction.accum = op->accum;
+    s.instruction.monoid = op->monoid;
+    s.instruction.replace = op->flags.replace;
+    return s;
 }
 
 static void lower_op(lowering *l, const mg_op *op, uint32_t op_number)
 {
     const mg_vector *output = mg_op_output(op);
-    tracked *w = &l->vectors[output->position];
-    bool sweeps = op->sweeps && output->size > 1;
-    mg_storage out = {0};
+    mg_lowered_op *lowered = &l->program->ops[op_number];
+    tracked *w = &l->vectors[output->position], sum = {0};
+    mg_operand out = {.source = MG_FROM_HEADER, .type = (uint8_t)output->type};
     if (output->size > 1)
-        out = mg_storage_at(l->plan->storage[l->plan->roots[output->position]].at, output->size);
-    if (out.present && w->operand.source == MG_NO_ENTRIES && !sweeps) {
-        add_instruction(l, MG_DO_CLEAR, output->size)->out = out;
-        honour_orderings(l, op_number);
-        write_to(l, w, w->read, false);
+        out = stored(l->plan->storage[l->plan->roots[output->position]].at, output->size,
+                     output->type);
+    uint32_t awaited = last_use_of_storage(l, op_number);
+    *lowered = (mg_lowered_op){0};
+    if (out.present && w->operand.source == MG_NO_ENTRIES && !op->sweeps) {
+        stage clear = new_stage(MG_DO_CLEAR, output->size);
+        clear.instruction.out = out;
+        clear.writes = w;
+        clear.awaited = awaited;
+        add_stage(l, &clear);
     }
 
-    mg_operand reduced = {0};
     if (op->kind == MG_REDUCTION)
-        reduced = lower_reduction(l, op);
+        lower_reduction(l, &sum, op);
     else if (op->kind == MG_PRODUCT)
-        lower_product(l, op, l->plan->layouts[op_number]);
+        lower_product(l, lowered, op, l->plan->layouts[op_number]);
 
-    mg_instruction *instruction = add_instruction(l, MG_DO_MAP, output->size);
-    touches read_before = w->read;
-    instruction->sweeps = sweeps;
-    honour_orderings(l, op_number);
+    stage s = write_stage(l, op, out);
+    s.awaited = awaited;
     if (op->kind == MG_POINTWISE) {
-        read_terms(l, instruction, op);
+        read_terms(l, &s, op);
     } else {
-        wait_for(l, l->program->instruction_count - 1);
-        instruction->operands[MG_A] =
-            op->kind == MG_PRODUCT ? read_from(l, &l->accumulators, false) : reduced;
-        instruction->make = MG_MAKE_DECODED;
+        read_tracked(&s, MG_A, op->kind == MG_PRODUCT ? &l->accumulators : &sum);
+        s.instruction.make = MG_MAKE_DECODED;
     }
-    read_mask(l, instruction, op);
-    instruction->operands[MG_OLD] = read_input(l, &op->inputs[MG_OLD], sweeps);
-    if (out.present)
-        write_to(l, w, read_before, sweeps);
-    else /* a scalar's new header leaves its old one alone */
-        note(&w->written, l->program->instruction_count, false);
-    instruction->out = out;
-    instruction->out_type = (uint8_t)output->type;
-    instruction->region = (uint8_t)op->region;
-    instruction->index = (uint32_t)op->index;
-    instruction->accum = op->accum;
-    instruction->monoid = op->monoid;
-    instruction->replace = op->flags.replace;
+    if (only_copies(&s.instruction)) {
+        s.instruction.kind = MG_DO_COPY;
+        s.instruction.scalar_type = op->kind == MG_POINTWISE ? out.type : MG_OTHER_TYPE;
+    }
+    w->operand = out;
+    w->operand.header = lowered->result = add_stage(l, &s);
+    lowered->last_instruction = l->program->instruction_count - 1;
+}
 
-    w->operand = (mg_operand){.storage = out,
-                              .header = instruction->header,
-                              .source = out.present ? MG_SOME_STORED : MG_FROM_HEADER,
-                              .type = (uint8_t)output->type};
-    l->program->last_instructions[op_number] = l->program->instruction_count - 1;
+static bool is_used_after(const mg_chain *chain, uint32_t op_number, const mg_vector *v)
+{
+    for (uint32_t k = op_number + 1; k < chain->op_count; k++)
+        for (int role = 0; role < MG_OPERANDS; role++)
+            if (chain->ops[k].inputs[role].vector == v)
+                return true;
+    return false;
+}
+
+/* A temporary that the program has freed need not reach memory, once the sweep that makes it has
+ * finished the last call that uses it. */
+static void drop_temporaries(lowering *l, const mg_chain *chain, uint32_t op_number)
+{
+    for (int role = MG_MASK; role < MG_OPERANDS; role++) {
+        const mg_vector *v = chain->ops[op_number].inputs[role].vector;
+        if (v && v->abandoned && v != mg_op_output(&chain->ops[op_number]) &&
+            l->vectors[v->position].operand.present && !is_used_after(chain, op_number, v))
+            mg_sweep_drop_store(&l->sweep, l->vectors[v->position].operand.present);
+    }
 }
 
 /* One that is not on the device is about to be overwritten whole, so it counts as empty. */
-static mg_operand first_operand(lowering *l, const mg_vector *v)
+static mg_operand first_operand(mg_program *program, const mg_vector *v)
 {
-    mg_operand operand = {.type = (uint8_t)v->type, .word = v->header.word};
-    if (v->storage.at) {
-        operand.source = MG_SOME_STORED;
-        operand.storage = mg_storage_at(v->storage.at, v->size);
-        operand.header = add_header(l, v->header);
-    } else if (v->device_current && v->header.count) {
-        operand.source = MG_ONE_VALUE;
-    }
+    if (!v->storage.at)
+        return v->device_current && v->header.count ? constant(v->header.word, v->type)
+                                                    : (mg_operand){.type = (uint8_t)v->type};
+    mg_operand operand = stored(v->storage.at, v->size, v->type);
+    operand.header = add_header(program, v->header);
     return operand;
 }
 
@@ -240,20 +382,23 @@ void mg_chain_lower(mg_program *program, const mg_chain *chain, const mg_chain_p
     lowering l;
     l.program = program;
     l.plan = plan;
-    l.fence = 0;
-    program->instruction_count = program->header_count = program->barriers = program->shared_bytes =
-        0;
+    l.sweep.count = 0;
+    program->instruction_count = program->header_count = program->extra_bytes = 0;
+    program->barriers = program->shared_bytes = 0;
+    add_header(program, (mg_header){0});
     for (uint32_t i = 0; i < chain->vector_count; i++)
-        l.vectors[i] = (tracked){.operand = first_operand(&l, chain->vectors[i])};
+        l.vectors[i] = (tracked){.operand = first_operand(program, chain->vectors[i])};
     const mg_accumulators *sums = plan->accumulators;
     if (sums) {
-        l.accumulators =
-            (tracked){.operand = {.storage = mg_storage_at(sums->buffer.at, sums->size),
-                                  .header = add_header(&l, sums->header),
-                                  .source = MG_SOME_STORED,
-                                  .type = MG_UINT64}};
+        l.accumulators = (tracked){.operand = stored(sums->buffer.at, sums->size, MG_UINT64)};
+        l.accumulators.operand.header = add_header(program, sums->header);
         l.dirty = sums->dirty;
     }
-    for (uint32_t k = 0; k < chain->op_count; k++)
+    l.fence = program->header_count;
+    for (uint32_t k = 0; k < chain->op_count; k++) {
         lower_op(&l, &chain->ops[k], k);
+        drop_temporaries(&l, chain, k);
+    }
+    close_sweep(&l);
+    program->first_headers[program->instruction_count] = program->header_count;
 }

@@ -1,4 +1,4 @@
-/* op.h: one call of a single operation, from its arguments to its place in the queue. */
+/* op.h: one call of a single operation, from its arguments to its entry in the queue. */
 #ifndef MG_OP_H
 #define MG_OP_H
 
@@ -49,7 +49,7 @@ typedef struct {
     } matrix;
 
     mg_nvals_bounds result;
-    bool sweeps; /* see mg_instruction */
+    bool sweeps; /* it visits every index, whatever lists its operands have, and w gets no list */
 } mg_op;
 
 static inline mg_vector *mg_op_output(const mg_op *op)

@@ -71,7 +71,7 @@ static bool is_needed(const mg_op *op, int role)
 
 static mg_status upload(const mg_op *op)
 {
-    /* What is on the device is pinned first, so that making room for the rest leaves it there. */
+    /* What is on the device is pinned first, so that evicting for the rest leaves it there. */
     for (int role = 0; role < MG_OPERANDS; role++)
         if (op->inputs[role].vector && op->inputs[role].vector->device_current)
             MG_CHECK(mg_vector_upload(op->inputs[role].vector));

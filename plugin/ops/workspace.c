@@ -12,13 +12,12 @@ void mg_workspace_add(mg_chain_workspace *workspace, const mg_op *op, uint32_t o
     uint64_t calls = 1;
     while (calls <= op_number)
         calls *= 2;
-    workspace->program_bytes =
-        mg_aligned(calls * MG_INSTRUCTIONS_PER_OP * sizeof(mg_instruction) +
-                   (calls * (MG_OPERANDS + MG_INSTRUCTIONS_PER_OP) + 1) * sizeof(mg_header));
+    workspace->program_bytes = mg_aligned(calls * MG_IMAGE_BYTES_PER_OP);
     if (op->kind != MG_PRODUCT)
         return;
-    uint64_t items =
-        mg_queue_capacity(op->inputs[MG_A].vector->size, op->matrix.mirror->view.entries);
+    /* As many items as a sweep's whole tiles have indices also hold its FP64 values. */
+    uint64_t items = mg_queue_capacity(mg_aligned(op->inputs[MG_A].vector->size),
+                                       op->matrix.mirror->view.entries);
     workspace->accumulators = (uint32_t)larger(workspace->accumulators, mg_op_output(op)->size);
     workspace->work_bytes = larger(workspace->work_bytes, mg_aligned(items * sizeof(mg_chunk)));
 }

@@ -23,6 +23,8 @@ typedef enum {
     MG_BLOCKS_FP64,
     MG_WEIGHTED_BLOCKS_FP32,
     MG_WEIGHTED_BLOCKS_FP64,
+    MG_WEIGHTED_BLOCKS_INT32, /* these two also serve the unsigned types */
+    MG_WEIGHTED_BLOCKS_INT64,
     MG_LAYOUT_KINDS
 } mg_layout_kind;
 
@@ -34,9 +36,13 @@ static inline mg_layouts mg_layout(mg_orientation orientation, mg_layout_kind ki
     return UINT32_C(1) << (orientation * MG_LAYOUT_KINDS + kind);
 }
 
+/* Without weights, row blocks serve every type of their width. */
 static inline mg_layout_kind mg_blocks_kind(mg_type type, bool weighted)
 {
-    return (mg_layout_kind)(MG_BLOCKS_FP32 + (type == MG_FP64) + 2 * weighted);
+    mg_layout_kind narrow = !weighted                ? MG_BLOCKS_FP32
+                            : mg_type_is_float(type) ? MG_WEIGHTED_BLOCKS_FP32
+                                                     : MG_WEIGHTED_BLOCKS_INT32;
+    return (mg_layout_kind)(narrow + (mg_type_bytes(type) == 8));
 }
 
 static inline mg_layout_kind mg_triangle_kind(bool symmetric)

@@ -35,14 +35,20 @@ mg_block_counts mg_count_blocks(const mg_view *view, mg_orientation orientation,
     /* Blocks are planned 15/16 full, so that uneven rows seldom force an extra cut. */
     uint64_t waves = needed / (slots * 15 / 16) / device->multiprocessors + 1;
     uint64_t wanted = waves * device->multiprocessors;
-    /* Any other cut comes after half a block's worth of rows or of long rows' accumulators. */
+    /* Any other cut comes after half of a block's accumulators, of short rows or of long ones. */
     return (mg_block_counts){(uint32_t)slots, wanted, wanted + needed / (slots / 2) + 2};
 }
 
 mg_row_blocks mg_carve_blocks(mg_arena *arena, const mg_view *view, mg_orientation orientation,
                               mg_layout_kind kind, const mg_device_info *device)
 {
-    mg_type type = kind == MG_BLOCKS_FP64 || kind == MG_WEIGHTED_BLOCKS_FP64 ? MG_FP64 : MG_FP32;
+    static const mg_type types[MG_LAYOUT_KINDS] = {[MG_BLOCKS_FP32] = MG_FP32,
+                                                   [MG_BLOCKS_FP64] = MG_FP64,
+                                                   [MG_WEIGHTED_BLOCKS_FP32] = MG_FP32,
+                                                   [MG_WEIGHTED_BLOCKS_FP64] = MG_FP64,
+                                                   [MG_WEIGHTED_BLOCKS_INT32] = MG_INT32,
+                                                   [MG_WEIGHTED_BLOCKS_INT64] = MG_INT64};
+    mg_type type = types[kind];
     mg_block_counts counts = mg_count_blocks(view, orientation, type, device);
     uint64_t groups = view->entries / MG_GROUP + counts.most;
     /* A block's columns ascend, so only one group in each 65,536 of them can be wide. */

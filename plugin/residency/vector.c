@@ -95,11 +95,14 @@ uint64_t mg_vector_bytes(const mg_vector *vector)
                                   : mg_reserved_bytes(mg_storage_bytes(vector->size, vector->type));
 }
 
-static mg_status launch_pack(const mg_vector *vector, uint32_t length, uint32_t list)
+static mg_status launch_pack(const mg_vector *vector, uint32_t length, uint32_t list,
+                             uint32_t *counter)
 {
-    mg_pack_args args = {vector->storage.at, vector->size, vector->type, length, list};
-    return mg_launch(&(mg_launch_spec){
-        .variant = "pack", .argument = &args, .argument_bytes = sizeof args, .work = length});
+    mg_pack_args args = {vector->storage.at, vector->size, vector->type, length, list, counter};
+    return mg_launch(&(mg_launch_spec){.variant = "pack",
+                                       .argument = &args,
+                                       .argument_bytes = sizeof args,
+                                       .work = counter ? vector->size / 4 + 1 : length});
 }
 
 /* The entries of a sparse view that lie in [first, first + count) start at this position. */
@@ -170,7 +173,7 @@ static mg_status send(mg_vector *vector)
     MG_CHECK(MG_BACKEND(zero(storage.present, vector->size)));
     MG_CHECK(mg_upload_from(packed, count, sizeof(uint64_t), produce_words, &view));
     MG_CHECK(mg_upload_from(packed + count, count, sizeof(uint32_t), produce_indices, &view));
-    return launch_pack(vector, count, 0);
+    return launch_pack(vector, count, 0, NULL);
 }
 
 mg_status mg_vector_upload(mg_vector *vector)
@@ -223,17 +226,37 @@ static mg_status allocate_sparse(mg_contents *contents, const mg_vector *vector)
     return mg_host_array_allocate(&contents->pattern, count * sizeof(uint64_t));
 }
 
+/* Whether it has a list that deleted entries have not made much longer than the vector's count. */
+static bool has_tight_list(const mg_vector *vector)
+{
+    const mg_header *header = &vector->header;
+    return mg_is_listed(header, vector->size) &&
+           (header->kept + header->added) / 2 <= header->count;
+}
+
+/* Without a tight list the device searches the flags, and counts in the list that is not in use. */
+static mg_status pack(const mg_vector *vector, uint32_t length)
+{
+    if (has_tight_list(vector))
+        return launch_pack(vector, length, vector->header.list, NULL);
+    mg_storage storage = mg_storage_at(vector->storage.at, vector->size);
+    uint32_t *counter = mg_list(&storage, vector->header.list == 1 ? 2 : 1);
+    MG_CHECK(MG_BACKEND(zero(counter, sizeof *counter)));
+    return launch_pack(vector, length, 0, counter);
+}
+
 /* Gives MG_REFUSED if the vector has to come whole after all. */
 static mg_status fetch_packed(mg_contents *contents, const mg_vector *vector)
 {
     mg_status status;
     mg_storage storage = mg_storage_at(vector->storage.at, vector->size);
-    uint32_t length = vector->header.kept + vector->header.added;
+    uint32_t length =
+        has_tight_list(vector) ? vector->header.kept + vector->header.added : vector->header.count;
     size_t bytes = mg_type_bytes(vector->type), count = 0;
     uint64_t *words = malloc((size_t)length * PACKED_ENTRY_BYTES);
     if (!words)
         return MG_REFUSED;
-    MG_TRY(launch_pack(vector, length, vector->header.list));
+    MG_TRY(pack(vector, length));
     MG_TRY(mg_download(words, mg_packed_entries(&storage), (size_t)length * PACKED_ENTRY_BYTES));
     MG_TRY(allocate_sparse(contents, vector));
 
@@ -259,7 +282,7 @@ done:
 static bool suits_packing(const mg_vector *vector)
 {
     const mg_header *header = &vector->header;
-    return mg_is_listed(header, vector->size) && header->count < vector->size &&
+    return header->count <= mg_list_capacity(vector->size) && header->count < vector->size &&
            header->count <= vector->size / 256 + 1024;
 }
 

@@ -1,4 +1,4 @@
-/* vector.h: a vector or scalar whose current copy may be on either side of the bus, or both.
+/* vector.h: a vector or scalar whose current copy may be on the host, on the device or on both.
  * Everything needs the device lock. */
 #ifndef MG_VECTOR_H
 #define MG_VECTOR_H

@@ -4,6 +4,9 @@ target_link_libraries(mg_test_ops PUBLIC mg_test_support)
 foreach(suite semantics operators loops queue)
   mg_add_plugin_test(ops_${suite} SOURCES test_${suite}.c LIBRARIES mg_test_ops)
 endforeach()
+mg_add_plugin_test(ops_counts SOURCES test_counts.c LIBRARIES mg_test_ops PRIMARY_ONLY)
+mg_needs_tracing(test_ops_counts)
+mg_add_plugin_test(ops_semirings SOURCES test_semirings.c LIBRARIES mg_test_ops PRIMARY_ONLY)
 mg_add_plugin_test(ops_auto SOURCES test_auto.c LIBRARIES mg_test_ops PRIMARY_ONLY)
 mg_add_plugin_test(ops_verify SOURCES test_verify.c LIBRARIES mg_test_ops PRIMARY_ONLY)
 
@@ -11,6 +14,11 @@ file(GLOB random CONFIGURE_DEPENDS random/*.c)
 mg_add_plugin_test(ops_random SOURCES ${random} LIBRARIES mg_test_ops)
 add_test(NAME ops_random_blocking COMMAND test_ops_random --blocking)
 set_tests_properties(ops_random_blocking PROPERTIES
+  SKIP_RETURN_CODE 77 ENVIRONMENT "${mg_test_environment}")
+
+# From this seed on, programs favour dense vectors: fused sweeps, typed pulls and row blocks.
+add_test(NAME ops_random_dense COMMAND test_ops_random 400 1000000)
+set_tests_properties(ops_random_dense PROPERTIES
   SKIP_RETURN_CODE 77 ENVIRONMENT "${mg_test_environment}")
 
 # Other programs on another shape of device, with 64-bit offsets.

@@ -87,6 +87,24 @@ template <typename T> MGSIM_PRIMITIVE T mg_shuffle(T value, u32 lane)
     return value;
 }
 
+MGSIM_PRIMITIVE u32 mg_warp_total(u32 value)
+{
+    u64 total = 0;
+    for (u64 each : mgsim_meet_warp(MGSIM_SHUFFLE, value)->values)
+        total += each;
+    return (u32)total;
+}
+
+inline u32 mg_uniform(u32 value)
+{
+    return value;
+}
+
+template <typename T> inline T *mg_global(T *address)
+{
+    return address;
+}
+
 inline void mg_warp_barrier()
 {
     mgsim_meet_warp(MGSIM_WARP_BARRIER, 0);

@@ -1,8 +1,8 @@
 """Runs a launch: control flow, divergence, barriers and the counts.
 
 A path is some lanes of a warp at one instruction. A branch can split it, and paths join only where
-the code tells them to: at BSYNC, WARPSYNC or a block barrier. Blocks take turns from one grid barrier
-to the next, so none spins there."""
+the code tells them to: at BSYNC, WARPSYNC or a block barrier. Blocks take turns from one grid
+barrier to the next, so none spins there."""
 
 import struct
 from collections import Counter

@@ -7,6 +7,8 @@
 
 #include "program.h"
 
+enum { FIRST_DENSE_SEED = 1000000 };
+
 static bool blocking;
 static uint64_t program_count, first_seed = 1;
 
@@ -15,12 +17,15 @@ static void run_steps(program *p)
     static void (*const steps[])(program *) = {pointwise_step, pointwise_step, pointwise_step,
                                                indexed_step,   indexed_step,   product_step,
                                                product_step,   product_step,   reduce_step};
-    unsigned host_percent = chance(p, 30) ? 5 : 30;
+    unsigned host_percent = chance(p, 30) || p->dense ? 5 : 30;
     uint64_t length = chance(p, 1) ? 150 : 2 + below(p, 14); /* the long ones fill the queue */
     make_objects(p);
     for (uint64_t step = 0; step < length && !*p->failure; step++) {
         p->supported = true;
-        (chance(p, host_percent) ? host_step : steps[below(p, MGTEST_COUNT(steps))])(p);
+        if (p->dense && chance(p, 50))
+            pointwise_step(p);
+        else
+            (chance(p, host_percent) ? host_step : steps[below(p, MGTEST_COUNT(steps))])(p);
     }
     for (int side = 0; side < SIDES; side++)
         for (int k = 0; k < VECTORS_PER_SIDE; k++)
@@ -34,12 +39,15 @@ static void run_steps(program *p)
 static program run(uint64_t seed, const char *topology, tape *t, bool eager, FILE *log)
 {
     program p = {.random = seed, .tape = t, .recording = !topology, .eager = eager, .log = log};
+    p.dense = seed >= FIRST_DENSE_SEED;
     char memory[24] = "auto";
     p.tight = chance(&p, 10);
     p.verifies = chance(&p, 3);
     if (p.tight)
         snprintf(memory, sizeof memory, "%" PRIu64 "K", UINT64_C(4) << below(&p, 7));
     mg_spmv_method method = (mg_spmv_method)(chance(&p, 50) ? 0 : below(&p, MG_SPMV_CUSPARSE + 1));
+    if (p.dense && chance(&p, 50))
+        method = MG_SPMV_ROW_BLOCKS;
     say(&p, "memory %s, method of sums %d, verify %d\n", memory, method, p.verifies);
     mgtest_option("mode", topology ? "always" : "off");
     mgtest_option("topology", topology ? topology : "auto");

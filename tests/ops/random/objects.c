@@ -3,7 +3,7 @@
 
 type_id random_type(program *p)
 {
-    return chance(p, 60) ? p->usual_type : (type_id)below(p, DEVICE_TYPE_COUNT);
+    return chance(p, p->dense ? 90 : 60) ? p->usual_type : (type_id)below(p, DEVICE_TYPE_COUNT);
 }
 
 static type_id object_type(program *p, unsigned percent_without_device_form)
@@ -52,7 +52,8 @@ void set_random_format(program *p, vector *v)
 static GrB_Index random_count(program *p, GrB_Index size)
 {
     const GrB_Index counts[] = {0, 1, 3, size / 64, size / 16 + 2, size / 2, size - 1, size, size};
-    GrB_Index count = counts[below(p, MGTEST_COUNT(counts))];
+    size_t skipped = p->dense ? 5 : 0;
+    GrB_Index count = counts[skipped + below(p, MGTEST_COUNT(counts) - skipped)];
     return count < size ? count : size;
 }
 
@@ -133,7 +134,7 @@ void set_scalar(program *p, vector *s)
 
 static GrB_Index random_size(program *p)
 {
-    uint64_t kind = below(p, 100);
+    uint64_t kind = p->dense ? 50 + below(p, 50) : below(p, 100);
     return kind < 15   ? 1 + below(p, 4)
            : kind < 55 ? 5 + below(p, 60)
            : kind < 95 ? 65 + below(p, 300)

@@ -37,6 +37,7 @@ typedef struct {
     size_t played;  /* words of the tape */
     bool recording; /* this is the CPU's run */
     bool eager;     /* read each output at once, which finds the first wrong call */
+    bool dense;     /* it favours long chains on dense vectors of one type, which fuse */
     bool tight;     /* device memory may run out */
     bool verifies;  /* the plugin runs each call on the CPU too */
     FILE *log;      /* gets the program's text; may be NULL */
