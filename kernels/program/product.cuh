@@ -83,22 +83,29 @@ MG_DEVICE_CALL void mg_pull_general()
     mg_fold_rows(mg_running_team(), mg_now().product.pull, mg_general_fold{});
 }
 
-/* Floating-point sums reach row blocks only as MG_FLOAT_SUMS. */
-template <typename T, bool SUMS> MG_DEVICE_CALL void mg_pull_typed()
+/* CSR and row blocks are functions of their own, so that neither spills for the other's sake. */
+template <typename T, bool SUMS, bool BLOCKS> MG_DEVICE_CALL void mg_pull_typed()
 {
     const mg_instruction &instruction = mg_now().instruction;
     const mg_product &product = mg_now().product;
     const mg_operand &a = instruction.operands[MG_A];
-    if (a.source == MG_NO_ENTRIES)
-        return;
     mg_typed_fold<T, SUMS> fold = {
-        mg_multiplier<T>(product.blocks.blocks ? product.blocks.weights : product.pull.values),
+        mg_multiplier<T>(BLOCKS ? product.blocks.weights : product.pull.values),
         a.source == MG_SOME_STORED ? a.present : nullptr, (mg_key<T>)instruction.flip,
         instruction.operands[MG_MASK].source != MG_ONE_VALUE};
+    if constexpr (BLOCKS)
+        mg_fold_row_blocks(product.pull, product.blocks, fold);
+    else
+        mg_fold_rows(mg_running_team(), product.pull, fold);
+}
+
+/* Floating-point sums reach row blocks only as MG_FLOAT_SUMS. */
+template <typename T, bool SUMS> MG_DEVICE void mg_choose_typed_pull()
+{
     if constexpr (!SUMS || std::is_integral_v<T>)
-        if (product.blocks.blocks)
-            return mg_fold_row_blocks(product.pull, product.blocks, fold);
-    mg_fold_rows(mg_running_team(), product.pull, fold);
+        if (mg_now().product.blocks.blocks)
+            return mg_pull_typed<T, SUMS, true>();
+    mg_pull_typed<T, SUMS, false>();
 }
 
 template <typename T, bool WEIGHTED> MG_DEVICE_CALL void mg_pull_sums()
@@ -126,10 +133,10 @@ MG_DEVICE void mg_run_multiply()
         mg_pull_first_terms();
     else if (product.form == MG_GENERAL_TERMS)
         mg_pull_general();
-    else
+    else if (instruction.operands[MG_A].source != MG_NO_ENTRIES)
         mg_with_type(instruction.monoid.output, [&](auto zero) {
-            instruction.monoid.code == MG_PLUS ? mg_pull_typed<decltype(zero), true>()
-                                               : mg_pull_typed<decltype(zero), false>();
+            instruction.monoid.code == MG_PLUS ? mg_choose_typed_pull<decltype(zero), true>()
+                                               : mg_choose_typed_pull<decltype(zero), false>();
         });
 }
 

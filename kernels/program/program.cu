@@ -12,6 +12,12 @@ namespace
 
 constexpr u32 HEADER_WORDS = sizeof(mg_header) / sizeof(u64);
 
+/* Not inlined, or what it computes would be kept in registers that the instructions need. */
+MG_DEVICE_CALL void grid_barrier()
+{
+    mg_grid_barrier();
+}
+
 MG_DEVICE void fill_headers(const mg_program_args &args)
 {
     const u64 *given = (const u64 *)(args.small_image + args.headers_at);
@@ -35,7 +41,7 @@ MG_DEVICE void release_blocks(const mg_program_args &args, u32 next_instruction)
 {
     if (mg_thread() == 0)
         args.headers[0].count = next_instruction;
-    mg_grid_barrier();
+    grid_barrier();
 }
 
 MG_DEVICE void run_instruction()
@@ -73,7 +79,7 @@ MG_KERNEL(program, mg_program_args, args)
     if (starts_alone && !args.image && args.first == 0)
         fill_headers(args);
     if (cooperative && !starts_alone) {
-        mg_grid_barrier();
+        grid_barrier();
         next = mg_uniform(args.headers[0].count);
     }
 
@@ -93,7 +99,7 @@ MG_KERNEL(program, mg_program_args, args)
         run_instruction();
         next = now.number + 1;
         if (now.blocks > 1 && args.results && (now.instruction.barrier_after || next == args.end))
-            mg_grid_barrier();
+            grid_barrier();
     }
     mg_block_barrier();
     if (args.results && mg_block_index() == 0)

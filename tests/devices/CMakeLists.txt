@@ -39,6 +39,7 @@ if(TARGET megagrb_sim_traced)
   set(detector MGTEST_BACKEND=sim MGSIM_CHECK_RACES=1)
   mg_add_variant(races HOST_ONLY ENVIRONMENT ${detector}
     SUITES bfs sssp components betweenness triangles spmv ${operations} "ops_random 100")
+  mg_add_variant(races.dense HOST_ONLY ENVIRONMENT ${detector} SUITES "ops_random 60 1000000")
   mg_add_variant(races HOST_ONLY ENVIRONMENT ${detector} MGTEST_SAMPLE=1
     SUITES pagerank pagerank_variants path_counts watchdog)
 endif()

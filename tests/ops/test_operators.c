@@ -21,8 +21,12 @@ static const char *const reals[] = {"0",      "-0",    "1",    "-1.9",   "0.3",
 enum { EDGES = MGTEST_COUNT(reals), PAIRS = EDGES * EDGES, SIZE = PAIRS + EDGES };
 _Static_assert(MGTEST_COUNT(integers) == EDGES, "both lists are indexed alike");
 
+/* At the first size the operands are dense, and most calls are sweeps. At the second they are
+ * sparse, and take the general path. */
+static const GrB_Index sizes[] = {SIZE, (GrB_Index)SIZE * 32};
+
 /* The left and the right operand meet in every pair of values; the right has lone entries too. */
-static GrB_Vector operand(type_id type, bool right)
+static GrB_Vector operand(type_id type, bool right, GrB_Index size)
 {
     char text[SIZE * 32];
     size_t length = 0;
@@ -30,7 +34,7 @@ static GrB_Vector operand(type_id type, bool right)
         length +=
             (size_t)snprintf(text + length, sizeof text - length, " %d:%s", i,
                              (is_float(type) ? reals : integers)[right ? i % EDGES : i / EDGES]);
-    return vector_of(type, SIZE, text);
+    return vector_of(type, size, text);
 }
 
 typedef struct {
@@ -47,7 +51,9 @@ static entries result_of(operation *run, const trial *t, type_id type, const cha
 {
     mgtest_option("mode", mode);
     GrB_Vector w;
-    OK(GrB_Vector_new(&w, type_handle(type), SIZE));
+    GrB_Index size;
+    OK(GrB_Vector_size(&size, t->y));
+    OK(GrB_Vector_new(&w, type_handle(type), size));
     OK(run(w, t));
     entries list = entries_of(w, type);
     GrB_Vector_free(&w);
@@ -72,12 +78,14 @@ static void compare(operation *run, const trial *t, type_id output)
     entries_free(&want);
 }
 
-static void sweep(operation *run, const char *const *families, bool with_matrix)
+static void try_all(operation *run, const char *const *families, bool with_matrix)
 {
     if (!device_in_use())
         return;
-    for (type_id type = 0; type < DEVICE_TYPE_COUNT; type++) {
-        trial t = {.type = type, .x = operand(type, false), .y = operand(type, true)};
+    for (size_t k = 0; k < DEVICE_TYPE_COUNT * (with_matrix ? 1 : MGTEST_COUNT(sizes)); k++) {
+        type_id type = (type_id)(k % DEVICE_TYPE_COUNT);
+        GrB_Index size = sizes[k / DEVICE_TYPE_COUNT];
+        trial t = {.type = type, .x = operand(type, false, size), .y = operand(type, true, size)};
         if (with_matrix)
             OK(GrB_Matrix_diag(&t.diagonal, t.x, 0));
         for (const char *const *family = families; *family; family++) {
@@ -117,31 +125,34 @@ static GrB_Info multiply(GrB_Vector w, const trial *t)
 
 static void unary_operators(void)
 {
-    sweep(apply, unary_families, false);
+    try_all(apply, unary_families, false);
 }
 
 static void binary_operators(void)
 {
-    sweep(add, binary_families, false);
+    try_all(add, binary_families, false);
 }
 
 static void selecting_operators(void)
 {
-    sweep(select_against_one, comparing_families, false);
+    try_all(select_against_one, comparing_families, false);
 }
 
 static void multipliers(void)
 {
-    sweep(multiply, binary_families, true);
-    sweep(multiply, positional_families, true);
+    try_all(multiply, binary_families, true);
+    try_all(multiply, positional_families, true);
 }
 
 static void casts(void)
 {
     for (type_id from = 0; device_in_use() && from < DEVICE_TYPE_COUNT; from++) {
-        trial t = {"IDENTITY", operator_of("IDENTITY", from), from, .y = operand(from, true)};
-        for (type_id to = 0; to < DEVICE_TYPE_COUNT; to++)
-            compare(apply, &t, to);
+        trial t = {.family = "IDENTITY", .op = operator_of("IDENTITY", from), .type = from};
+        for (size_t k = 0; k < MGTEST_COUNT(sizes); k++) {
+            t.y = operand(from, true, sizes[k]);
+            for (type_id to = 0; to < DEVICE_TYPE_COUNT; to++)
+                compare(apply, &t, to);
+        }
     }
 }
 

@@ -1,5 +1,5 @@
 /* The workloads of docs/counts.md, for tools/instruction_counts. Each repeats one chain of calls,
- * so that the last launch that MGSIM_DUMP records is a warm one.
+ * so that the last launch of "program" that MGSIM_DUMP records is a warm one.
  *
  *   ops_workloads sweep TYPE OPERATOR full|holes|masked
  *   ops_workloads product TYPE MONOID MULTIPLIER GRAPH full|holes csr|blocks
@@ -51,12 +51,12 @@ static void sweep(void)
 {
     type_id type = type_named(words[1]);
     bool holes = !is(3, "full");
-    GrB_Vector u = new_input(type, SWEEP_SIZE, holes), v = new_input(type, SWEEP_SIZE, false);
+    GrB_Vector v = new_input(type, SWEEP_SIZE, holes);
     GrB_Vector w = new_input(type, SWEEP_SIZE, holes);
     GrB_Vector mask = is(3, "masked") ? new_input(T_BOOL, SWEEP_SIZE, true) : NULL;
     printf("%d elements\n", SWEEP_SIZE);
     for (int round = 0; round < ROUNDS; round++) {
-        OK(GrB_Vector_eWiseAdd_BinaryOp(w, mask, NULL, operator_of(words[2], type), u, v, NULL));
+        OK(GrB_Vector_eWiseAdd_BinaryOp(w, mask, NULL, operator_of(words[2], type), w, v, NULL));
         OK(GrB_Vector_wait(w, GrB_COMPLETE));
     }
 }
@@ -66,10 +66,13 @@ static void product(void)
     GrB_Index n;
     type_id type = type_named(words[1]);
     GrB_Matrix A = new_matrix(&n, words[4], type);
-    GrB_Vector u = new_input(type, n, is(5, "holes")), w = new_input(type, n, false);
+    GrB_Vector w = new_input(type, n, false);
     GrB_Semiring semiring = built_in("%s_%s_%s", words[2], words[3], words[1]);
     mg_tool_force_spmv(is(6, "blocks") ? MG_SPMV_ROW_BLOCKS : MG_SPMV_CSR);
     for (int round = 0; round < ROUNDS; round++) {
+        GrB_Vector u = new_input(type, n, is(5, "holes"));
+        for (GrB_Index i = 1; i < n; i += 3) /* so that each result is a new one */
+            OK(GrB_Vector_setElement_INT32(u, round, i));
         OK(GrB_mxv(w, NULL, NULL, semiring, A, u, NULL));
         OK(GrB_Vector_wait(w, GrB_COMPLETE));
     }

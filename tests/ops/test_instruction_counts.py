@@ -1,0 +1,76 @@
+"""Holds the compiled kernel for queued operations to the counts of docs/counts.md, and checks that
+its sm_90 code leaves the same memory as the simulator does. It needs nvcc and nvdisasm."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+from tools.instruction_counts.dump import read_launch
+from tools.instruction_counts.execute import run
+from tools.instruction_counts.listing import ROOT, CountError, disassemble, parse
+
+SKIPPED = 77
+SHAPE = {"MGSIM_MULTIPROCESSORS": "1", "MGSIM_MAX_WORKGROUP": "128", "MGSIM_MAX_SHARED": "65536"}
+
+
+class InstructionCounts(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.kernel = parse(disassemble(ROOT / "kernels/program/program.cu"), "program")
+
+    def count(self, workload, exact=True):
+        """Runs the workload's last launch. Returns its counts, and the numbers that it printed."""
+        with tempfile.TemporaryDirectory() as folder:
+            printed = subprocess.check_output(
+                [os.environ["MGTEST_WORKLOADS"], *workload.split()],
+                env={**os.environ, **SHAPE, "MGSIM_DUMP": folder, "MGTEST_BACKEND": "sim"},
+                text=True,
+            )
+            launch = read_launch(max(Path(folder).glob("*-program.before")))
+        self.assertGreater(launch.before.differences(launch.after), 0)
+        counts = run(self.kernel, launch)
+        if exact:
+            self.assertEqual(launch.before.differences(launch.after), 0)
+        return counts, [int(word) for word in printed.split() if word.isdigit()]
+
+    def executed(self, counts, wanted):
+        return sum(n for at, n in counts.executed.items() if wanted(self.kernel.code[at]))
+
+    def test_a_sweep(self):
+        counts, (elements,) = self.count("sweep FP32 PLUS full")
+        self.assertLessEqual(counts.executed.total() * 32 / elements, 20)
+        wide = self.executed(counts, lambda op: op.name in ("LDG", "STG") and "128" in op.modifiers)
+        self.assertEqual(wide, 3 * elements * 4 // (32 * 16))
+        self.assertLess(self.executed(counts, lambda op: op.name in ("LDL", "STL")), wide / 4)
+
+    def test_a_product_on_row_blocks(self):
+        counts, (_, entries) = self.count("product INT32 MIN PLUS kron:10 holes blocks")
+        self.assertLessEqual(counts.executed.total() * 32 / entries, 60)
+
+    def test_a_pagerank_iteration_outside_its_product(self):
+        """Its floating-point sums depend on the order of the lanes."""
+        counts, (vertices, _) = self.count("pagerank road:14 csr", exact=False)
+        outside = self.executed(counts, lambda op: not op.function.startswith("mg_pull"))
+        self.assertLessEqual(outside * 32 / vertices, 150)
+
+    def test_a_small_level(self):
+        """The order of its lists, and its parents, depend on the order of the warps."""
+        counts, _ = self.count("level road:12", exact=False)
+        self.assertLessEqual(counts.first_warp, 3200)
+
+    def test_bad_input_is_refused(self):
+        with tempfile.TemporaryDirectory() as folder:
+            cut_short = Path(folder, "00001-program.before")
+            cut_short.write_bytes(bytes(12))
+            self.assertRaises(CountError, read_launch, cut_short)
+        self.assertRaises(CountError, parse, "", "program")
+
+
+if __name__ == "__main__":
+    if not all(shutil.which(os.environ.get(name.upper(), name)) for name in ("nvcc", "nvdisasm")):
+        sys.exit(SKIPPED)
+    unittest.main()
