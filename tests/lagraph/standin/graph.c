@@ -41,7 +41,8 @@ mg_graph standin_graph(GrB_Matrix A)
     graph.offsets = standin_array(graph.n + 1, sizeof *graph.offsets);
     graph.columns = standin_array(graph.entries, sizeof *graph.columns);
     graph.real_weights = standin_array(graph.entries, sizeof *graph.real_weights);
-    MUST(GrB_Matrix_extractTuples_FP64(rows, graph.columns, graph.real_weights, &graph.entries, A));
+    GrB_Index count = graph.entries;
+    MUST(GrB_Matrix_extractTuples_FP64(rows, graph.columns, graph.real_weights, &count, A));
     for (uint64_t entry = 0; entry < graph.entries; entry++)
         graph.offsets[rows[entry] + 1]++;
     for (uint64_t vertex = 0; vertex < graph.n; vertex++)
