@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* The buffer holds the text that is waiting and a new chunk, which UTF-16 makes half as long
- * again; the chunk is read into the far end and decoded from there. */
+ * again; such a chunk is read into the far end and decoded from there. */
 enum { MAX_LINE = 1 << 20, MAX_LONG_LINE = 1 << 30, CHUNK = 1 << 17, SPARE = 3 * CHUNK };
 
 static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf";
@@ -118,14 +118,16 @@ static bool fill(mg_lines *lines)
         return false;
 
     char *text = lines->buffer + lines->end, *chunk = lines->buffer + lines->capacity - CHUNK;
+    if (lines->started && lines->encoding == MG_UTF8)
+        chunk = text;
     size_t size = mg_source_read(lines->source, chunk, CHUNK);
     lines->finished = size < CHUNK;
     if (!lines->started && !detect_encoding(lines, chunk, size))
         return false;
-    if (lines->encoding == MG_UTF8)
-        memcpy(text, chunk, size);
-    else
+    if (lines->encoding != MG_UTF8)
         size = decode_utf16(lines, text, (const unsigned char *)chunk, size);
+    else if (chunk != text)
+        memcpy(text, chunk, size);
     size = unify_line_ends(lines, text, size);
     lines->end += size;
 

@@ -21,12 +21,16 @@ typedef struct {
     char doubt[2][16];
 } mg_decimals;
 
-/* Joins neighbouring digits into pairs, then fours, then the eight, all in one word. */
-static inline bool mg_parse_eight_digits(const char *text, uint64_t *value)
+/* Reads from four to eight digits without a loop, whose length the processor could not predict. Two
+ * loads, which may overlap, put them at the end of a word; then neighbours are joined into pairs,
+ * fours and the whole. */
+static inline bool mg_parse_digit_word(const char *text, size_t size, uint64_t *value)
 {
-    uint64_t word;
-    memcpy(&word, text, sizeof word);
-    word = le64toh(word) ^ UINT64_C(0x3030303030303030);
+    uint32_t first, last;
+    memcpy(&first, text, sizeof first);
+    memcpy(&last, text + size - sizeof last, sizeof last);
+    uint64_t word = (uint64_t)(le32toh(first) ^ 0x30303030) << 8 * (8 - size) |
+                    (uint64_t)(le32toh(last) ^ 0x30303030) << 32;
     if ((word | (word + UINT64_C(0x0606060606060606))) & UINT64_C(0xf0f0f0f0f0f0f0f0))
         return false;
     word = (word * 10 + (word >> 8)) & UINT64_C(0x00ff00ff00ff00ff);
@@ -39,10 +43,12 @@ static inline bool mg_parse_eight_digits(const char *text, uint64_t *value)
 static inline bool mg_parse_digits(mg_text text, uint64_t *value)
 {
     enum { SAFE_DIGITS = 19 };
+    if (text.size >= 4 && text.size <= 8)
+        return mg_parse_digit_word(text.start, text.size, value);
     uint64_t sum = 0;
     size_t i = 0;
     for (uint64_t eight; text.size <= SAFE_DIGITS && i + 8 <= text.size; i += 8) {
-        if (!mg_parse_eight_digits(text.start + i, &eight))
+        if (!mg_parse_digit_word(text.start + i, 8, &eight))
             return false;
         sum = sum * 100000000 + eight;
     }

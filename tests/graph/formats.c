@@ -57,6 +57,8 @@ const file_case format_cases[] = {
     {.text = "", ": the file has no edges"},
     {.text = "1 2 0.5\n2 3 1.234\n3 4 4.00\n4 5 .125\n", "1>2=0.5 2>3=1.234 3>4=4 4>5=0.125 "},
     {.text = "1 2 0.5\n2 3 1.2.5\n", ":2: the weight '1.2.5' is not a number"},
+    {.text = "1234 56789\n102030 9080706\n", "1234>56789 102030>9080706 "},
+    {.text = "1 2\n2 3\n3 12/45\n", ":3: the vertex '12/45' is not a number"},
     {.text = "1234567890123456789 98765432\n", "1234567890123456789>98765432 "},
     {.text = "1 2\n2 1234567:9\n", ":2: the vertex '1234567:9' is not a number"},
     {.text = "from,to\n\"a long \"\"name\"\"\",x\nx,a long \"name\"\n",
