@@ -91,11 +91,34 @@ static void a_triangle_count_takes_several_passes(void **state)
     mg_graph_free(&graph);
 }
 
+enum { PRODUCTS = 28 };
+
+/* Moves one entry along the path. */
+static void multiply(void)
+{
+    GrB_Vector v;
+    bool reached = false;
+    MGTEST_OK(GrB_Vector_new(&v, GrB_BOOL, VERTICES));
+    MGTEST_OK(GrB_Vector_setElement_BOOL(v, true, 0));
+    for (int i = 0; i < PRODUCTS; i++)
+        MGTEST_OK(GrB_vxm(v, NULL, NULL, GrB_LOR_LAND_SEMIRING_BOOL, v, A, NULL));
+    MGTEST_OK(GrB_Vector_extractElement_BOOL(&reached, v, PRODUCTS));
+    assert_true(reached);
+    GrB_Vector_free(&v);
+}
+
+static void a_long_chain_of_operations(void **state)
+{
+    (void)state;
+    assert_cut_up(multiply, 2 * (uint64_t)PRODUCTS); /* each makes its sums, and then stores them */
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {MGTEST_CASE(a_deep_search_of_small_levels),
                                        MGTEST_CASE(many_passes_over_the_graph),
-                                       MGTEST_CASE(a_triangle_count_takes_several_passes)};
+                                       MGTEST_CASE(a_triangle_count_takes_several_passes),
+                                       MGTEST_CASE(a_long_chain_of_operations)};
     return mgtest_sim() ? cmocka_run_group_tests(tests, set_up_group, tear_down_group)
                         : MGTEST_SKIPPED;
 }
