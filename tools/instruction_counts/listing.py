@@ -71,7 +71,8 @@ def disassemble(path: Path) -> str:
 
 def demangled(symbol: str) -> str:
     """The function's own name, and its template arguments as they are mangled."""
-    symbol = re.sub(r"^_ZN\d+_INTERNAL_\w+?_cu_[0-9a-f]{8}(_\d+?(?=\d\dmg))?", "_Z", symbol)
+    if namespace := re.match(r"_ZN(\d+)_(?:GLOBAL|INTERNAL)_", symbol):
+        return demangled("_ZN" + symbol[namespace.end(1) + int(namespace[1]) :])
     found = re.match(r"_ZN?(\d+)(.*)", symbol)
     if not found:
         return symbol
