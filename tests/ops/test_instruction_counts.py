@@ -1,6 +1,7 @@
 """Holds the compiled kernel for queued operations to the counts of docs/counts.md, and checks that
 its sm_90 code leaves the same memory as the simulator does. It needs nvcc and nvdisasm."""
 
+# ruff: noqa: PT009, PT027 (it runs without pytest)
 import os
 import shutil
 import subprocess
