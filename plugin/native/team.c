@@ -25,22 +25,22 @@ typedef struct {
 } event;
 
 struct mg_thread_team {
-    unsigned size;
-    pthread_t leader;
-    void (*lead)(mg_thread_team *, void *);
-    void *lead_context;
-    atomic_uint helpers;
-    atomic_bool dismissed;
+    event posted, finished;
 
     /* The posted loop. It cannot change while a thread holds one of its chunks, so a helper reads
      * it only after claiming one. */
+    _Atomic int64_t unclaimed;
+    _Atomic uint64_t unfinished;
     mg_loop_body *body;
     void *context;
     uint64_t count, grain, chunks;
-    _Alignas(CACHE_LINE) _Atomic int64_t unclaimed;
-    _Atomic uint64_t unfinished;
 
-    event posted, finished;
+    pthread_t leader;
+    void (*lead)(mg_thread_team *, void *);
+    void *lead_context;
+    unsigned size;
+    atomic_uint helpers;
+    atomic_bool dismissed;
 };
 
 static void announce(event *e)
@@ -82,6 +82,7 @@ static void run_chunks(mg_thread_team *team, unsigned thread)
     for (int64_t left; (left = team->unclaimed--) > 0; done++) {
         uint64_t first = (team->chunks - (uint64_t)left) * team->grain;
         uint64_t end = team->count - first < team->grain ? team->count : first + team->grain;
+        /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): only a posted loop has chunks. */
         team->body(team->context, first, end, thread);
     }
     if (done && atomic_fetch_sub(&team->unfinished, done) == done)
@@ -151,7 +152,7 @@ void mg_team_for_again(mg_thread_team *team, uint64_t count, mg_loop_body *body,
 
 unsigned mg_team_size(const mg_thread_team *team)
 {
-    return team ? team->size : 1;
+    return team && team->size > 1 ? team->size : 1;
 }
 
 static void *help(void *argument)

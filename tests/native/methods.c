@@ -37,9 +37,8 @@ static void random_graphs(void **state)
 {
     (void)state;
     static const int formats[] = {GxB_SPARSE, GxB_HYPERSPARSE, GxB_SPARSE, GxB_BITMAP};
-    for (unsigned short seed = 0; seed < (mgtest_is_primary() && !MGTEST_SANITIZED ? 60 : 12);
-         seed++) {
-        unsigned short random[] = {0x330e, seed, (unsigned short)(seed * 40503U)};
+    for (int seed = 0; seed < (mgtest_is_primary() && !MGTEST_SANITIZED ? 60 : 12); seed++) {
+        unsigned short random[] = {0x330e, (unsigned short)seed, (unsigned short)(seed * 40503)};
         mg_graph graph = random_graph(random);
         GrB_Matrix A = mgtest_matrix_of(&graph, GrB_FP64);
         mgtest_matrix_by_column(A, below(random, 2));
