@@ -9,6 +9,7 @@ enum {
     TINY_REACH = 256,
     MOST_VISITED = 1024,
     MOST_SCANNED = 64 * MOST_VISITED,
+    SCANNED_SHARE = 64, /* and at most one entry in this many, since a BFS itself skips most */
     SET_SIZE = 4 * MOST_VISITED
 };
 
@@ -38,12 +39,13 @@ static bool search(ball *found, const mg_view *view, uint64_t source, uint32_t l
     memset(found->set, 0, sizeof found->set);
     found->count = 0;
     add(found, source, 0);
-    uint64_t scanned = 0;
+    uint64_t share = view->entries / SCANNED_SHARE + 1;
+    uint64_t scans_left = share < MOST_SCANNED ? share : MOST_SCANNED;
     for (uint32_t head = 0; head < found->count; head++) {
         uint64_t entry, end;
         for (mg_view_row(&entry, &end, view, found->queue[head]); entry < end; entry++) {
             add(found, mg_integer(view->indices, entry), found->levels[head] + 1U);
-            if (found->count == limit || ++scanned == MOST_SCANNED)
+            if (found->count == limit || --scans_left == 0)
                 return false;
         }
     }
