@@ -29,8 +29,8 @@ int GxB_arena_init(int arena, allocator allocate, void *zeroed, void *resize, de
 static atomic_bool running;
 static atomic_uint started_at;
 
-/* A forked child has nothing on a device. It must not walk the loaded objects unasked, since it may
- * have inherited the lock of their list from another thread. */
+/* A forked child may have inherited the lock of the list of loaded objects from another thread. So
+ * it does not walk them unasked, unless it has itself loaded a backend and started the device. */
 static bool forked;
 
 /* These two need the device lock. */
@@ -44,7 +44,7 @@ static void drop_objects_of_earlier_library(void)
 /* A program may unload GraphBLAS without finalising it, with results still on the device. */
 static void drop_objects_if_unloaded(void)
 {
-    if (!running || forked)
+    if (!running || (forked && mg_device_status_now() != MG_OK))
         return;
     mg_libraries_refresh((mg_elf){0});
     if (started_at != mg_unbindings(true))

@@ -5,6 +5,7 @@
  *   PLUGIN.FUNCTION                      call a function of module.h, and print any error
  *   occupy                               map memory, so that what is loaded next lands elsewhere
  *   fork                                 fork a child that exits at once
+ *   daemon                               fork, and leave the remaining steps to the child
  *   seal                                 make mprotect fail from now on */
 #include <dlfcn.h>
 #include <errno.h>
@@ -65,6 +66,13 @@ static bool run_step(const char *step)
         if (child == 0)
             exit(EXIT_SUCCESS);
         return waitpid(child, &status, 0) == child && status == 0;
+    }
+    if (strcmp(step, "daemon") == 0) {
+        int status = 0;
+        const pid_t child = fork();
+        if (child > 0)
+            _exit(waitpid(child, &status, 0) == child && status == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
+        return child == 0;
     }
     sealed = strcmp(step, "seal") == 0;
     return sealed;

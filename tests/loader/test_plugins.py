@@ -72,6 +72,11 @@ class Plugins(unittest.TestCase):
             self.check(f"{left} fork", "", finished)
             self.check(f"{left} a.load {use('a')} a.stop", ANSWER, finished + 1)
 
+    def test_a_forked_child_starts_the_device_and_unloads_a_result(self):
+        for finish in ["", "a.finish"]:
+            steps = f"a.load a.start daemon a.make a.show a.make {finish} a.unload"
+            self.check(steps, ANSWER, 0)  # a child writes no report
+
     def test_graphblas_outlives_one_of_its_plugins(self):
         steps = "a.load b.load a.start a.make a.unload a.load b.show a.start"
         self.check(steps, f"{ANSWER}a.start gave -3\n", 1)
