@@ -11,6 +11,10 @@
 
 static void (*before_device_exit)(void);
 
+/* This thread is starting the device. The driver may fork meanwhile, to run nvidia-modprobe, and
+ * the thread must not then wait for itself. */
+static _Thread_local bool is_starter;
+
 /* glibc's hook behind C++ thread_local destructors. */
 extern int __cxa_thread_atexit_impl(void (*)(void *), void *, void *) __attribute__((weak));
 extern void *__dso_handle;
@@ -36,7 +40,8 @@ static mg_status wait_for_start(double limit_ns)
 
 void mg_device_settle(void)
 {
-    wait_for_start(mg_costs.start_patience_ns);
+    if (!is_starter)
+        wait_for_start(mg_costs.start_patience_ns);
 }
 
 /* CUDA registers exit handlers as it starts, and they must not run before it has finished. Handlers
@@ -77,7 +82,9 @@ static bool may_proceed(void)
 
 static void *start(void *unused)
 {
+    is_starter = true;
     bool ready = mg_device_open(may_proceed);
+    is_starter = false;
     /* This handler runs while the backend still works. */
     if (ready && before_device_exit)
         atexit(before_device_exit);
