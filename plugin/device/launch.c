@@ -171,7 +171,8 @@ void mg_plan_complete(MGrB_PlanRequest *request, const MGrB_Device *device, uint
     request->device = device;
     request->budget = budget;
     request->launch_overhead_ns = mg_costs.launch_ns;
-    int topology = mg_options.topology;
+    const mg_verdicts *run = &mg_device.verdicts;
+    int topology = run->forces_topology ? run->topology : mg_options.topology;
     request->forced = topology != MG_ANY_TOPOLOGY;
     request->forced_topology = request->forced ? (MGrB_Topology)topology : MGrB_TOPOLOGY_SPARSE;
 }

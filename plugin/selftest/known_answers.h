@@ -2,6 +2,7 @@
 #ifndef MG_KNOWN_ANSWERS_H
 #define MG_KNOWN_ANSWERS_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* The run, its kernel, and the runs of the other kernels that it uses, which come earlier.
@@ -35,6 +36,10 @@ typedef struct {
     /* During a run, the launches that it may still make, plus 1. A wrong kernel may never say that
      * it is done. */
     uint32_t launches_left;
+    /* A run may force an MGrB_Topology. It leaves the option alone, since another thread can set
+     * that at any moment. */
+    bool forces_topology;
+    int topology;
 } mg_verdicts;
 
 #endif

@@ -5,7 +5,6 @@
 #include "device/memory.h"
 #include "residency/sums.h"
 #include "runtime/messages.h"
-#include "runtime/options.h"
 #include "selftest/runs.h"
 
 /* Several times what any run needs. */
@@ -33,7 +32,6 @@ typedef struct {
     MGrB_KernelCacheStats kernels_counted;
     MGrB_PlanCache *plans;
     uint64_t vector_ns;
-    int topology;
     mg_spmv_method spmv;
 } set_aside;
 
@@ -46,7 +44,6 @@ static void isolate(set_aside *saved)
                          caches->kernels_counted,
                          caches->plans,
                          mg_device.transfers.vector_ns,
-                         mg_options.topology,
                          mg_forced_spmv};
     mg_device.memory = (mg_memory_pool){.lru = {.older = head, .newer = head}, .unlimited = true};
     caches->kernels = NULL;
@@ -59,6 +56,7 @@ static void restore(const set_aside *saved)
 {
     mg_caches *caches = &mg_device.caches;
     mg_memory_release_spares();
+    free(mg_device.memory.pages.list);
     MGrB_KernelCache_free(caches->kernels);
     MGrB_PlanCache_free(caches->plans);
     mg_device.memory = saved->memory;
@@ -67,9 +65,9 @@ static void restore(const set_aside *saved)
     caches->kernels_counted = saved->kernels_counted;
     caches->plans = saved->plans;
     mg_device.transfers.vector_ns = saved->vector_ns;
-    mg_options.topology = saved->topology;
     mg_forced_spmv = saved->spmv;
     verdicts->launches_left = 0;
+    verdicts->forces_topology = false;
     mg_thread.uncounted = false;
 }
 

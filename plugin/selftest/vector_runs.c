@@ -6,7 +6,6 @@
 #include "ops/chain.h"
 #include "ops/queue.h"
 #include "residency/sums.h"
-#include "runtime/options.h"
 #include "selftest/runs.h"
 
 /* ---- Sparse vectors, to the device and back ---- */
@@ -145,7 +144,8 @@ static mg_status run_chain(const mg_fixture *graph, const contents *expected,
     GrB_Matrix A = NULL;
     GrB_Vector vectors[VECTORS] = {0};
     const bool possible = topology != MGrB_TOPOLOGY_FUSED || mg_device.limits.cooperative;
-    mg_options.topology = (int)(possible ? topology : MGrB_TOPOLOGY_DENSE);
+    mg_device.verdicts.topology = (int)(possible ? topology : MGrB_TOPOLOGY_DENSE);
+    mg_device.verdicts.forces_topology = true;
     mg_forced_spmv = spmv;
     MG_TRY(mg_fixture_matrix(&A, graph, MG_BY_ROW, real));
     for (int i = 0; i < INPUTS; i++)
