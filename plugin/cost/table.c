@@ -4,8 +4,8 @@
 
 #define VALUE(name, value) .name = (value),
 
-/* docs/planner.md says how the rates are fitted. The device's are starting points from prototypes
- * and peers on an H100, and have not been fitted to these kernels. */
+/* docs/cost-model.md says how the rates are fitted. The device's are starting points from
+ * prototypes and peers on an H100, and have not been fitted to these kernels. */
 /* clang-format off */
 mg_cost_table mg_costs = {
     MG_COST_CONSTANTS(VALUE)
