@@ -58,7 +58,7 @@ struct mg_tile {
 
     template <bool WIDE> MG_DEVICE u64 get(u32 k) const
     {
-        return WIDE ? (u64)words[2 * k + 1] << 32 | words[2 * k] : words[k];
+        return WIDE ? (u64)words[2 * k + 1] << 32 | words[(size_t)2 * k] : words[k];
     }
 
     /* Sets value k to the word make(k), which may read this tile at any width. */
@@ -94,13 +94,13 @@ template <u32 BYTES, class Move> MG_DEVICE void mg_for_units(u8 *values, u32 fir
     auto *units = mg_global((mg_u32x4 *)(values + (u64)first * BYTES));
     MG_UNROLL
     for (u32 k = 0; k < MG_QUADS * UNITS; k++)
-        move(4 * k, units + k / UNITS * UNITS * MG_WARP + k % UNITS);
+        move(4 * k, units + (size_t)(k / UNITS) * UNITS * MG_WARP + k % UNITS);
 }
 
 /* The word that holds a quad's bytes. */
 MG_DEVICE u32 &mg_quad_at(u8 *bytes, u32 first, u32 quad)
 {
-    return mg_global((u32 *)(bytes + first))[quad * MG_WARP];
+    return mg_global((u32 *)(bytes + first))[(size_t)quad * MG_WARP];
 }
 
 MG_DEVICE u8 *mg_values_of(const mg_step &step)

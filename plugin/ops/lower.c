@@ -382,7 +382,8 @@ void mg_chain_lower(mg_program *program, const mg_chain *chain, const mg_chain_p
     lowering l;
     l.program = program;
     l.plan = plan;
-    l.sweep.count = 0;
+    l.sweep.count = l.dirty = 0;
+    l.accumulators = (tracked){0};
     program->instruction_count = program->header_count = program->extra_bytes = 0;
     program->barriers = program->shared_bytes = 0;
     add_header(program, (mg_header){0});
