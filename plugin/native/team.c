@@ -4,7 +4,6 @@
  * nothing to clean up, and concurrent calls share nothing. */
 #include "native/team.h"
 
-#include <dlfcn.h>
 #include <limits.h>
 #include <linux/futex.h>
 #include <stdatomic.h>
@@ -12,6 +11,7 @@
 #include <unistd.h>
 
 #include "host/bind.h"
+#include "host/libraries.h"
 #include "native/tuning.h"
 #include "runtime/threads.h"
 
@@ -198,17 +198,15 @@ typedef struct {
 static bool find_openmp(openmp *runtime)
 {
     static _Atomic(void *) parallel, processors;
-    static atomic_bool searched;
+    static _Atomic unsigned searched; /* which instance of GraphBLAS, counting from 1 */
     if (forked)
         return false;
-    if (!searched) {
-        const char *path = mg_real_path();
-        void *library = path ? dlopen(path, RTLD_LAZY | RTLD_NOLOAD) : NULL;
-        if (library) {
-            parallel = dlsym(library, "GOMP_parallel");
-            processors = dlsym(library, "omp_get_num_procs");
-        }
-        searched = true;
+    unsigned instance = mg_unbindings(true) + 1;
+    if (searched != instance) {
+        mg_elf library = mg_elf_dependency_with(mg_served_library(MG_GRAPHBLAS), "GOMP_parallel");
+        parallel = library.segments ? mg_elf_symbol(library, "GOMP_parallel") : NULL;
+        processors = library.segments ? mg_elf_symbol(library, "omp_get_num_procs") : NULL;
+        searched = instance;
     }
     runtime->parallel = (__typeof__(runtime->parallel))parallel;
     runtime->processors = (__typeof__(runtime->processors))processors;

@@ -2,6 +2,9 @@
  * host keeps. At -O2 `start` is a tail call, so GrB_init cannot tell its caller from the stack. */
 #include "module.h"
 
+#include <dlfcn.h>
+#include <unistd.h>
+
 int start(void **object)
 {
     (void)object;
@@ -58,6 +61,25 @@ int make(void **object)
 int finish(void **object)
 {
     return GrB_Vector_wait(*object, GrB_MATERIALIZE);
+}
+
+/* If megagrb is there, a call that is large enough to borrow GraphBLAS's OpenMP threads. */
+int rank(void **object)
+{
+    (void)object;
+    enum { N = 1 << 18, GAP = 2 };
+    typedef int pagerank(GrB_Vector *, int *, GrB_Matrix, float, float, int, int);
+    pagerank *run = (pagerank *)dlsym(RTLD_DEFAULT, "MGrB_pagerank");
+    GrB_Matrix A = NULL;
+    GrB_Vector ranks = NULL;
+    GrB_Matrix_new(&A, GrB_BOOL, N, N);
+    for (GrB_Index i = 0; i < N; i++)
+        GrB_Matrix_setElement_BOOL(A, true, i, (i + 1) % N);
+    const int info = run ? run(&ranks, NULL, A, 0.85F, 0, 9, GAP) : GrB_SUCCESS;
+    GrB_Vector_free(&ranks);
+    GrB_Matrix_free(&A);
+    usleep(300000); /* OpenMP's threads must be asleep before its code is unloaded */
+    return info;
 }
 
 #ifdef AT_LOAD

@@ -65,6 +65,11 @@ class Plugins(unittest.TestCase):
         for stop, between in itertools.product(["a.stop", ""], ["", "occupy"]):
             self.check(f"a.load {use('a')} {stop} a.unload {between} " * 3, ANSWER * 3, 3)
 
+    def test_a_plugin_is_loaded_again_after_a_threaded_native_call(self):
+        steps = f"a.load {use('a')} a.rank a.stop a.unload " * 2
+        done = self.run_host("host_with_megagrb", steps, MEGAGRB_CPU="native", MEGAGRB_MODE="off")
+        self.assertEqual(done.stdout, ANSWER * 2)
+
     def test_a_plugin_is_unloaded_with_a_result_unread(self):
         for finish, finished in [("", 0), ("a.finish", 1)]:
             left = f"a.load a.start a.make {finish} a.unload"
