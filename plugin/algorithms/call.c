@@ -199,7 +199,7 @@ uint64_t mg_call_library_begin(void)
     return mg_now_ns();
 }
 
-void mg_call_library_end(const mg_call *call, mg_status reason, uint64_t began)
+void mg_call_library_end(const mg_call *call, mg_status reason, uint64_t began, int info)
 {
     uint64_t nanoseconds = mg_now_ns() - began;
     if (--mg_thread.forwarding > 0)
@@ -207,7 +207,8 @@ void mg_call_library_end(const mg_call *call, mg_status reason, uint64_t began)
     mg_count_call(call->function, reason, nanoseconds);
     /* LAGraph may have taken the matrix apart and put it back, and a tracked one must have no
      * pending work. So the view is taken again. */
-    if (latest.declined_call == call && mg_view_take(&latest.declined.view, call->A) == MG_OK)
+    if (info == GrB_SUCCESS && latest.declined_call == call &&
+        mg_view_take(&latest.declined.view, call->A) == MG_OK)
         mg_choice_observe(&latest.declined, call, MG_LIBRARY, nanoseconds);
     latest.decision.estimated &= latest.chosen_call == call;
     latest.declined_call = latest.chosen_call = NULL;
@@ -230,7 +231,7 @@ GrB_Info mg_call_run(mg_call *call)
             info = REAL(GrB_Vector_wait, call->results[i], GrB_MATERIALIZE);
     if (info != GrB_SUCCESS && info != MGrB_NO_CONVERGENCE)
         mg_call_free_results(call);
-    mg_call_library_end(call, reason, began);
+    mg_call_library_end(call, reason, began, info);
     if (info == GrB_OUT_OF_MEMORY)
         return mg_fail(info, "out of memory");
     return info == GrB_SUCCESS || *MGrB_last_error()

@@ -68,7 +68,7 @@ bool mg_call_serve(mg_call *call, mg_status *reason);
 
 /* Brackets what the library does instead, to count it and to keep its calls off the device. */
 uint64_t mg_call_library_begin(void);
-void mg_call_library_end(const mg_call *call, mg_status reason, uint64_t began);
+void mg_call_library_end(const mg_call *call, mg_status reason, uint64_t began, int info);
 
 /* Runs an MGrB_ call by whichever executor suits it. A failure sets MGrB_last_error, but for
  * MGrB_NO_CONVERGENCE, which also leaves the results with the caller. */

@@ -170,12 +170,12 @@ mg_status mg_device_request(double cpu_ns, double device_ns)
 
 void mg_device_anticipate(uint64_t entries, bool building)
 {
-    if ((double)entries < mg_costs.anticipated_entries || mg_options.mode == MG_OFF ||
+    if ((double)entries < mg_costs.anticipated_entries || mg_options.mode != MG_AUTO ||
         mg_device.state != MG_STARTING || !mg_host.usable)
         return;
     mg_start_facts facts =
         facts_now(building ? mg_cost_build_ns(&mg_costs, entries, mg_host_threads()) : 0);
-    if (mg_options.mode == MG_ALWAYS || mg_cost_may_start(&mg_costs, &facts))
+    if (mg_cost_may_start(&mg_costs, &facts))
         start_in_background();
 }
 
