@@ -63,6 +63,9 @@ extern mg_host_facts mg_host;
 
 /* After GrB_init or GxB_init has succeeded with these arguments. */
 void mg_host_started(int mode, void *(*allocate)(size_t), void (*release)(void *));
+/* This thread has engaged a GxB_Context, or disengaged one. Disengaging NULL means any. */
+void mg_host_engage(void *context);
+void mg_host_disengage(const void *context);
 /* The library that was started is no longer loaded. */
 void mg_host_unloaded(void);
 

@@ -74,9 +74,32 @@ const GrB_Index *mg_all(void)
     return remembered(&all, "GrB_ALL");
 }
 
+/* GraphBLAS has no call that tells which context a thread has engaged. */
+static _Thread_local struct {
+    void *context;
+    unsigned unbindings; /* it is gone if GraphBLAS has been unloaded since */
+} engaged;
+
+void mg_host_engage(void *context)
+{
+    engaged.context = context;
+    engaged.unbindings = mg_unbindings(true);
+}
+
+void mg_host_disengage(const void *context)
+{
+    if (!context || context == engaged.context || context == mg_real_object("GxB_CONTEXT_WORLD"))
+        engaged.context = NULL;
+}
+
 int mg_host_threads(void)
 {
+    typedef int getter(void *, int, int32_t *); /* older headers lack the function */
     int32_t threads = 1;
-    REAL(GxB_Global_Option_get_INT32, mg_host.threads_key, &threads);
+    if (engaged.context && engaged.unbindings == mg_unbindings(true))
+        ((getter *)mg_real(MG_F_GxB_Context_get_INT32))(engaged.context, mg_host.threads_key,
+                                                        &threads);
+    else
+        REAL(GxB_Global_Option_get_INT32, mg_host.threads_key, &threads);
     return threads > 0 ? threads : 1;
 }

@@ -34,7 +34,7 @@ GrB_Type mg_type_handle(mg_type type);
 /* GrB_ALL. */
 const GrB_Index *mg_all(void);
 
-/* The threads that GraphBLAS may use. */
+/* The threads that GraphBLAS may use for a call of this thread. */
 int mg_host_threads(void);
 
 #endif

@@ -42,6 +42,28 @@ static int free_algebra(mg_function function, void **handle)
 WRAPPER(GrB_Monoid_free, (void **handle), free_algebra(MG_F_GrB_Monoid_free, handle))
 WRAPPER(GrB_Semiring_free, (void **handle), free_algebra(MG_F_GrB_Semiring_free, handle))
 
+/* A context gives its thread a thread count of its own, which the native forms follow. */
+static int switch_context(mg_function function, void *context)
+{
+    int info = ((int (*)(void *))mg_real(function))(context);
+    if (info == 0 && function == MG_F_GxB_Context_engage)
+        mg_host_engage(context);
+    else if (info == 0)
+        mg_host_disengage(context);
+    return info;
+}
+
+static int free_context(void **context)
+{
+    if (context && *context)
+        mg_host_disengage(*context);
+    return ((int (*)(void **))mg_real(MG_F_GxB_Context_free))(context);
+}
+
+WRAPPER(GxB_Context_engage, (void *context), switch_context(MG_F_GxB_Context_engage, context))
+WRAPPER(GxB_Context_disengage, (void *context), switch_context(MG_F_GxB_Context_disengage, context))
+WRAPPER(GxB_Context_free, (void **context), free_context(context))
+
 static int count_entries(mg_function function, uint64_t *entries, void *handle)
 {
     uint64_t count = 0;

@@ -72,6 +72,27 @@ static void the_thread_count_is_that_of_graphblas(void **state)
     assert_int_equal(unblocked, 0);
 }
 
+static void a_context_has_its_own_thread_count(void **state)
+{
+    (void)state;
+    enum { THREADS_KEY = 7086 };
+    typedef int by_handle(void *);
+    if (mgtest_graphblas_major() < 8)
+        skip(); /* it has no contexts */
+    void *context = NULL;
+    mg_tool_tune_native(MG_NATIVE_EAGER);
+    mgtest_threads(1);
+    MGTEST_OK(((by_handle *)mgtest_function("GxB_Context_new"))(&context));
+    MGTEST_OK(((int (*)(void *, int, int32_t))mgtest_function("GxB_Context_set_INT32"))(
+        context, THREADS_KEY, 3));
+    MGTEST_OK(((by_handle *)mgtest_function("GxB_Context_engage"))(context));
+    check_graph("kron:6");
+    assert_int_equal(requests, 2 * (ALGORITHMS + 1));
+    MGTEST_OK(((by_handle *)mgtest_function("GxB_Context_free"))(&context));
+    check_graph("kron:6");
+    assert_int_equal(requests, 2 * (ALGORITHMS + 1));
+}
+
 static void a_call_goes_on_with_the_threads_that_it_gets(void **state)
 {
     (void)state;
@@ -145,6 +166,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {CASE(a_small_graph_starts_no_thread),
                                        CASE(the_thread_count_is_that_of_graphblas),
+                                       CASE(a_context_has_its_own_thread_count),
                                        CASE(a_call_goes_on_with_the_threads_that_it_gets),
                                        CASE(large_graphs_borrow_the_threads_of_openmp),
                                        CASE(a_forked_child_does_not),
