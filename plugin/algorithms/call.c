@@ -86,11 +86,11 @@ static mg_status try_device(mg_call *call, const mg_choice *choice)
         MG_CHECK(mg_finish_pending(call->input));
     /* If another thread has the device, waiting for it may cost a little of the CPU's time. */
     if (always)
-        mg_lock();
-    else if (!mg_lock_within(choice->expected_ns[choice->cpu] * mg_costs.busy_share))
+        mg_device_lock();
+    else if (!mg_device_lock_within(choice->expected_ns[choice->cpu] * mg_costs.busy_share))
         return MG_BUSY;
     mg_status status = run_on_device(call, choice);
-    mg_unlock();
+    mg_device_unlock();
     return status;
 }
 

@@ -113,9 +113,9 @@ int mg_intercept(const mg_signature *signature, const mg_argument *arguments)
             return info;
     }
     if (locks) {
-        mg_lock();
+        mg_device_lock();
         info = signature->forward(arguments);
-        mg_unlock();
+        mg_device_unlock();
         return info;
     }
     return signature->counted && !mg_thread.forwarding ? call_counted(signature, arguments, reason)

@@ -51,7 +51,7 @@ static void drop_objects_if_unloaded(void)
         drop_objects_of_earlier_library();
 }
 
-/* Whether the forking thread took the lock. It may have been inside the plugin already, if
+/* Whether the forking thread took the locks. It may have been inside the plugin already, if
  * GraphBLAS forks to run its compiler. */
 static _Thread_local bool locked_for_fork;
 
@@ -61,7 +61,7 @@ static void before_fork(void)
     if (!locked_for_fork)
         return;
     mg_device_settle();
-    mg_lock();
+    mg_device_lock();
     drop_objects_if_unloaded();
     mg_sync_all_to_host();
     mg_registry_lock();
@@ -72,7 +72,7 @@ static void after_fork(void)
     if (!locked_for_fork)
         return;
     mg_registry_unlock();
-    mg_unlock();
+    mg_device_unlock();
 }
 
 static void in_child(void)
@@ -90,11 +90,11 @@ static void before_device_ends(void)
 {
     if (mg_thread.locked)
         return; /* exit from a signal handler */
-    mg_lock();
+    mg_device_lock();
     drop_objects_if_unloaded();
     mg_sync_all_to_host();
     mg_device_retire(MG_NO_DEVICE);
-    mg_unlock();
+    mg_device_unlock();
 }
 
 static void begin_once(void)
@@ -115,12 +115,12 @@ void mg_begin(void)
  * library. So the wait has a limit, and after it the device merely gets no more work. */
 static void step_aside(double patience_ns)
 {
-    const bool locked = mg_lock_within(patience_ns);
+    const bool locked = mg_device_lock_within(patience_ns);
     if (locked)
         mg_forget_all();
     mg_host.usable = false;
     if (locked)
-        mg_unlock();
+        mg_device_unlock();
 }
 
 void mg_check_routing(int error)
@@ -138,9 +138,9 @@ void mg_check_routing(int error)
 void mg_graphblas_started(int mode, allocator allocate, deallocator release)
 {
     if (running) {
-        mg_lock();
+        mg_device_lock();
         drop_objects_of_earlier_library();
-        mg_unlock();
+        mg_device_unlock();
     }
     started_at = mg_unbindings(true);
     running = true;
@@ -176,11 +176,11 @@ int GxB_init(int mode, allocator allocate, void *zeroed, void *resize, deallocat
 
 int GrB_finalize(void)
 {
-    mg_lock();
+    mg_device_lock();
     drop_objects_if_unloaded();
     mg_discard_all();
     mg_host.usable = running = false;
-    mg_unlock();
+    mg_device_unlock();
     return REAL(GrB_finalize, );
 }
 

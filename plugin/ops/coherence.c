@@ -25,7 +25,7 @@ static mg_record *find_settled(void *handle, bool for_update)
 static int sync_to_host(void *handle, mg_function cause, bool for_update)
 {
     mg_status status = MG_OK;
-    mg_lock();
+    mg_device_lock();
     mg_record *record = find_settled(handle, for_update);
     mg_vector *vector = mg_vector_of(record);
     if (vector && record->stale) {
@@ -36,7 +36,7 @@ static int sync_to_host(void *handle, mg_function cause, bool for_update)
     }
     if (for_update && status == MG_OK)
         mg_record_forget(record);
-    mg_unlock();
+    mg_device_unlock();
     return info_of(status);
 }
 
@@ -67,9 +67,9 @@ void mg_before_discard(void *handle)
 {
     if (!is_claimed(retire(handle)))
         return;
-    mg_lock();
+    mg_device_lock();
     mg_record_forget(find_settled(handle, true));
-    mg_unlock();
+    mg_device_unlock();
 }
 
 bool mg_before_free(void *handle)
@@ -79,7 +79,7 @@ bool mg_before_free(void *handle)
         mg_contents_recycle(handle);
     if (!is_claimed(state))
         return false;
-    mg_lock();
+    mg_device_lock();
     mg_record *record = mg_record_find(handle);
     mg_vector *vector = mg_vector_of(record);
     bool taken = vector && record->queued;
@@ -87,7 +87,7 @@ bool mg_before_free(void *handle)
         vector->abandoned = true;
     else
         mg_record_forget(find_settled(handle, true));
-    mg_unlock();
+    mg_device_unlock();
     return taken;
 }
 
@@ -97,7 +97,7 @@ int mg_complete(uint64_t *entries, bool *answered, void *handle)
     if (!handle || mg_thread.locked || !mg_is_stale(handle))
         return GrB_SUCCESS;
     int info = GrB_SUCCESS;
-    mg_lock();
+    mg_device_lock();
     mg_vector *vector = mg_vector_of(find_settled(handle, false));
     if (vector && mg_vector_is_lost(vector)) {
         info = GrB_INVALID_OBJECT;
@@ -105,7 +105,7 @@ int mg_complete(uint64_t *entries, bool *answered, void *handle)
         *entries = vector->header.count;
         *answered = true;
     }
-    mg_unlock();
+    mg_device_unlock();
     return info;
 }
 

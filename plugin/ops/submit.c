@@ -88,11 +88,11 @@ static mg_status queue(int *info, mg_function function, const mg_signature *sign
     MG_CHECK(status);
     MG_CHECK(mg_options.mode == MG_ALWAYS ? mg_device_require() : mg_device_status_now());
     if (patience_ns < 0)
-        mg_lock();
-    else if (!mg_lock_within(patience_ns))
+        mg_device_lock();
+    else if (!mg_device_lock_within(patience_ns))
         return MG_BUSY;
     status = queue_locked(&op);
-    mg_unlock();
+    mg_device_unlock();
     return status;
 }
 
@@ -153,10 +153,10 @@ mg_status mg_ops_dup(void **copy, void *vector)
     if (!copy || !vector || mg_thread.locked || mg_thread.forwarding || !mg_is_stale(vector))
         return MG_HOST_DATA;
     GrB_Vector made = NULL;
-    mg_lock();
+    mg_device_lock();
     mg_record *record = mg_record_find(vector);
     mg_status status = record && record->stale ? mg_vector_new_like(&made, vector) : MG_HOST_DATA;
-    mg_unlock();
+    mg_device_unlock();
 
     int info = GrB_SUCCESS;
     double patience_ns;
@@ -180,7 +180,7 @@ void mg_ops_release_algebra(void *handle)
 {
     if (mg_thread.locked || !mg_queue_may_use(handle))
         return;
-    mg_lock();
+    mg_device_lock();
     mg_queue_flush();
-    mg_unlock();
+    mg_device_unlock();
 }

@@ -1,5 +1,5 @@
 /* matrix_upload.h: turns any host format into compressed rows on their way to the device, and
- * hashes them as they pass. Everything needs the lock. */
+ * hashes them as they pass. Everything needs the device lock. */
 #ifndef MG_MATRIX_UPLOAD_H
 #define MG_MATRIX_UPLOAD_H
 

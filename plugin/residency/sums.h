@@ -1,5 +1,5 @@
 /* sums.h: the ways of summing over a matrix's rows in floating point, and what each needs.
- * Everything needs the lock. */
+ * Everything needs the device lock. */
 #ifndef MG_RESIDENCY_SUMS_H
 #define MG_RESIDENCY_SUMS_H
 

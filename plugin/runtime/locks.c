@@ -9,13 +9,13 @@ static pthread_mutex_t device_lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_mutex_t registry_lock = PTHREAD_MUTEX_INITIALIZER;
 static _Atomic(mg_deferred *) deferred; /* a stack */
 
-void mg_lock(void)
+void mg_device_lock(void)
 {
     pthread_mutex_lock(&device_lock);
     mg_thread.locked = true;
 }
 
-bool mg_lock_within(double nanoseconds)
+bool mg_device_lock_within(double nanoseconds)
 {
     enum { SECOND = 1000000000 };
     mg_thread.locked = pthread_mutex_trylock(&device_lock) == 0;
@@ -32,7 +32,7 @@ bool mg_lock_within(double nanoseconds)
 
 /* Work that arrives between the last look at the stack and the unlock has found the lock taken, so
  * the stack is looked at once more afterwards. */
-void mg_unlock(void)
+void mg_device_unlock(void)
 {
     do {
         for (mg_deferred *work = deferred ? atomic_exchange(&deferred, NULL) : NULL, *next; work;
@@ -42,7 +42,7 @@ void mg_unlock(void)
         }
         mg_thread.locked = false;
         pthread_mutex_unlock(&device_lock);
-    } while (deferred && mg_lock_within(0));
+    } while (deferred && mg_device_lock_within(0));
 }
 
 void mg_defer(mg_deferred *work)
@@ -50,8 +50,8 @@ void mg_defer(mg_deferred *work)
     work->next = deferred;
     while (!atomic_compare_exchange_weak(&deferred, &work->next, work)) {
     }
-    if (mg_lock_within(0))
-        mg_unlock();
+    if (mg_device_lock_within(0))
+        mg_device_unlock();
 }
 
 void mg_registry_lock(void)

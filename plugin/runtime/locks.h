@@ -36,10 +36,10 @@ extern _Thread_local mg_thread_state mg_thread __attribute__((tls_model(MG_TLS_M
 /* The device lock guards the backend, device memory, the queue and the device's side of every
  * record. User operators can call GraphBLAS from OpenMP workers, so whoever holds it makes no call
  * that might run one. */
-void mg_lock(void);
-void mg_unlock(void);
+void mg_device_lock(void);
+void mg_device_unlock(void);
 /* Takes the device lock unless that means waiting longer than this. */
-bool mg_lock_within(double nanoseconds);
+bool mg_device_lock_within(double nanoseconds);
 
 /* The registry lock guards the table of records, and what the cost model has observed. Whoever
  * holds it calls neither GraphBLAS nor the backend. */

@@ -123,8 +123,8 @@ GrB_Info mg_tool_explain(FILE *out, GrB_Matrix A, const char *algorithm, int fla
                        status == MG_OK ? "the matrix is not square" : mg_status_words(status));
     if (!named && mg_device_require() != MG_OK)
         return mg_fail(GrB_INVALID_VALUE, "%s", mg_device.description);
-    mg_lock();
+    mg_device_lock();
     GrB_Info info = explain(out, &call, &mirror, named);
-    mg_unlock();
+    mg_device_unlock();
     return info;
 }

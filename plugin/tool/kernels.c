@@ -11,7 +11,7 @@ bool mg_tool_check_kernels(char *text, size_t size)
 {
     const mg_status device = mg_device_require();
     *text = '\0';
-    mg_lock();
+    mg_device_lock();
     mg_queue_flush();
     for (mg_known_answer run = 0; run < MG_KNOWN_COUNT; run++) {
         const mg_status status = device == MG_OK ? mg_selftest_kernel(run) : device;
@@ -21,7 +21,7 @@ bool mg_tool_check_kernels(char *text, size_t size)
             snprintf(text + used, size - used, "%s%s %s (%s)", used ? "; " : "",
                      mg_selftest_name(run), verdict, mg_status_key(status));
     }
-    mg_unlock();
+    mg_device_unlock();
     if (*text)
         return false;
     snprintf(text, size, "all %d known-answer runs passed", MG_KNOWN_COUNT);
@@ -30,7 +30,7 @@ bool mg_tool_check_kernels(char *text, size_t size)
 
 void mg_tool_trust_kernels(bool trust)
 {
-    mg_lock();
+    mg_device_lock();
     mg_device.verdicts = (mg_verdicts){.passed = trust ? UINT32_MAX : 0};
-    mg_unlock();
+    mg_device_unlock();
 }

@@ -13,9 +13,9 @@
 char *mg_tool_live_report(void)
 {
     /* A queued call is counted when it runs. */
-    mg_lock();
+    mg_device_lock();
     mg_queue_flush();
-    mg_unlock();
+    mg_device_unlock();
 
     char *text = NULL;
     size_t length;

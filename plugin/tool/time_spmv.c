@@ -105,14 +105,14 @@ GrB_Info mg_tool_time_spmv(float *y, double *milliseconds, int repeats, GrB_Matr
         status = view.rows == view.columns && repeats > 0 ? mg_matrix_check(&view) : MG_WOULD_FAIL;
     if (status == MG_OK)
         status = mg_device_require();
-    mg_lock();
+    mg_device_lock();
     MG_TRY(status);
     mg_queue_flush();
     MG_TRY(mg_mirror_get(&mirror, A, &view));
     MG_TRY(mg_selftest_kernel(MG_KNOWN_SPMV));
     MG_TRY(mg_time_spmv(y, milliseconds, repeats, mirror, x, weighted, method));
 done:
-    mg_unlock();
+    mg_device_unlock();
     return status == MG_OK ? GrB_SUCCESS
                            : mg_fail(GrB_INVALID_VALUE, "%s", mg_status_words(status));
 }

@@ -40,23 +40,23 @@ bool mg_tool_describe_host(char *text, size_t size)
 
 void mg_tool_drop_device_copies(void)
 {
-    mg_lock();
+    mg_device_lock();
     mg_forget_all();
-    mg_unlock();
+    mg_device_unlock();
 }
 
 void mg_tool_force_spmv(mg_spmv_method method)
 {
-    mg_lock();
+    mg_device_lock();
     mg_forced_spmv = method;
-    mg_unlock();
+    mg_device_unlock();
 }
 
 void mg_tool_force_full_grid(bool force)
 {
-    mg_lock();
+    mg_device_lock();
     mg_device.overrides.full_grid = force;
-    mg_unlock();
+    mg_device_unlock();
 }
 
 void mg_tool_limit_blocks(uint32_t block_size, uint32_t shared_bytes)
@@ -67,9 +67,9 @@ void mg_tool_limit_blocks(uint32_t block_size, uint32_t shared_bytes)
 
 void mg_tool_time_every_launch(bool every)
 {
-    mg_lock();
+    mg_device_lock();
     mg_device.overrides.time_all = every;
-    mg_unlock();
+    mg_device_unlock();
 }
 
 bool mg_tool_get_option(char *value, size_t size, const char *name)
