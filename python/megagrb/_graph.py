@@ -53,6 +53,8 @@ class Graph(ABC):
         """The same for shortest paths, where the type's largest value means unreachable."""
 
     def vertex(self, vertex: SupportsIndex) -> int:
+        if isinstance(vertex, bool):  # a mask would pass for the vertices 0 and 1
+            raise TypeError("a vertex is an integer, not a bool")
         number = operator.index(vertex)
         if not 0 <= number < self.order:
             raise IndexError(f"vertex {number} is not one of the {self.order} vertices")
@@ -71,7 +73,10 @@ class Graph(ABC):
     def weights(self, weights: object) -> Handle:
         """A vector from {vertex: weight}, from a Vector, or from a weight for each vertex."""
         shape: tuple[int, ...] = (self.order,)
-        if isinstance(weights, Mapping):
+        if _is_instance(weights, "pandas", "Series"):  # its index has the vertices, in any order
+            series: Any = weights
+            indices, values = self.vertices(series.index), series.to_numpy()
+        elif isinstance(weights, Mapping):
             indices, values = self.vertices(weights), np.array(list(weights.values()))
         elif _is_instance(weights, "graphblas.core.vector", "Vector"):
             vector: Vector = weights

@@ -34,13 +34,15 @@ def weight_type(array: scipy.sparse.sparray) -> type[np.floating[Any]]:
 
 
 def _convert(array: scipy.sparse.sparray) -> Handle:
+    # Repeated entries are added in the type of the data, where integers would wrap around.
+    data = array.data.astype(np.float64) if array.dtype.kind in "iu" else array.data
     # The arrays are put in a new container and checked, because the flags that SciPy caches about
     # them outlive a change in place, and neither it nor GraphBLAS survives an index out of range.
     if array.format == "coo":
-        csr = scipy.sparse.coo_array((array.data, _index_arrays(array)), shape=array.shape).tocsr()
+        csr = scipy.sparse.coo_array((data, _index_arrays(array)), shape=array.shape).tocsr()
     else:
         container = scipy.sparse.csr_array if array.format == "csr" else scipy.sparse.csc_array
-        checked = container((array.data, *_index_arrays(array)), shape=array.shape)
+        checked = container((data, *_index_arrays(array)), shape=array.shape)
         checked.check_format(full_check=True)
         csr = checked.tocsr()
     if not csr.has_canonical_format:
@@ -58,7 +60,10 @@ class _Copy:
         self._pattern = self._values = b""
 
     def current(self, array: scipy.sparse.sparray, weighted: bool) -> Handle:
-        if array.format not in ("csr", "csc", "coo"):
+        if array.format == "bsr":
+            array = array.tocsr(copy=True)
+            array.eliminate_zeros()  # they fill out the blocks, and are not edges
+        elif array.format not in ("csr", "csc", "coo"):
             array = array.tocsr()
         pattern = _digest((array.format, array.shape), *_index_arrays(array))
         values = _digest((), array.data) if weighted else None

@@ -28,7 +28,7 @@ def graph():
 @pytest.mark.parametrize("kind", ["array", "matrix"])
 @pytest.mark.parametrize("layout", ["csr", "csc", "coo", "lil", "dok", "bsr", "dia"])
 def test_every_scipy_format(layout, kind):
-    options = {"blocksize": (1, 1)} if layout == "bsr" else {}
+    options = {"blocksize": (2, 2)} if layout == "bsr" else {}
     graph = getattr(scipy.sparse, f"{layout}_{kind}")(WEIGHTS, **options)
     assert megagrb.sssp(graph, 0).tolist() == DISTANCES
 
@@ -48,6 +48,11 @@ def test_distances_do_not_overflow_the_type_of_the_weights():
     weights = np.full(2, 2**31 - 1, np.int32)
     graph = scipy.sparse.csr_array((weights, ([0, 1], [1, 2])), shape=(3, 3))
     assert megagrb.sssp(graph, 0)[2] == 2**32 - 2
+
+
+def test_repeated_entries_do_not_overflow_the_type_of_the_weights():
+    graph = scipy.sparse.coo_array((np.full(2, 100, np.int8), ([0, 0], [1, 1])), shape=(2, 2))
+    assert megagrb.sssp(graph, 0).tolist() == [0, 200]
 
 
 def test_repeated_entries_add_up_and_a_stored_zero_is_an_edge():
@@ -91,6 +96,17 @@ def test_every_form_of_personalization(graph):
     for weights in ({3: 4, np.int64(1): 1}, [0, 1, 0, 4], np.array([0, 0.5, 0, 2], np.float32)):
         rank = megagrb.pagerank(graph, personalization=weights, weighted=True)
         assert dict(enumerate(rank)) == pytest.approx(expected, abs=1e-5)
+
+
+def test_a_series_as_personalization_goes_by_its_index(graph):
+    pandas = pytest.importorskip("pandas")
+    rank = megagrb.pagerank(graph, personalization=pandas.Series([4, 0, 1, 0], index=[3, 2, 1, 0]))
+    assert rank.tolist() == megagrb.pagerank(graph, personalization={1: 1, 3: 4}).tolist()
+
+
+def test_a_mask_does_not_pass_for_sources(graph):
+    with pytest.raises(TypeError, match="bool"):
+        megagrb.betweenness(graph, [True, False, True, False])
 
 
 def test_a_vector_as_personalization(graph, gb):
