@@ -92,7 +92,7 @@ bool mg_is_adjacency_lists(const mg_file *file)
 /* Takes a row's own vertex, and leaves the cursor before the rest. False if the row is empty. */
 static bool take_vertex(const list_file *file, mg_text line, mg_cursor *cursor, mg_text *vertex)
 {
-    *cursor = mg_fields_of(line, file->colons ? ' ' : file->separator);
+    *cursor = mg_fields_of(line, (char)(file->colons ? ' ' : file->separator));
     if (!mg_next_field(cursor, vertex))
         return false;
     if (file->colons) {

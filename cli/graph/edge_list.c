@@ -21,6 +21,7 @@ typedef struct {
     uint64_t line;      /* where the current row starts */
     uint64_t first_row; /* its line */
     int first_width, narrowest;
+    bool warned_of_mark;
     bool attributes;         /* the weights are in dictionaries */
     uint64_t keyed, unkeyed; /* rows whose attributes have the weight's key, and have only others */
 } edge_list;
@@ -197,6 +198,14 @@ static bool read_line(edge_list *list, mg_text line)
     if (mg_is_remark(trimmed) && !is_marked_edge(&list->layout, trimmed)) {
         *dropped += trimmed.size > 0 && (list->edges->count > 0 || list->header);
         return check_remark(list, trimmed);
+    }
+    if (mg_text_starts(trimmed, "# ") && !list->warned_of_mark) {
+        mg_load_warn(list->load,
+                     "line %" PRIu64
+                     " starts with '# ' and was read as an edge; if it is a comment, "
+                     "remove it, or put another comment above the header",
+                     list->line);
+        list->warned_of_mark = true;
     }
     return split_row(list, line, &row) && (row.count == 0 || read_edge(list, &row));
 }

@@ -138,6 +138,12 @@ static bool find_usual_ends(const mg_table *table, ends *usual)
                     mg_find_usual_column(&table->header, MG_TARGET)};
     if (usual->source < 0 || usual->target < 0)
         return false;
+    /* In source,sender,receiver, the receiver's partner is not the source. */
+    const pair_list named = find_named_pairs(table, MG_PAIRED_BY_WORD);
+    if (named.count == 1 && in_common(*usual, named.pairs[0]) == 1) {
+        *usual = named.pairs[0];
+        return true;
+    }
     const mg_text name = table->header.fields[usual->source];
     if (table->header.count < 4 || !mg_text_among(name, " start from "))
         return true;
@@ -177,6 +183,10 @@ static bool refuse(const mg_table *table, const char *cause, const pair_list *ch
     if (choices->count == 0)
         mg_add_text(advice, sizeof advice, "--columns SOURCE,TARGET%s",
                     table->load->options.weights ? ",WEIGHT" : "");
+    const ends first = first_two(table);
+    mg_add_text(advice, sizeof advice, " (or ");
+    mg_suggest_columns(table, first.source, first.target, advice, sizeof advice);
+    mg_add_text(advice, sizeof advice, " if those are meant after all)");
     return mg_refuse_columns(table, cause, advice);
 }
 
@@ -188,8 +198,13 @@ static bool replace_first_two(const mg_table *table, ends first)
     for (int column = 0; column < table->profile.count; column++)
         if (!other_use(table, column) && count++ < 2)
             usable[count - 1] = column;
-    /* Things and their categories make a graph too, if there is no other to be had. */
-    if (count < 2 && mg_names_a_category(mg_heading(table, culprit)))
+    /* Categories and events can be vertices too, if the other columns make no better pair. */
+    const mg_text name = mg_heading(table, culprit);
+    const bool unlike = count == 2 && mg_holds_text(mg_values(table, usable[0])) &&
+                        !mg_holds_text(mg_values(table, usable[1]));
+    if ((count < 2 && mg_names_a_category(name)) ||
+        (unlike && both_text(table, first) &&
+         (mg_names_a_category(name) || mg_names_an_event(name)) && !mg_names_a_time(name)))
         return use(table, first);
 
     pair_list choices = {.pairs = {{usable[0], usable[1]}}};
@@ -249,6 +264,7 @@ static bool look_like_ends(const mg_table *table, ends pair)
     const int sources = mg_values(table, pair.source)->distinct,
               targets = mg_values(table, pair.target)->distinct;
     return can_be_ends(table, pair) && table->profile.rows > 1 && 2 * targets >= sources &&
+           pair.target != mg_find_usual_column(&table->header, MG_WEIGHT) &&
            (both_text(table, pair) || 4 * shared(table, pair) >= sources);
 }
 
@@ -286,7 +302,9 @@ static bool check_first_two(const mg_table *table, ends first)
                           &(pair_list){1, {other}});
         warn_of_other_ends(table, other);
     } else if (look_like_ends(table, next) && runs_with_the_rows(table, left, apart)) {
-        if (apart && (table->layout->header_width > 0 || both_text(table, next)))
+        /* A column that is merely in order may be the sources of a sorted list. */
+        const bool certain = leading->consecutive || mg_holds_timestamps(leading);
+        if (apart && (both_text(table, next) || (certain && table->layout->header_width > 0)))
             return refuse(table, "the first column looks like the rows' ids or times",
                           &(pair_list){1, {next}});
         warn_of_other_ends(table, next);

@@ -125,8 +125,8 @@ typedef struct {
 /* Returns false if memory ran out. */
 bool mg_vertex_list_add(mg_vertex_list *list, uint64_t vertex, double weight);
 
-/* Adds the vertices of a file that has one id a line; "-" is standard input. Other columns and a
- * header are allowed. If `weighted`, the second column is the weight, which is otherwise 1. */
+/* Adds the vertices of a file that has one id a line; "-" is standard input. Below a header,
+ * more columns may follow. If `weighted`, the second column is the weight, which is otherwise 1. */
 bool mg_vertex_list_read(mg_vertex_list *list, const mg_graph *graph, const char *path,
                          bool weighted, mg_graph_error *error);
 

@@ -301,6 +301,14 @@ bool mg_check_first_row(mg_load *load, const mg_layout *layout, const mg_edges *
         return true;
     if (layout->numbered_row)
         return check_numbered_row(load, edges, line, width);
+    const uint64_t rows = edges->count - 1;
+    if (width == 2 && rows > 1 && (edges->pairs[0] & UINT32_MAX) == rows &&
+        edges->pairs[0] >> 32 >= scan_later_rows(edges).largest)
+        mg_load_warn(
+            load,
+            "line %" PRIu64
+            " was read as an edge; if it holds the numbers of vertices and edges, give --header",
+            line);
     return !holds_counts(layout, edges, width) ||
            MG_REFUSE(load, line,
                      "this row looks like the numbers of vertices and edges: give --header to skip "

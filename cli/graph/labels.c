@@ -10,7 +10,7 @@ static bool add(mg_load *load, mg_labels *labels, const char *range, mg_text tex
                 bool double_quotes)
 {
     const size_t most = labels->size + (range ? strlen(range) : 0) + 2 * text.size + 2;
-    if (most > labels->capacity) {
+    if (!labels->text || most > labels->capacity) {
         char *larger = realloc(labels->text, 2 * most);
         if (!larger)
             return MG_OUT_OF_MEMORY(load);

@@ -12,6 +12,6 @@ bool mg_libarchive_push(mg_source **top, mg_packing packing);
 
 /* Moves to an archive's next regular file and returns its path, which is valid until the next call.
  * NULL at the end, or when the load has failed. */
-const char *mg_libarchive_next(mg_source *archive);
+const char *mg_libarchive_next(mg_source *source);
 
 #endif

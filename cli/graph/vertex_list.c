@@ -47,20 +47,19 @@ static bool find_field(const mg_graph *graph, mg_text field, uint64_t *vertex)
     return found;
 }
 
-/* A name may hold any separator, so the line is tried whole before it is split at each. */
-static bool find_vertex(const mg_graph *graph, mg_text line, uint64_t *vertex, mg_text *second)
+/* Leaves the line's fields in *row. A name may hold any separator, so the line is tried whole
+ * before it is split at each. */
+static bool find_vertex(const mg_graph *graph, mg_text line, uint64_t *vertex, mg_row *row)
 {
-    *second = mg_text_of("");
+    row->count = 0;
     if (find_field(graph, line, vertex))
         return true;
     for (const char *separator = "\t;, "; *separator; separator++) {
-        mg_row row;
-        mg_split(&row, line, *separator);
-        *second = mg_field(&row, 1);
+        mg_split(row, line, *separator);
         /* "New York" must not pass for the vertex "New". */
-        const bool plausible =
-            *separator == '\t' || row.count == 1 || mg_is_number(*second) || line.start[0] == '"';
-        if (plausible && row.quotes == MG_QUOTES_OK && find_field(graph, mg_field(&row, 0), vertex))
+        const bool plausible = *separator == '\t' || row->count == 1 ||
+                               mg_is_number(mg_field(row, 1)) || line.start[0] == '"';
+        if (plausible && row->quotes == MG_QUOTES_OK && find_field(graph, mg_field(row, 0), vertex))
             return true;
     }
     return false;
@@ -68,6 +67,8 @@ static bool find_vertex(const mg_graph *graph, mg_text line, uint64_t *vertex, m
 
 static bool is_header(mg_text line)
 {
+    if (mg_text_starts(line, "# "))
+        line = mg_text_after(line, 2);
     size_t size = 0;
     while (size < line.size && !strchr("\t;, ", line.start[size]))
         size++;
@@ -79,19 +80,28 @@ static bool read_vertices(mg_file *file, const mg_graph *graph, bool weighted, m
     mg_load *load = file->load;
     mg_decimals decimals = {0};
     const uint64_t before = list->count;
+    bool has_header = false;
     for (mg_text line; mg_lines_next(&file->lines, &line);) {
         const uint64_t number = file->lines.number;
         uint64_t vertex;
-        mg_text second;
+        mg_row row;
         line = mg_trim(line);
-        if (line.size == 0 || !find_vertex(graph, line, &vertex, &second)) {
+        if (line.size == 0 || !find_vertex(graph, line, &vertex, &row)) {
             /* Among names, "#ai" is more likely a misspelt vertex than a comment. */
             const bool comment =
                 mg_is_remark(line) && (!graph->names || line.size < 2 || line.start[1] == ' ');
-            if (comment || (list->count == before && is_header(line)))
+            const bool header = list->count == before && is_header(line);
+            has_header |= header;
+            if (comment || header)
                 continue;
             return MG_REFUSE(load, number, "the graph has no vertex '%.*s'", MG_SHOW(line));
         }
+        if (row.count > 1 + weighted && !has_header)
+            return MG_REFUSE(
+                load, number,
+                "expected one id a line%s, or a header such as 'vertex' above more columns",
+                weighted ? " and perhaps its weight" : "");
+        const mg_text second = mg_field(&row, 1);
         mg_number weight = {.real = 1};
         if (weighted && second.size > 0 &&
             !mg_read_weight(load, number, &decimals, second, &weight))

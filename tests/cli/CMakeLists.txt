@@ -29,6 +29,7 @@ endforeach()
 # These need no sanitized run: the first only installs, and the others repeat on a larger scale
 # what is tested above, against NetworkX, pandas, NumPy and SciPy.
 if(NOT MEGAGRB_SANITIZE)
+  mg_add_command_test(cli_manual test_manual.py)
   if(MEGAGRB_PYTHON)
     set(MEGAGRB_TEST_PYTHON ${MEGAGRB_PYTHON})
     mg_add_command_test(cli_networkx test_networkx.py)

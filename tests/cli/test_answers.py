@@ -118,13 +118,15 @@ class Choices(Case):
             ":2: the graph has no vertex 'New Haven'", *flags, input="New\nNew Haven\n", status=1
         )
 
+    def test_several_ids_on_a_line_are_refused(self):
+        self.refuses("one id a line", "bfs", DETOUR, "--sources-file=-", input="1,2,3\n", status=1)
+
     def test_the_top_can_be_the_sources(self):
-        self.megagrb("pagerank", "demo", "--top=3", "--output=top.csv")
         top = [row[0] for row in self.out("pagerank", "demo", "--top=3")]
-        self.assertEqual(
-            self.out("betweenness", "demo", "--sources-file=top.csv"),
-            self.out("betweenness", "demo", "--sources", ",".join(top)),
-        )
+        expected = self.out("betweenness", "demo", "--sources", ",".join(top))
+        for name in ["top.csv", "top.tsv"]:
+            self.megagrb("pagerank", "demo", "--top=3", "--output", name)
+            self.assertEqual(self.out("betweenness", "demo", "--sources-file", name), expected)
 
     def test_a_sample_is_seeded_and_has_its_size(self):
         """On a directed ring of 50, every source adds 48 * 49 / 2 to the total."""
