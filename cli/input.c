@@ -79,7 +79,7 @@ static void summarise(const mg_input *input)
                 graph->n == 1 ? "vertex" : "vertices", read->edges,
                 read->undirected ? "undirected" : "directed", plural(read->edges));
     if (read->mixed)
-        mg_add_text(line, sizeof line, ", counting each undirected one as two");
+        mg_add_text(line, sizeof line, " (an undirected one counts as two)");
     if (input->weights != MG_NO_WEIGHTS)
         mg_add_text(line, sizeof line, has_weights ? " with weights" : " without weights");
     if (has_weights && *read->weights)

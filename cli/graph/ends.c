@@ -126,6 +126,21 @@ static void find_references(const mg_table *table, pair_list *found)
             add_pair(found, (ends){0, column});
 }
 
+/* In source,sender,receiver, the receiver's partner is not the source. Columns with the usual
+ * names are kept if they share values. */
+static ends prefer_a_pair(const mg_table *table, ends usual)
+{
+    if (shared(table, usual) > 0)
+        return usual;
+    const bool paired = mg_pair_headings(mg_heading(table, usual.source),
+                                         mg_heading(table, usual.target)) != MG_UNPAIRED;
+    const pair_list named = find_named_pairs(table, MG_PAIRED_BY_WORD);
+    for (int i = 0; i < named.count; i++)
+        if (in_common(usual, named.pairs[i]) == 1 && (!paired || shared(table, named.pairs[i]) > 0))
+            return named.pairs[i];
+    return usual;
+}
+
 /* "from" and "to", or "start" and "end", may be when an edge held rather than its ends. */
 static bool find_usual_ends(const mg_table *table, ends *usual)
 {
@@ -138,12 +153,7 @@ static bool find_usual_ends(const mg_table *table, ends *usual)
                     mg_find_usual_column(&table->header, MG_TARGET)};
     if (usual->source < 0 || usual->target < 0)
         return false;
-    /* In source,sender,receiver, the receiver's partner is not the source. */
-    const pair_list named = find_named_pairs(table, MG_PAIRED_BY_WORD);
-    if (named.count == 1 && in_common(*usual, named.pairs[0]) == 1) {
-        *usual = named.pairs[0];
-        return true;
-    }
+    *usual = prefer_a_pair(table, *usual);
     const mg_text name = table->header.fields[usual->source];
     if (table->header.count < 4 || !mg_text_among(name, " start from "))
         return true;
