@@ -67,7 +67,16 @@ class Plugins(unittest.TestCase):
 
     def test_a_plugin_is_loaded_again_after_a_threaded_native_call(self):
         steps = f"a.load {use('a')} a.rank a.stop a.unload " * 2
-        done = self.run_host("host_with_megagrb", steps, MEGAGRB_CPU="native", MEGAGRB_MODE="off")
+        done = self.run_host(
+            "host_with_megagrb",
+            steps,
+            MEGAGRB_CPU="native",
+            MEGAGRB_MODE="off",
+            MEGAGRB_REPORT="-",
+            OMP_NUM_THREADS="2",
+            OMP_WAIT_POLICY="passive",
+        )
+        self.assertIn("2 of them by megagrb's native form", done.stderr)
         self.assertEqual(done.stdout, ANSWER * 2)
 
     def test_a_plugin_is_unloaded_with_a_result_unread(self):
