@@ -6,6 +6,6 @@
 
 typedef int module_function(void **object);
 
-module_function start, stop, matrix, change, sum, make, finish, show, label;
+module_function start, stop, matrix, change, sum, make, finish, rank, show, label;
 
 #endif
