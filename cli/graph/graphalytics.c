@@ -35,7 +35,9 @@ static bool read_companion(const mg_file *edge_file, const char *extension, row_
     snprintf(path, sizeof path, "%.*s%s", (int)(edge_file->name.size - strlen(".e")),
              edge_file->name.start, extension);
     const char *name = load->name;
-    load->name = path;
+    char in_archive[1024];
+    snprintf(in_archive, sizeof in_archive, "%.640s, %.256s", name, path);
+    load->name = edge_file->on_disk ? path : in_archive;
     mg_file file;
     mg_row row;
     bool more = mg_file_open_beside(&file, edge_file, path);

@@ -98,6 +98,7 @@ class Archives(Case):
                 zipped({"g": EDGES}, zipfile.ZIP_STORED).replace(b"2 3", b"2 4"),
             ),
             ("graph(g):2: the target is missing", zipped({"g": b"1 2\n3\n"})),
+            ("graph(g.e), g.v:1: the vertex", zipped({"g.e": EDGES, "g.v": b"x\n"})),
             ("inside an archive", zipped({"inner.zip": zipped({"g": EDGES})})),
             ("this is a workbook", zipped({"[Content_Types].xml": b"", "xl/workbook.xml": b""})),
             ("this is a Parquet file", b"PAR1\x15\x04\x15\x00"),
