@@ -5,6 +5,7 @@
 enum {
     SAMPLES = 128,
     DEPTH_STARTS = 3,
+    SMALL_WORLD_RADIUS = 5,
     NEAR = 1 << 15, /* vertices whose numbers are closer than this share a CPU's cache */
     TINY_REACH = 256,
     MOST_VISITED = 1024,
@@ -63,20 +64,35 @@ bool mg_reach_is_tiny(const mg_view *view, uint64_t source)
     return is_compressed(view) && search(&found, view, source, TINY_REACH + 1);
 }
 
-/* Doubling the radius has multiplied the ball by some factor: 2 on a path, 4 on a mesh, and far
- * more on a small world. It is taken to go on doing so until the ball covers the graph. */
+/* Each level multiplies the ball by about the mean degree, and two more reach the stragglers. */
+static double small_world_depth(const mg_view *view, uint32_t radius, double size)
+{
+    double vertices = (double)view->stored_rows, degree = (double)view->entries / vertices;
+    while (size < vertices) {
+        size *= degree > 2 ? degree : 2;
+        radius++;
+    }
+    return radius + 2;
+}
+
+/* Elsewhere, doubling the radius has multiplied the ball by some factor: 2 on a path, and 4 on a
+ * mesh. It is taken to go on doing so until the ball covers the graph. */
 static double depth_from(const mg_view *view, uint64_t source)
 {
     ball found;
     if (search(&found, view, source, MOST_VISITED))
         return 0; /* a small component, which says nothing */
     uint32_t radius = found.levels[found.count - 1], inner = 1;
+    if (radius <= SMALL_WORLD_RADIUS)
+        return small_world_depth(view, radius, found.count);
     while (inner < found.count && found.levels[inner] <= radius / 2)
         inner++;
     double growth = found.count > 2 * inner ? (double)found.count / inner : 2;
     double depth = radius + 1, size = found.count;
-    for (; size * growth < (double)view->stored_rows; size *= growth)
+    while (size * growth < (double)view->stored_rows) {
+        size *= growth;
         depth *= 2;
+    }
     return depth * (1 + (double)view->stored_rows / size / growth);
 }
 
