@@ -54,7 +54,10 @@ static mg_status run_on_device(mg_call *call, const mg_choice *choice)
     if (call->algorithm->device->admit)
         MG_TRY(call->algorithm->device->admit(call, mirror));
     MG_TRY(mg_device_status_now());
-    MG_TRY(mg_selftest_algorithm(call, choice->view.type));
+    status = mg_selftest_algorithm(call, choice->view.type);
+    if (status == MG_NO_FIT)
+        snprintf(latest.detail, sizeof latest.detail, "not even that of the known-answer run");
+    MG_TRY(status);
     mg_memory_trim();
     if (call->input)
         MG_TRY(mg_vector_get(&input, call->input));

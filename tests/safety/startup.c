@@ -24,7 +24,8 @@ static void stay_on_the_cpu(void *context)
     workloads_check(&graph);
     mgtest_assert_on_cpu(&bfs, o->reason);
     mgtest_assert_on_cpu(&mxv, o->reason);
-    assert_non_null(strstr(mg_tool_last_decision(), o->words));
+    if (!strstr(mg_tool_last_decision(), o->words))
+        fail_msg("%s=%s: %s", o->variable, o->value, mg_tool_last_decision());
     GrB_Matrix_free(&graph.A);
     MGTEST_OK(GrB_finalize());
 }
@@ -35,7 +36,7 @@ static void each_obstacle_means_the_cpu(void **state)
     obstacle obstacles[] = {{"MGSIM_OPEN_FAILURE", "1", MG_NO_DEVICE, "no GPU was found"},
                             {"MGSIM_OPEN_FAILURE", "2", MG_NO_DEVICE, "driver is too old"},
                             {"MGSIM_MEMORY_TAKEN", "1073741824", MG_NO_DEVICE, "memory"},
-                            {"MGSIM_MEMORY_TAKEN", "1073000000", MG_NO_FIT, "0 are available"},
+                            {"MGSIM_MEMORY_TAKEN", "1073000000", MG_NO_FIT, "known-answer run"},
                             {"MGSIM_STAGING_BYTES", "4096", MG_NO_DEVICE, "transfer buffers"},
                             {"MGSIM_FAIL_ALLOCATION", "1", MG_NO_DEVICE, "no GPU can be used"},
                             {"MGSIM_FAIL_COPY", "2", MG_NO_DEVICE, "no GPU can be used"},
