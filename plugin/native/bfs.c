@@ -1,7 +1,7 @@
 /* Breadth-first search: runs the search of search.h, and turns its queue into vectors. */
 #include <stdlib.h>
 
-#include "native/search.h"
+#include "native/search_layouts.h"
 
 enum {
     /* A result with fewer than one entry in this many is sorted into a sparse vector, so that a
@@ -127,7 +127,9 @@ mg_status mg_native_bfs(mg_native_run *run)
         MG_CHECK(mg_adjacency_get(&in, run, MG_IN_EDGES));
     MG_CHECK(mg_search_prepare(&search, run, run->team, &out, pulls ? &in : NULL,
                                !call->skip[MG_PARENTS]));
+    MG_CHECK(mg_search_use_layouts(&search, run));
     mg_search_run(&search, (uint32_t)call->sources[0]);
+    mg_search_count_use(&search, run);
     mg_cache_count(run->cache, MG_MISSED_ENTRIES, search.missed_entries);
 
     if (search.reached >= run->vertices / SPARSE_SHARE)

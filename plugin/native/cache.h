@@ -17,6 +17,8 @@ typedef enum {
     MG_KEPT_RENUMBERED_ROWS,    /* for PageRank, if the stored rows hold the in-edges, */
     MG_KEPT_RENUMBERED_COLUMNS, /* and if they hold the out-edges */
     MG_KEPT_WEIGHT_SURVEY,
+    MG_KEPT_NARROW_ROWS, /* for BFS: the stored rows in 32 bits, */
+    MG_KEPT_HEADS,       /* or the first few entries of each */
     MG_KEPT_KINDS
 } mg_kept_kind;
 
@@ -29,8 +31,9 @@ const void *mg_cache_keep(mg_native_cache *cache, mg_kept_kind kind, const void 
 
 /* What earlier calls did, from which to tell whether a layout would pay. */
 typedef enum {
-    MG_MISSED_ENTRIES, /* that searches would have skipped if they had had the transpose */
-    MG_ITERATIONS,     /* of PageRank */
+    MG_MISSED_ENTRIES,    /* that searches would have skipped if they had had the transpose */
+    MG_SEARCHED_VERTICES, /* that BFS has reached */
+    MG_ITERATIONS,        /* of PageRank */
     MG_USE_KINDS
 } mg_use_kind;
 

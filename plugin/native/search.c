@@ -140,6 +140,36 @@ static uint32_t list_candidates(uint32_t *candidates, const mg_search *search, u
     return count;
 }
 
+/* The same, for those whose heads meet no visited vertex. The others go straight to `found`, which
+ * has room for both. Whether a head meets one is a coin toss, so nothing branches on it. */
+static uint32_t pull_heads(uint32_t *candidates, found_list *found, uint32_t *found_count,
+                           const mg_search *search, uint64_t first, uint64_t end)
+{
+    const uint64_t *visited = search->visited;
+    uint32_t count = 0, met = 0;
+    for (uint64_t word = first; word < end; word++) {
+        uint64_t unvisited = ~visited[word], beyond = search->in.vertices - word * 64, reached = 0;
+        if (beyond < 64)
+            unvisited &= (UINT64_C(1) << beyond) - 1;
+        for (; unvisited; unvisited &= unvisited - 1) {
+            uint32_t vertex = (uint32_t)(word * 64) + (uint32_t)__builtin_ctzll(unvisited);
+            const uint32_t *head = search->heads + (uint64_t)vertex * MG_HEAD;
+            uint32_t meets = 0;
+            for (int k = 0; k < MG_HEAD; k++)
+                meets |= (uint32_t)(visited[head[k] / 64] >> head[k] % 64 & 1) << k;
+            found->vertices[met] = vertex;
+            found->parents[met] = head[__builtin_ctz(meets | 1U << (MG_HEAD - 1))];
+            met += meets != 0;
+            reached |= (uint64_t)(meets != 0) << vertex % 64;
+            candidates[count] = vertex;
+            count += (meets == 0) & (mg_row_length(&search->in, vertex) > MG_HEAD);
+        }
+        search->next_visited[word] |= reached;
+    }
+    *found_count = met;
+    return count;
+}
+
 /* A chunk owns its words of next_visited, so there are no atomics. */
 static void pull_words(void *context, uint64_t first, uint64_t end, unsigned thread)
 {
@@ -151,18 +181,22 @@ static void pull_words(void *context, uint64_t first, uint64_t end, unsigned thr
     uint64_t *next = search->next_visited;
     found_list found;
     uint32_t candidates[FOUND_CAPACITY], count = 0;
-    uint32_t listed = list_candidates(candidates, search, first, end);
     memcpy(next + first, visited + first, (end - first) * sizeof *next);
+    uint32_t listed = search->heads ? pull_heads(candidates, &found, &count, search, first, end)
+                                    : list_candidates(candidates, search, first, end);
+    uint64_t skipped = search->heads ? MG_HEAD : 0;
+    /* NOLINTBEGIN(clang-analyzer-core.*): `listed` grows by 0 or 1 for each candidate written */
     for (uint32_t i = 0; i < listed && i < AHEAD; i++)
-        mg_prefetch_entry(&in, mg_row_start(&in, candidates[i]));
+        mg_prefetch_entry(&in, mg_row_start(&in, candidates[i]) + skipped);
     for (uint32_t i = 0; i < listed; i++) {
         if (i + AHEAD < listed) {
-            uint64_t later = mg_row_start(&in, candidates[i + AHEAD]);
+            uint64_t later = mg_row_start(&in, candidates[i + AHEAD]) + skipped;
             mg_prefetch_entry(&in, later);
             mg_prefetch_entry(&in, later + 4);
         }
         uint32_t to = candidates[i];
-        for (uint64_t e = mg_row_start(&in, to), last = mg_row_start(&in, to + 1); e < last; e++) {
+        for (uint64_t e = mg_row_start(&in, to) + skipped, last = mg_row_start(&in, to + 1);
+             e < last; e++) {
             uint32_t from = mg_neighbor(&in, e);
             if (visited[from / 64] >> from % 64 & 1) {
                 next[to / 64] |= UINT64_C(1) << to % 64;
@@ -172,6 +206,7 @@ static void pull_words(void *context, uint64_t first, uint64_t end, unsigned thr
             }
         }
     }
+    /* NOLINTEND(clang-analyzer-core.*) */
     append(search, &found, count, false);
 }
 

@@ -5,10 +5,14 @@
 
 #include "native/graph.h"
 
+enum { MG_HEAD = 4 };
+
 typedef struct {
     mg_thread_team *team;
     mg_adjacency out, in;
     bool can_pull; /* `in` is set */
+    /* NULL, or the first MG_HEAD in-neighbours of each vertex, padded with the vertex itself. */
+    const uint32_t *heads;
 
     /* Results. Level k is order[starts[k]] up to order[starts[k + 1]], in no particular order. */
     uint32_t *order, *starts;

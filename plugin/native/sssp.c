@@ -120,6 +120,7 @@ MG_SPECIALIZED void apply(const paths *p, mg_buckets *queue, const offer_list *o
         better[improving] = (uint16_t)i;
         improving += offers->keys[i] < load_key(distances, offers->targets[i], type);
     }
+    /* NOLINTBEGIN(clang-analyzer-core.uninitialized.ArraySubscript): `improving` grows by 0 or 1 */
     for (uint64_t i = 0; p->shared && i < improving; i++)
         mg_prefetch_to_write((char *)distances +
                              (uint64_t)offers->targets[better[i]] * mg_type_bytes(type));
@@ -130,6 +131,7 @@ MG_SPECIALIZED void apply(const paths *p, mg_buckets *queue, const offer_list *o
             mg_buckets_add(queue, mg_bin_of(bucket_of(p, key, type), p->bucket),
                            (mg_queued){target, tag_of(key)});
     }
+    /* NOLINTEND(clang-analyzer-core.uninitialized.ArraySubscript) */
 }
 
 /* Lists what an edge offers its target, and starts to fetch the target's distance. */
