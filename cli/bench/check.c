@@ -1,5 +1,6 @@
 #include "check.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <megagrb.h>
@@ -198,7 +199,8 @@ void mg_checker_prepare(mg_checker *checker, int trial)
 
 /* No rank is under the teleport's even share unless it is personalized. One that is may be as
  * small as it likes, and is held to the error that the share allows. */
-static const char *compare_reals(mg_checker *checker, const word *got, const word *truth)
+static const char *compare_reals(mg_checker *checker, const word *got, const word *truth,
+                                 double slack)
 {
     const uint64_t n = checker->on->graph->n;
     const bool ranks = is_ranking(checker->on);
@@ -207,7 +209,8 @@ static const char *compare_reals(mg_checker *checker, const word *got, const wor
     for (uint64_t v = 0; v < n; v++) {
         const double value = got[v].real, expected = truth[v].real;
         if (value != expected &&
-            !(isfinite(expected) && fabs(value - expected) <= tolerance * fmax(expected, least)))
+            !(isfinite(expected) &&
+              fabs(value - expected) <= tolerance * fmax(expected, least) + slack))
             return fault(checker, "vertex %" PRIu64 " has %.9g, not %.9g", v, value, expected);
     }
     return NULL;
@@ -235,19 +238,21 @@ static const char *compare_integers(mg_checker *checker, const int64_t *got, con
     return NULL;
 }
 
-static const char *compare_vector(mg_checker *checker, GrB_Vector vector, const word *truth)
+static const char *compare_vector(mg_checker *checker, GrB_Vector vector, const word *truth,
+                                  double slack)
 {
     word *got = mg_bench_allocate(checker->on->graph->n, sizeof *got);
     const char *result = read_vector(got, checker, vector);
     if (!result)
         result = has_real_values(checker->on)
-                     ? compare_reals(checker, got, truth)
+                     ? compare_reals(checker, got, truth, slack)
                      : compare_integers(checker, &got->integer, &truth->integer, vector);
     free(got);
     return result;
 }
 
-const char *mg_check_answer(mg_checker *checker, const mg_answer *answer, int trial)
+const char *mg_check_answer(mg_checker *checker, const mg_answer *answer, int trial,
+                            bool of_baseline)
 {
     mg_checker_prepare(checker, trial);
     /* Rounding may move the last iteration by one; the ranks must then be that iteration's. */
@@ -259,8 +264,14 @@ const char *mg_check_answer(mg_checker *checker, const mg_answer *answer, int tr
     const word *truth = checker->truths[trial];
     if (!truth)
         return "the true answer could not be computed";
+    /* LAGraph adds 1 to each source's dependency and subtracts it at the end, so a centrality near
+     * 0 keeps the rounding error of a sum of ones. Our own answers get no such allowance. */
+    const double sources = checker->on->workload->sources;
+    const bool adds_ones =
+        of_baseline && checker->on->G && checker->on->workload->answer == MG_CENTRALITIES;
     if (checker->on->workload->answer != MG_TRIANGLES)
-        return compare_vector(checker, answer->vector, truth);
+        return compare_vector(checker, answer->vector, truth,
+                              adds_ones ? sources * sources * DBL_EPSILON : 0);
     return answer->count == (uint64_t)truth->integer
                ? NULL
                : fault(checker, "%" PRIu64 " triangles, not %" PRId64, answer->count,

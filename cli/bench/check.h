@@ -18,7 +18,8 @@ void mg_checker_free(mg_checker *checker);
 void mg_checker_prepare(mg_checker *checker, int trial);
 
 /* NULL if the answer is right; otherwise what is wrong, valid until the next call. */
-const char *mg_check_answer(mg_checker *checker, const mg_answer *answer, int trial);
+const char *mg_check_answer(mg_checker *checker, const mg_answer *answer, int trial,
+                            bool of_baseline);
 
 /* Whether the answer is a betweenness whose path counts overflowed, as LAGraph's do on a large
  * grid. */

@@ -29,7 +29,7 @@ static bool make_calls(process_result *result, const process_plan *plan, mg_subj
         const int trial = call % subject->trials;
         ran = mg_workload_call(&answer, &subject->operands, subject->sources, trial);
         if (ran && plan->checking) {
-            const char *fault = mg_check_answer(subject->checker, &answer, trial);
+            const char *fault = mg_check_answer(subject->checker, &answer, trial, false);
             mg_set_executors(plan->mode, subject->settings->cpu);
             result->checked++;
             if (fault && result->wrong++ == 0)

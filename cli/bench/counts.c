@@ -149,7 +149,8 @@ static bool count_row(mg_table *table, const char *name, mg_subject *subject)
     counter->begin();
     const bool ran = mg_workload_call(&answer, on, subject->sources, 0);
     const mg_device_counts counts = counter->end();
-    const char *fault = ran ? mg_check_answer(subject->checker, &answer, 0) : "the call failed";
+    const char *fault =
+        ran ? mg_check_answer(subject->checker, &answer, 0, false) : "the call failed";
     if (!fault) {
         mg_table_subject(table, name, on->graph, on->workload);
         add_counts(table, &counts, least_work_of(subject, &answer));

@@ -160,8 +160,9 @@ static void check(series_run *run, const mg_answer *answer, int trial)
             mg_append(series->note, sizeof series->note, "; ", overflow);
         return;
     }
-    const char *fault =
-        run->failed ? "the call failed" : mg_check_answer(run->subject->checker, answer, trial);
+    const char *fault = run->failed ? "the call failed"
+                                    : mg_check_answer(run->subject->checker, answer, trial,
+                                                      run->how.kind == MG_BASELINE_CALLS);
     series->checked++;
     if (fault && series->wrong++ == 0)
         mg_append(series->note, sizeof series->note, "; ", fault);
