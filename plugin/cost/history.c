@@ -41,11 +41,15 @@ mg_executor mg_choose_cpu(const mg_cost_table *table, const mg_observed executor
     mg_executor other = favourite == MG_NATIVE ? MG_LIBRARY : MG_NATIVE;
     if (keeps_its_place(table, executors, model_ns, favourite, other))
         return favourite;
-    /* Whatever slowed the favourite may slow the other as much, so a first trial is priced so. */
+    if (executors[other].count)
+        return other;
+    /* Whatever slowed the favourite may slow the other as much. So the other is first tried only if
+     * it would win even at the far end of the model's margin, and the trial is priced likewise. */
     double trial_ns = mg_observed_ns(&executors[favourite], model_ns[other]);
-    return executors[other].count || executors[other].idle_ns >= table->trial_patience * trial_ns
-               ? other
-               : favourite;
+    bool promising = table->margin * model_ns[other] <
+                     mg_observed_ns(&executors[favourite], model_ns[favourite]);
+    return promising && executors[other].idle_ns >= table->trial_patience * trial_ns ? other
+                                                                                     : favourite;
 }
 
 bool mg_prefers_device(const mg_cost_table *table, const mg_observed executors[MG_EXECUTORS],

@@ -132,10 +132,11 @@ int mg_intercept_host_data(const mg_signature *signature, const mg_argument *arg
         if (mode == MG_OFF)
             reason = MG_MODE_OFF;
         else if (mode == MG_ALWAYS || !mg_host.usable)
-            return mg_intercept(signature, arguments);
-        else if (!mg_form_is_product(signature->form))
-            reason = MG_HOST_DATA;
-        else if ((reason = mg_ops_glance(signature, arguments)) == MG_OK)
+            reason = MG_OK;
+        else
+            reason = mg_form_is_product(signature->form) ? mg_ops_glance(signature, arguments)
+                                                         : MG_HOST_DATA;
+        if (reason == MG_OK)
             return mg_intercept(signature, arguments);
     }
     return call_counted(signature, arguments, reason);

@@ -158,7 +158,7 @@ static void repeat_a_large_call(void *products)
     GrB_Matrix A = start_in_auto_mode();
     repeat_until(products ? "calls.GrB_mxv.device" : "calls.MGrB_pagerank.device",
                  products ? multiply_and_check : rank_and_check, A);
-    assert_true(mgtest_counter("calls.*.reasons.cpu_cheaper") > 0);
+    assert_true(mgtest_counter(products ? "calls.GrB_mxv.cpu" : "calls.MGrB_pagerank.cpu") > 0);
     GrB_Matrix_free(&A);
     mgtest_teardown(NULL);
 }
