@@ -4,7 +4,7 @@ target_link_libraries(mg_trials PUBLIC mg_test_support)
 foreach(algorithm sssp components betweenness path_counts triangles)
   mg_add_plugin_test(${algorithm} SOURCES ${algorithm}.c LIBRARIES mg_trials)
 endforeach()
-mg_add_plugin_test(pagerank_variants SOURCES pagerank_variants.c LIBRARIES mg_trials PRIMARY_ONLY)
+mg_add_plugin_test(pagerank_variants SOURCES pagerank_variants.c LIBRARIES mg_trials)
 mg_add_plugin_test(algorithm_counts SOURCES counts.c LIBRARIES mg_trials PRIMARY_ONLY)
 mg_needs_tracing(test_algorithm_counts)
 

@@ -62,6 +62,24 @@ done:
     return info;
 }
 
+/* next += A' share. Without its JIT, GraphBLAS 9.4 gives a wrong result for a product that both
+ * casts the matrix and accumulates into a full vector, so weights take two calls. */
+static GrB_Info add_shares(GrB_Vector *v, const mg_call *call)
+{
+    GrB_Info info;
+    GrB_BinaryOp plus = BUILT_IN(GrB_PLUS_FP64);
+    GrB_Descriptor transposed = call->reversed || call->symmetric ? NULL : BUILT_IN(GrB_DESC_T0);
+    if (!call->weighted)
+        return REAL(GrB_mxv, v[NEXT], NULL, plus, BUILT_IN(GxB_PLUS_SECOND_FP64), call->A, v[SHARE],
+                    transposed);
+    INFO_TRY(REAL(GrB_mxv, v[SHARE], NULL, NULL, BUILT_IN(GrB_PLUS_TIMES_SEMIRING_FP64), call->A,
+                  v[SHARE], transposed));
+    INFO_TRY(
+        REAL(GrB_Vector_assign, v[NEXT], NULL, plus, v[SHARE], mg_all(), call->vertices, NULL));
+done:
+    return info;
+}
+
 static GrB_Info step(double *change, GrB_Vector *v, const mg_call *call)
 {
     GrB_Info info;
@@ -84,10 +102,7 @@ static GrB_Info step(double *change, GrB_Vector *v, const mg_call *call)
                       n, NULL));
     INFO_TRY(
         REAL(GrB_Vector_eWiseMult_BinaryOp, v[SHARE], NULL, NULL, times, v[RANK], v[SCALE], NULL));
-    INFO_TRY(REAL(
-        GrB_mxv, v[NEXT], NULL, BUILT_IN(GrB_PLUS_FP64),
-        call->weighted ? BUILT_IN(GrB_PLUS_TIMES_SEMIRING_FP64) : BUILT_IN(GxB_PLUS_SECOND_FP64),
-        call->A, v[SHARE], call->reversed || call->symmetric ? NULL : BUILT_IN(GrB_DESC_T0)));
+    INFO_TRY(add_shares(v, call));
     /* change = sum |rank - next| */
     INFO_TRY(REAL(GrB_Vector_assign, v[RANK], NULL, BUILT_IN(GrB_MINUS_FP64), v[NEXT], mg_all(), n,
                   NULL));
