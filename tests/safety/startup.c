@@ -120,6 +120,7 @@ static GrB_Matrix start_in_auto_mode(void)
     mgtest_option("mode", "auto");
     mgtest_option("cpu", "library");
     mgtest_cost("start_ns", 10e6); /* so that the program soon earns its start */
+    mgtest_cost("margin", 1e9);    /* and no call waits for it, however slow the machine */
     MGTEST_OK(GrB_init(GrB_NONBLOCKING));
     large = mgtest_generate("kron:15", NULL);
     return mgtest_matrix_of(&large, NULL);
