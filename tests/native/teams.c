@@ -88,6 +88,7 @@ static void a_context_has_its_own_thread_count(void **state)
     MGTEST_OK(((by_handle *)mgtest_function("GxB_Context_engage"))(context));
     check_graph("kron:6");
     assert_int_equal(requests, 2 * (ALGORITHMS + 1));
+    MGTEST_OK(((by_handle *)mgtest_function("GxB_Context_disengage"))(context));
     MGTEST_OK(((by_handle *)mgtest_function("GxB_Context_free"))(&context));
     check_graph("kron:6");
     assert_int_equal(requests, 2 * (ALGORITHMS + 1));
