@@ -15,6 +15,8 @@
  *   mg_warp_total(v)                                          the same; the sum of a u32
  *   mg_uniform(v)                                             the same; v, equal in every lane
  *   mg_global(p)                                              p, promised to be in global memory
+ *   mg_opaque(v)                                              v, a u32 or a pointer, as if new
+ *   mg_rough_reciprocal(x)                                    1 / x to 19 bits, for a normal double
  *   mg_popcount(x), mg_lowest_bit(x)                          of 32 bits; x is not 0 for the latter
  *
  * and, as the only ways in which threads may share memory that changes (kernels/cuda/memory.cuh):

@@ -92,6 +92,26 @@ template <typename T> MG_DEVICE T *mg_global(T *address)
     return address;
 }
 
+/* Hides where a value came from, so that the compiler neither computes what depends on it earlier,
+ * in registers that a loop needs, nor takes it apart again. */
+MG_DEVICE u32 mg_opaque(u32 value)
+{
+    asm volatile("" : "+r"(value));
+    return value;
+}
+
+template <typename T> MG_DEVICE T *mg_opaque(T *address)
+{
+    asm("" : "+l"(address));
+    return address;
+}
+
+MG_DEVICE double mg_rough_reciprocal(double value)
+{
+    asm("rcp.approx.ftz.f64 %0, %0;" : "+d"(value));
+    return value;
+}
+
 MG_DEVICE u32 mg_popcount(u32 bits)
 {
     return __popc(bits);

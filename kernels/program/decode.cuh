@@ -115,15 +115,17 @@ MG_DEVICE void mg_decode_multiply(mg_running &now, const mg_header &prepared, u3
 }
 
 /* The first warp calls it, between block barriers. */
-MG_DEVICE_CALL void mg_decode(const u8 *image, u32 number)
+MG_DEVICE void mg_decode(u32 number)
 {
     mg_running &now = *(mg_running *)mg_shared();
     mg_instruction &instruction = now.instruction;
+    const u8 *image = now.image;
     mg_copy_by_warp(instruction, (const mg_instruction *)image + number);
     mg_warp_barrier();
     u32 kind = instruction.kind, lane = mg_lane(), small = MG_SMALL_WORK * mg_block_size();
     if (lane == MG_OLD_LANE) {
-        now.number = number;
+        now.next = number + 1;
+        now.awaits_grid = now.cooperative && (instruction.barrier_after || number + 1 == now.end);
         now.result = now.headers + instruction.out.header;
     }
     if (kind >= MG_DO_SWEEP) {

@@ -13,11 +13,13 @@ constexpr u32 MG_NO_LIST = 1U << 29;
 /* Each block keeps this in shared memory. decode.cuh fills it. */
 struct mg_running {
     mg_instruction instruction;
+    const u8 *image;
     mg_header *headers;
-    mg_header *result; /* the one that it writes */
-    u32 number;        /* of the instruction */
-    u32 blocks;        /* that run it: all of the grid's, or only the first */
-    bool is_small;     /* one block is enough */
+    mg_header *result;             /* the one that it writes */
+    u32 next, end;                 /* the instructions that remain after it */
+    u32 blocks;                    /* that run it: all of the grid's, or only the first */
+    bool is_small;                 /* one block is enough */
+    bool cooperative, awaits_grid; /* the launch can have grid barriers; one must follow */
 
     u32 cover;  /* the one that it visits, unless `everywhere` */
     u32 visits; /* the total length of its lists, or the instruction's size */
@@ -132,13 +134,13 @@ template <class Visit> MG_DEVICE void mg_visit_domain(mg_team team, Visit visit)
 
 /* Adds indices to the result's list. A warp that finds the list full stops trying. */
 struct mg_list_writer {
-    bool open = mg_now().joining;
+    u32 first = mg_now().joining ? 0 : UINT32_MAX; /* of the places that it last took */
 
     /* Every lane must call it. */
     MG_DEVICE void add(u32 index, bool take)
     {
         const mg_running &now = mg_now();
-        u32 takers = mg_ballot(take && open), first = 0;
+        u32 takers = mg_ballot(take && first <= now.joining_capacity);
         if (!takers)
             return;
         if (mg_lane() == 0)
@@ -147,7 +149,6 @@ struct mg_list_writer {
         u32 at = first + mg_popcount(takers & ((1U << mg_lane()) - 1));
         if (take && at < now.joining_capacity)
             mg_global(now.joining)[at] = index;
-        open = first <= now.joining_capacity;
     }
 };
 

@@ -75,6 +75,8 @@ template <class NewEntry> MG_DEVICE void mg_write_entries(bool needs_old_value, 
     const mg_running &now = mg_now();
     const mg_instruction &instruction = now.instruction;
     const mg_operand &before = instruction.operands[MG_OLD], &out = instruction.out;
+    if (mg_warp_rank() >= now.visits)
+        return;
     mg_list_writer list;
     u32 count = 0;
     mg_visit_domain(mg_running_team(), [&](u32 index, bool live) {
@@ -131,6 +133,8 @@ MG_DEVICE_CALL void mg_run_copy()
 MG_DEVICE_CALL void mg_run_reduce()
 {
     const mg_instruction &instruction = mg_now().instruction;
+    if (mg_warp_rank() >= mg_now().visits)
+        return;
     mg_operator monoid = instruction.monoid;
     mg_partial sum = {};
     mg_visit_domain(mg_running_team(), [&](u32 index, bool live) {
@@ -149,6 +153,11 @@ MG_DEVICE void mg_zero(mg_team team, void *memory, u64 bytes)
     MG_NO_UNROLL
     for (u32 unit = team.rank; unit < units; unit += team.size)
         mg_global((mg_u32x4 *)memory)[unit] = mg_u32x4{};
+}
+
+MG_DEVICE_CALL void mg_run_clear()
+{
+    mg_zero(mg_running_team(), mg_now().instruction.out.present, mg_now().instruction.size);
 }
 
 #endif

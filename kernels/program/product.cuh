@@ -15,7 +15,8 @@
 
 /* The first edge to reach an index marks it, by an atomic on the word that holds its flags. Only
  * the first N edges of the batch can be live. */
-template <u32 N> MG_DEVICE void mg_push_edges(mg_list_writer &list, const mg_edges &edges)
+template <u32 N, bool TYPED>
+MG_DEVICE void mg_push_edges(mg_list_writer &list, const mg_edges &edges)
 {
     const mg_instruction &instruction = mg_now().instruction;
     u32 *marks = mg_global((u32 *)instruction.out.present);
@@ -37,28 +38,34 @@ template <u32 N> MG_DEVICE void mg_push_edges(mg_list_writer &list, const mg_edg
         first[j] = adds[j] && !(seen[j] & mark) && !(mg_atomic_or(marks + to[j] / 4, mark) & mark);
         adds[j] = one_will_do ? first[j] : adds[j];
     }
-    mg_make_terms(terms, mg_now().product.push, entry, from, to, adds);
-    MG_UNROLL
-    for (u32 j = 0; j < N; j++)
-        if (adds[j])
-            mg_combine_atomically(instruction.monoid, (u64 *)instruction.out.values + to[j],
-                                  terms[j]);
+    if constexpr (TYPED)
+        mg_typed_terms(terms, mg_now().product.push, entry, from);
     MG_UNROLL
     for (u32 j = 0; j < N; j++)
         list.add(to[j], first[j]);
+    MG_UNROLL
+    for (u32 j = 0; j < N; j++)
+        if (adds[j]) {
+            u64 term =
+                TYPED ? terms[j] : mg_general_term(mg_now().product.push, entry[j], from[j], to[j]);
+            mg_combine_atomically(instruction.monoid, (u64 *)instruction.out.values + to[j], term);
+        }
 }
 
-MG_DEVICE_CALL void mg_push_product()
+/* General terms are calls, which leave registers for one edge at a time. */
+template <bool TYPED> MG_DEVICE_CALL void mg_push_product()
 {
+    constexpr u32 BATCH = TYPED ? MG_BATCH : 1;
     const mg_running &now = mg_now();
     mg_list_writer list;
-    mg_push(mg_running_team(), now.product.push, mg_global((const mg_chunk *)now.product.work),
-            now.queued, [&](const mg_edges &edges) {
-                if (mg_ballot(edges.live[1]))
-                    mg_push_edges<MG_BATCH>(list, edges);
-                else
-                    mg_push_edges<1>(list, edges);
-            });
+    mg_push<BATCH>(mg_running_team(), now.product.push,
+                   mg_global((const mg_chunk *)now.product.work), now.queued,
+                   [&](const mg_edges &edges) {
+                       if (TYPED && mg_ballot(edges.live[1]))
+                           mg_push_edges<BATCH, TYPED>(list, edges);
+                       else
+                           mg_push_edges<1, TYPED>(list, edges);
+                   });
 }
 
 MG_DEVICE_CALL void mg_pull_first_terms()
@@ -73,7 +80,10 @@ MG_DEVICE_CALL void mg_pull_first_terms()
         if (column == MG_NO_COLUMN)
             continue;
         u64 entry = mg_now().product.uses_matrix ? mg_find_entry(A, row, column) : 0, term[1];
-        mg_make_terms(term, A, {entry}, {column}, {row}, {true});
+        if (mg_now().product.form == MG_GENERAL_TERMS)
+            term[0] = mg_general_term(A, entry, column, row);
+        else
+            mg_typed_terms(term, A, {entry}, {column});
         mg_emit_accumulator(instruction.monoid, row, term[0], false);
     }
 }
@@ -124,7 +134,7 @@ MG_DEVICE void mg_run_multiply()
     const mg_product &product = mg_now().product;
     bool weighted = product.uses_matrix && product.pull.values;
     if (mg_now().pushes)
-        mg_push_product();
+        product.form == MG_GENERAL_TERMS ? mg_push_product<false>() : mg_push_product<true>();
     else if (product.form == MG_FLOAT_SUMS && instruction.monoid.output == MG_FP32)
         weighted ? mg_pull_sums<float, true>() : mg_pull_sums<float, false>();
     else if (product.form == MG_FLOAT_SUMS)

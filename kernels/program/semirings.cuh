@@ -63,9 +63,9 @@ template <typename T> struct mg_multiplier {
             return inputs ? mg_global(inputs)[index] : constant_input;
     }
 
-    MG_DEVICE T weight(u64 entry) const
+    MG_DEVICE T weight(mg_run_entry entry) const
     {
-        return weights ? mg_load_stream(weights + entry) : constant_weight;
+        return weights ? mg_load_stream(entry.of(weights)) : constant_weight;
     }
 
     MG_DEVICE T apply(T weight, T input) const
@@ -74,26 +74,20 @@ template <typename T> struct mg_multiplier {
     }
 };
 
-/* The accumulators of N terms, with one branch on the type for all of them. An edge that is not
- * live must still name an entry of A and an index of a. */
+/* The accumulators of N typed terms, with one branch on the type for all of them. An edge that is
+ * not live must still name an entry of A and an index of a. */
 template <u32 N>
-MG_DEVICE void mg_make_terms(u64 (&terms)[N], const mg_csr &A, const u64 (&entry)[N],
-                             const u32 (&from)[N], const u32 (&to)[N], const bool (&live)[N])
+MG_DEVICE void mg_typed_terms(u64 (&terms)[N], const mg_csr &A, const u64 (&entry)[N],
+                              const u32 (&from)[N])
 {
     const mg_instruction &instruction = mg_now().instruction;
-    if (mg_now().product.form == MG_GENERAL_TERMS) {
-        MG_UNROLL
-        for (u32 j = 0; j < N; j++)
-            terms[j] = live[j] ? mg_general_term(A, entry[j], from[j], to[j]) : 0;
-        return;
-    }
     mg_with_type(instruction.monoid.output, [&](auto zero) {
         mg_multiplier<decltype(zero)> multiplier(A.values);
         MG_UNROLL
         for (u32 j = 0; j < N; j++)
-            terms[j] =
-                mg_encode(multiplier.apply(multiplier.weight(entry[j]), multiplier.input(from[j])),
-                          instruction.monoid.code == MG_PLUS, instruction.flip);
+            terms[j] = mg_encode(
+                multiplier.apply(multiplier.weight({entry[j], 0}), multiplier.input(from[j])),
+                instruction.monoid.code == MG_PLUS, instruction.flip);
     });
 }
 
@@ -141,6 +135,8 @@ struct mg_general_fold {
     }
 };
 
+template <> constexpr u32 MG_FOLD_BATCH<mg_general_fold> = 1;
+
 /* A Fold for steps/rows.cuh and steps/row_blocks.cuh, under PLUS if SUMS and otherwise under MIN
  * or MAX. The input has entries, so it is full unless it has presence flags. */
 template <typename T, bool SUMS> struct mg_typed_fold {
@@ -185,7 +181,7 @@ template <typename T, bool SUMS> struct mg_typed_fold {
     {
         return !masked || mg_mask_allows(mg_now().instruction, row);
     }
-    MG_DEVICE void add(Sum &sum, u32, u32 column, u64 entry) const
+    MG_DEVICE void add(Sum &sum, u32, u32 column, mg_run_entry entry) const
     {
         Input input = gather(column);
         Accumulator with = combine(sum.value, term(multiplier.weight(entry), input.value));
@@ -237,5 +233,7 @@ template <typename T, bool SUMS> struct mg_typed_fold {
         sum = {combine(sum.value, accumulator), sum.flags | (accumulator != 0 || overflow != 0)};
     }
 };
+
+template <typename T> constexpr bool MG_FOLD_IS_IDEMPOTENT<mg_typed_fold<T, false>> = true;
 
 #endif

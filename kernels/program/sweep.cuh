@@ -7,6 +7,7 @@
 
 #include "program/monoids.cuh"
 #include "program/operands.cuh"
+#include "program/quotient.cuh"
 #include "program/tiles.cuh"
 #include "steps/sums.cuh"
 
@@ -28,23 +29,11 @@ MG_DEVICE u64 mg_moved(u64 value, const mg_step &step)
     return value ^ step.word;
 }
 
-/* FP64 division and square root are subroutines that need more registers than two tiles leave. Left
- * to itself the compiler would spill in every step, so these two put the tiles in local memory. */
-template <u32 CODE> MG_DEVICE void mg_apply_subroutine(mg_tile &x, mg_tile &y)
+/* No unary step lies between a load of Y and its use. One that makes a call ends with this, which
+ * shows the compiler that the callee may have Y's registers. */
+MG_DEVICE void mg_release(mg_tile &y)
 {
-    u64 of_x[MG_THREAD_VALUES], of_y[MG_THREAD_VALUES];
-    MG_UNROLL
-    for (u32 k = 0; k < MG_THREAD_VALUES; k++) {
-        of_x[k] = x.get<true>(k);
-        of_y[k] = y.get<true>(k);
-    }
-    MG_NO_UNROLL
-    for (u32 k = 0; k < MG_THREAD_VALUES; k++) {
-        u64 left = of_y[k], right = of_x[k];
-        of_x[k] = mg_apply({CODE, MG_FP64, MG_FP64, 0, 0}, CODE == MG_DIV ? left : right, right);
-    }
-    x.fill<true>([&](u32 k) { return of_x[k]; });
-    y.fill<true>([&](u32 k) { return ((volatile u64 *)of_y)[k]; });
+    y.fill<true>([](u32) { return 0; });
 }
 
 /* X = op(Y, X), or op(X). */
@@ -52,14 +41,25 @@ template <u32 CODE, u32 TYPE>
 MG_DEVICE void mg_apply_to_tile(mg_tile &x, mg_tile &y, const mg_step &step)
 {
     constexpr u32 OUTPUT = CODE >= MG_EQ && CODE <= MG_GE ? (u32)MG_BOOL : TYPE;
-    if constexpr (TYPE == MG_FP64 && (CODE == MG_DIV || CODE == MG_SQRT))
-        mg_apply_subroutine<CODE>(x, y);
-    else
-        x.fill<MG_IS_WIDE<OUTPUT>>([&](u32 k) {
-            u64 left = (CODE >= MG_AINV ? x : y).get<MG_IS_WIDE<TYPE>>(k);
-            u64 z = mg_apply({CODE, TYPE, OUTPUT, 0, 0}, left, x.get<MG_IS_WIDE<TYPE>>(k));
-            return CODE == MG_FIRST ? mg_moved(z, step) : z;
-        });
+    x.fill<MG_IS_WIDE<OUTPUT>>([&](u32 k) {
+        u64 left = (CODE >= MG_AINV ? x : y).get<MG_IS_WIDE<TYPE>>(k);
+        if constexpr (CODE == MG_DIV && TYPE == MG_FP64)
+            return mg_to_word(mg_quotient(mg_value_at<TYPE>(y, k), mg_value_at<TYPE>(x, k)));
+        u64 z = mg_apply({CODE, TYPE, OUTPUT, 0, 0}, left, x.get<MG_IS_WIDE<TYPE>>(k));
+        return CODE == MG_FIRST ? mg_moved(z, step) : z;
+    });
+    if constexpr (CODE == MG_SQRT)
+        mg_release(y);
+}
+
+/* The step's word is the exponent of a power. */
+MG_DEVICE void mg_run_math_step(mg_tile &x, mg_tile &y, const mg_step &step)
+{
+    x.fill<true>([&](u32 k) {
+        return mg_to_word(mg_math(step.opcode, mg_value_at<MG_FP64>(x, k),
+                                  mg_float_of(step.word, step.types[1])));
+    });
+    mg_release(y);
 }
 
 template <u32 FROM, u32 TO> MG_DEVICE void mg_cast_tile(mg_tile &x, const mg_step &step)
@@ -156,6 +156,9 @@ MG_DEVICE void mg_run_other_step(mg_tile &x, mg_tile &y, mg_partial &sum, const 
     case MG_STEP_KEEP:
         mg_run_keep_step(x, y, step.flags & MG_STEP_WIDE);
         break;
+    case MG_STEP_MATH:
+        mg_run_math_step(x, y, step);
+        break;
 #define MG_CAST_CASE(from, to)                                                                     \
     case MG_STEP_##from##_##to:                                                                    \
         mg_cast_tile<MG_##from, MG_##to>(x, step);                                                 \
@@ -188,11 +191,12 @@ MG_DEVICE void mg_run_store_step(const mg_tile &x, const mg_step &step, u32 *abs
 
 /* Runs the steps on one tile. The tests follow the usual order of the steps, so that a call's
  * loads, operator and store take one turn of the loop. */
-MG_DEVICE void mg_run_steps(mg_tile &x, mg_tile &y, mg_partial &sum, u32 first)
+MG_DEVICE void mg_run_steps(mg_tile &x, mg_tile &y, mg_partial &sum, u32 &first)
 {
     mg_running &now = *(mg_running *)mg_shared();
     const mg_step *step = now.sweep.steps;
     for (;;) {
+        first = mg_opaque(first);
         if (step->code == MG_STEP_LOAD_Y)
             mg_load_tile(y, *step++, first);
         if (step->code == MG_STEP_LOAD_X)
@@ -216,9 +220,10 @@ MG_DEVICE_CALL void mg_run_sweep()
     const mg_running &now = mg_now();
     mg_tile x = {}, y = {};
     mg_partial sum = {};
-    for (u32 tile = mg_warp_rank() * MG_THREAD_VALUES; tile < now.instruction.size;
-         tile += now.blocks * mg_block_size() * MG_THREAD_VALUES)
-        mg_run_steps(x, y, sum, tile + mg_lane() * 4);
+    for (u32 first = mg_warp_rank() * MG_THREAD_VALUES + mg_lane() * 4;
+         mg_uniform(first - mg_lane() * 4) < now.instruction.size;
+         first += now.blocks * mg_block_size() * MG_THREAD_VALUES)
+        mg_run_steps(x, y, sum, first);
     mg_finish_reduction(now.result, now.instruction.monoid, sum);
 
     mg_block_barrier();

@@ -105,8 +105,9 @@ MG_DEVICE mg_team mg_team_for_push(mg_team team, u64 items, u64 edges)
 }
 
 /* Calls visit(edges) for the edges that leave the queued vertices. Whole warps call it together.
- * Within a batch, edge j of all the lanes are 32 consecutive edges. */
-template <class Visit>
+ * Within a batch, edge j of all the lanes are 32 consecutive edges. Only the first BATCH are ever
+ * live, for a visitor that has no registers for more. */
+template <u32 BATCH = MG_BATCH, class Visit>
 MG_DEVICE void mg_push(mg_team team, const mg_csr &A, const mg_chunk *queue, u64 length,
                        Visit visit)
 {
@@ -127,11 +128,11 @@ MG_DEVICE void mg_push(mg_team team, const mg_csr &A, const mg_chunk *queue, u64
         u32 through = mg_warp_scan(count), total = mg_shuffle(through, MG_WARP - 1);
         u64 origin = first - (through - count); /* edge k of the warp is entry origin + k */
 
-        for (u32 dealt = 0; dealt < total; dealt += MG_BATCH * MG_WARP) {
+        for (u32 dealt = 0; dealt < total; dealt += BATCH * MG_WARP) {
             mg_edges edges = {};
             MG_UNROLL
-            for (u32 j = 0; j < MG_BATCH; j++) {
-                if (dealt + j * MG_WARP >= total)
+            for (u32 j = 0; j < BATCH; j++) {
+                if (j > 0 && dealt + j * MG_WARP >= total)
                     continue;
                 u32 k = dealt + j * MG_WARP + mg_lane(), owner = mg_warp_owner(through, k);
                 u32 from = mg_shuffle(row, owner);

@@ -53,6 +53,28 @@ MG_DEVICE u64 mg_find_entry(const mg_csr &A, u32 row, u32 column)
                      [&](u64 entry) { return mg_column(A, entry) >= column; });
 }
 
+/* The entries that a lane takes at once. A Fold that makes calls has registers for only one. */
+template <class Fold> constexpr u32 MG_FOLD_BATCH = 4;
+
+/* Whether adding an entry twice does no harm, as under MIN or MAX. */
+template <class Fold> constexpr bool MG_FOLD_IS_IDEMPOTENT = false;
+
+/* An entry of a run. It converts to the entry's number, but `of` finds its value in one instruction
+ * where that number would take four. */
+struct mg_run_entry {
+    u64 first;
+    u32 position;
+
+    MG_DEVICE operator u64() const
+    {
+        return first + position;
+    }
+    template <typename T> MG_DEVICE const T *of(const T *values) const
+    {
+        return mg_opaque(values + first) + position;
+    }
+};
+
 /* Folds `length` entries of a row from `first` on, among `lanes` neighbouring lanes.
  *
  * A lane takes four entries at once, so that a short row costs one wait for its columns and one for
@@ -63,8 +85,8 @@ MG_DEVICE typename Fold::Sum mg_fold_run(const mg_csr &A, const Fold &fold, u32 
                                          u32 length, u32 lanes)
 {
     typedef typename Fold::Sum Sum;
-    constexpr u32 BATCH = 4;
-    const u32 *indices = A.indices + first;
+    constexpr u32 BATCH = MG_FOLD_BATCH<Fold>;
+    const u32 *indices = A.indices;
     Sum sum = fold.nothing();
     MG_NO_UNROLL
     for (u32 k = mg_lane() & (lanes - 1); k < length; k += BATCH * lanes) {
@@ -74,19 +96,19 @@ MG_DEVICE typename Fold::Sum mg_fold_run(const mg_csr &A, const Fold &fold, u32 
         for (u32 j = 0; j < BATCH; j++) {
             live[j] = j == 0 || k + j * lanes < length;
             positions[j] = live[j] ? k + j * lanes : k;
-            columns[j] = mg_load_constant(indices + positions[j]);
+            columns[j] = mg_load_constant(mg_run_entry{first, positions[j]}.of(indices));
         }
         MG_UNROLL
         for (u32 j = 0; j < BATCH; j++) {
             Sum with_entry = sum;
             if (live[j] || !std::is_empty_v<Sum>)
-                fold.add(with_entry, row, columns[j], first + positions[j]);
-            if (live[j])
+                fold.add(with_entry, row, columns[j], mg_run_entry{first, positions[j]});
+            if (live[j] || MG_FOLD_IS_IDEMPOTENT<Fold>)
                 sum = with_entry;
         }
     }
     MG_NO_UNROLL
-    for (u32 distance = lanes / 2; distance; distance /= 2)
+    for (u32 distance = mg_uniform(lanes) / 2; distance; distance /= 2)
         fold.merge(sum, mg_lane() ^ distance);
     return sum;
 }
@@ -108,22 +130,25 @@ template <class Fold> MG_DEVICE void mg_fold_rows(mg_team team, const mg_csr &A,
     MG_NO_UNROLL
     while (1U << lane_bits < MG_WARP && A.entries > (u64)A.rows * 4 << lane_bits)
         lane_bits++;
-    u32 rows_at_once = MG_WARP >> lane_bits, longest = mg_least<u32>(16 << lane_bits, MG_HUB_EDGES);
-    u32 hub = team.warp, hubs = *A.hub_count, stride = team.warps * rows_at_once;
-    u32 next_row = team.rank / MG_WARP * rows_at_once;
+    /* Little is kept from one turn to the next, since the fold needs the registers. */
+    constexpr u32 NO_HUB = UINT32_MAX;
+    u32 hub = team.warp < *A.hub_count ? team.warp : NO_HUB;
+    u32 next_row = (team.rank - mg_lane()) >> lane_bits;
     u32 long_rows = 0; /* the first lane of each, among the rows before next_row */
 
     for (;;) {
-        u32 row, lanes = MG_WARP;
+        if (MG_FOLD_BATCH<Fold> == 1) /* nor are there registers for what follows from it */
+            lane_bits = mg_opaque(lane_bits);
+        u32 row, lanes = MG_WARP, stride = team.warps * MG_WARP >> lane_bits;
         mg_row run = {};
         bool partial = false;
         if (long_rows) {
             row = next_row - stride + (mg_lowest_bit(long_rows) >> lane_bits);
             run = mg_row_of(A, row);
             long_rows &= long_rows - 1;
-        } else if (hub < hubs) {
+        } else if (hub != NO_HUB) {
             mg_chunk chunk = A.hubs[hub];
-            hub += team.warps;
+            hub = hub + team.warps < *A.hub_count ? hub + team.warps : NO_HUB;
             row = chunk.row;
             if (!fold.wants(row))
                 continue;
@@ -137,9 +162,10 @@ template <class Fold> MG_DEVICE void mg_fold_rows(mg_team team, const mg_csr &A,
             next_row += stride;
             if (row < A.rows && fold.wants(row))
                 run = mg_row_of(A, row);
-            long_rows = mg_ballot(run.length > longest && run.length <= MG_HUB_EDGES &&
-                                  (mg_lane() & (lanes - 1)) == 0);
-            run.length = run.length > longest ? 0 : run.length;
+            bool is_long = run.length > 16 * lanes;
+            long_rows =
+                mg_ballot(is_long && run.length <= MG_HUB_EDGES && (mg_lane() & (lanes - 1)) == 0);
+            run.length = is_long ? 0 : run.length;
         } else {
             return;
         }

@@ -49,9 +49,9 @@ template <typename T, bool WEIGHTED, class Emit> struct mg_sum_fold {
     {
         return true;
     }
-    MG_DEVICE void add(T &sum, u32, u32 column, u64 entry) const
+    MG_DEVICE void add(T &sum, u32, u32 column, mg_run_entry entry) const
     {
-        sum += WEIGHTED ? mg_weigh(mg_load_stream(weights + entry), x[column]) : x[column];
+        sum += WEIGHTED ? mg_weigh(mg_load_stream(entry.of(weights)), x[column]) : x[column];
     }
     MG_DEVICE void merge(T &sum, u32 lane) const
     {
@@ -124,10 +124,10 @@ template <bool WEIGHTED, class Emit> struct mg_fixed_point_fold {
     {
         return true;
     }
-    MG_DEVICE void add(u64 &sum, u32, u32 column, u64 entry) const
+    MG_DEVICE void add(u64 &sum, u32, u32 column, mg_run_entry entry) const
     {
         sum +=
-            mg_to_fixed_point(WEIGHTED ? mg_load_stream(weights + entry) * x[column] : x[column]);
+            mg_to_fixed_point(WEIGHTED ? mg_load_stream(entry.of(weights)) * x[column] : x[column]);
     }
     MG_DEVICE void merge(u64 &sum, u32 lane) const
     {

@@ -4,7 +4,7 @@
 #define MG_WORDS_CUH
 
 #include "backend/values.h"
-#include "device.cuh"
+#include "steps/math.cuh"
 
 template <typename T> MG_DEVICE T mg_from_word(u64 word)
 {
@@ -208,7 +208,7 @@ MG_DEVICE u64 mg_apply_integer(u32 code, u32 type, u64 x, u64 y)
     }
 }
 
-/* op(x, y), for words of the operator's input type. Not for positions. */
+/* op(x, y), for words of the operator's input type. Not for positions, nor for mg_is_math. */
 MG_DEVICE u64 mg_apply(mg_operator op, u64 x, u64 y)
 {
     u32 code = op.code;
@@ -230,10 +230,28 @@ MG_DEVICE u64 mg_apply(mg_operator op, u64 x, u64 y)
                      op.output);
 }
 
-/* The same, for an operator that is not known at compile time, in a loop that is unrolled. */
-MG_DEVICE_CALL u64 mg_apply_by_call(mg_operator op, u64 x, u64 y)
+/* GraphBLAS raises integers to a power in FP64, and truncates. A result that fits 32 bits is whole,
+ * or at most a half, so adding a quarter absorbs any error of pow(). */
+MG_DEVICE u64 mg_apply_math(mg_operator op, u64 x, u64 y)
+{
+    auto real = [&](u64 word) {
+        return mg_type_is_float(op.input) ? mg_float_of(word, op.input)
+                                          : (double)(int64_t)mg_widen(word, op.input);
+    };
+    double z = mg_math(op.code, real(x), real(y));
+    return mg_cast_float(mg_type_is_float(op.input) ? z : trunc(z + copysign(0.25, z)), op.output);
+}
+
+MG_DEVICE_CALL u64 mg_apply_arithmetic(mg_operator op, u64 x, u64 y)
 {
     return mg_apply(op, x, y);
+}
+
+/* Any operator but a position, where it is not known at compile time. It leaves the caller
+ * about 25 registers to keep values in; more go to local memory. */
+MG_DEVICE u64 mg_apply_by_call(mg_operator op, u64 x, u64 y)
+{
+    return mg_is_math(op.code) ? mg_apply_math(op, x, y) : mg_apply_arithmetic(op, x, y);
 }
 
 #endif

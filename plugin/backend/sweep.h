@@ -47,6 +47,7 @@ typedef enum {
     MG_STEP_COPY,                 /* Y = X */
     MG_STEP_MASK,                 /* notes where Y, as a mask, lets X be written */
     MG_STEP_KEEP,                 /* X = Y, where the mask did not */
+    MG_STEP_MATH,                 /* X = op(X, a scalar) in FP64, for mg_is_math */
     MG_SWEEP_UNARY(MG_STEP_NAME)  /* X = op(X) */
     MG_SWEEP_CASTS(MG_STEP_NAME)
     /* FROM_KEY decodes X. ADD_UP and LARGEST_KEY reduce it, into the instruction's header; a sweep
@@ -78,7 +79,10 @@ typedef struct __attribute__((aligned(16))) {
     };
     union {
         uint32_t values_at; /* past `present`, in units of 256 bytes */
-        uint8_t types[2];   /* a scalar is cast from the first to the second, once */
+        struct {
+            uint8_t types[2]; /* a scalar is cast from the first to the second, once */
+            uint8_t opcode;   /* of MG_STEP_MATH */
+        };
     };
     uint8_t code, flags;
     uint16_t header; /* if not 0, where a scalar comes from, or where a store's count goes */

@@ -198,6 +198,19 @@ static void apply_unary(mg_sweep *sweep, mg_operator op, const mg_operand *a)
         apply(sweep, op, false);
 }
 
+/* X = op(a, b), for a scalar b that has a value. */
+static void apply_math(mg_sweep *sweep, mg_operator op, const mg_operand *a, const mg_operand *b)
+{
+    mg_step step = load_of(MG_STEP_MATH, b, op.input);
+    step.opcode = op.code;
+    sweep->failed |= !mg_type_is_float(op.input);
+    load_x(sweep, a, op.input);
+    cast(sweep, op.input, MG_FP64);
+    add(sweep, step);
+    sweep->held = NULL;
+    cast(sweep, MG_FP64, op.output);
+}
+
 static void decode(mg_sweep *sweep, const mg_instruction *instruction)
 {
     uint8_t type = instruction->monoid.output;
@@ -226,7 +239,10 @@ static void make_t(mg_sweep *sweep, const mg_instruction *instruction, uint8_t t
     sweep->failed |= op.on_index || op.code >= MG_POSITION_I ||
                      instruction->make == MG_MAKE_SELECTED ||
                      (instruction->make == MG_MAKE_FILLED && !both);
-    if (both && is_full(b) && (op.code == MG_FIRST || op.code == MG_PAIR || op.code >= MG_AINV)) {
+    if (mg_is_math(op.code) && !is_stored(b) && instruction->make == MG_MAKE_BOTH) {
+        apply_math(sweep, op, a, b);
+    } else if (both && is_full(b) &&
+               (op.code == MG_FIRST || op.code == MG_PAIR || op.code >= MG_AINV)) {
         apply_unary(sweep, op, a);
     } else {
         bool reversed = reverse(&op);

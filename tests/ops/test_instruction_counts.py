@@ -13,6 +13,7 @@ from pathlib import Path
 from tools.instruction_counts.dump import read_launch
 from tools.instruction_counts.execute import run
 from tools.instruction_counts.listing import ROOT, CountError, disassemble, parse
+from tools.instruction_counts.loops import local_accesses, loop_depths
 
 SKIPPED = 77
 SHAPE = {"MGSIM_MULTIPROCESSORS": "1", "MGSIM_MAX_WORKGROUP": "128", "MGSIM_MAX_SHARED": "65536"}
@@ -34,6 +35,7 @@ class InstructionCounts(unittest.TestCase):
             launch = read_launch(max(Path(folder).glob("*-program.before")))
         self.assertGreater(launch.before.differences(launch.after), 0)
         counts = run(self.kernel, launch)
+        self.assertEqual(self.executed(counts, lambda op: op.is_local), 0)
         if exact:
             self.assertEqual(launch.before.differences(launch.after), 0)
         return counts, [int(word) for word in printed.split() if word.isdigit()]
@@ -46,7 +48,22 @@ class InstructionCounts(unittest.TestCase):
         self.assertLessEqual(counts.executed.total() * 32 / elements, 20)
         wide = self.executed(counts, lambda op: op.name in ("LDG", "STG") and "128" in op.modifiers)
         self.assertEqual(wide, 3 * elements * 4 // (32 * 16))
-        self.assertLess(self.executed(counts, lambda op: op.name in ("LDL", "STL")), wide / 4)
+
+    def test_a_sweep_that_divides_in_fp64(self):
+        counts, (elements,) = self.count("sweep FP64 DIV full")
+        self.assertLessEqual(counts.executed.total() * 32 / elements, 50)
+
+    def test_nothing_spills(self):
+        """CUDA's sine, cosine and tangent keep an array there, to reduce a huge argument."""
+        functions = {function for function, _, _ in local_accesses(self.kernel)}
+        self.assertEqual(functions, {"__internal_trig_reduction_slowpathd"})
+
+    def test_loops_are_found(self):
+        """A sweep loops over tiles, and within that over steps."""
+        depths = loop_depths(self.kernel)
+        code = enumerate(self.kernel.code)
+        loads = [at for at, op in code if op.function == "mg_run_sweep" and op.name == "LDG"]
+        self.assertEqual({depths[at] for at in loads}, {2})
 
     def test_a_product_on_row_blocks(self):
         counts, (_, entries) = self.count("product INT32 MIN PLUS kron:10 holes blocks")

@@ -2,6 +2,7 @@
  * so that the last launch of "program" that MGSIM_DUMP records is a warm one.
  *
  *   ops_workloads sweep TYPE OPERATOR full|holes|masked
+ *   ops_workloads apply TYPE OPERATOR
  *   ops_workloads product TYPE MONOID MULTIPLIER GRAPH full|holes csr|blocks
  *   ops_workloads pagerank GRAPH csr|blocks
  *   ops_workloads level GRAPH */
@@ -61,6 +62,17 @@ static void sweep(void)
     }
 }
 
+static void apply(void)
+{
+    type_id type = type_named(words[1]);
+    GrB_Vector v = new_input(type, SWEEP_SIZE, false);
+    printf("%d elements\n", SWEEP_SIZE);
+    for (int round = 0; round < ROUNDS; round++) {
+        OK(GrB_Vector_apply(v, NULL, NULL, operator_of(words[2], type), v, NULL));
+        OK(GrB_Vector_wait(v, GrB_COMPLETE));
+    }
+}
+
 static void product(void)
 {
     GrB_Index n;
@@ -112,6 +124,7 @@ int main(int argc, char **argv)
         int arguments;
         void (*run)(void);
     } workloads[] = {{"sweep", 3, sweep},
+                     {"apply", 2, apply},
                      {"product", 6, product},
                      {"pagerank", 2, pagerank},
                      {"level", 1, level}};

@@ -105,9 +105,27 @@ template <typename T> inline T *mg_global(T *address)
     return address;
 }
 
+template <typename T> inline T mg_opaque(T value)
+{
+    return value;
+}
+
 inline void mg_warp_barrier()
 {
     mgsim_meet_warp(MGSIM_WARP_BARRIER, 0);
+}
+
+/* A GPU reads and writes only the upper half of each number. */
+inline double mg_rough_reciprocal(double value)
+{
+    auto upper_half = [](double whole) {
+        u64 bits;
+        memcpy(&bits, &whole, sizeof bits);
+        bits &= ~(u64)UINT32_MAX;
+        memcpy(&whole, &bits, sizeof bits);
+        return whole;
+    };
+    return upper_half(1 / upper_half(value));
 }
 
 inline u32 mg_popcount(u32 bits)

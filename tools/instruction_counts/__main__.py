@@ -1,7 +1,9 @@
 """Counts the warp instructions, and the trips to device memory, of recorded launches.
 
 MGSIM_DUMP=dumps build/bin/megagrb run --backend sim --mode always -- ...
-python3 -m tools.instruction_counts kernels/algorithms/bfs.cu dumps/00003-bfs.before"""
+python3 -m tools.instruction_counts kernels/algorithms/bfs.cu dumps/00003-bfs.before
+
+Without launches, it lists the accesses to local memory in each kernel of the code."""
 
 import argparse
 import sys
@@ -10,7 +12,8 @@ from pathlib import Path
 
 from .dump import read_launch
 from .execute import Counts, run
-from .listing import CountError, Kernel, disassemble, parse
+from .listing import CountError, Kernel, disassemble, kernel_names, parse
+from .loops import local_accesses
 
 LONGEST_PROFILE = 40
 
@@ -22,7 +25,7 @@ def parse_arguments() -> argparse.Namespace:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("code", type=Path, help="a .cu file, an sm_90 cubin or its listing")
-    parser.add_argument("launches", type=Path, nargs="+", help="files that MGSIM_DUMP wrote")
+    parser.add_argument("launches", type=Path, nargs="*", help="files that MGSIM_DUMP wrote")
     parser.add_argument("--per", type=int, metavar="N", help="give totals per 32 of N items")
     parser.add_argument("--by", choices=("function", "source", "name"), default="function")
     parser.add_argument("--barriers", action="store_true", help="list the barriers' intervals")
@@ -39,7 +42,7 @@ def print_counts(kernel: Kernel, counts: Counts, arguments: argparse.Namespace) 
     profile: Counter[str] = Counter()
     for at, times in counts.executed.items():
         profile[getattr(kernel.code[at], arguments.by)] += times
-    local = sum(n for at, n in counts.executed.items() if kernel.code[at].name in ("LDL", "STL"))
+    local = sum(n for at, n in counts.executed.items() if kernel.code[at].is_local)
     print(f"  instructions: {total(counts.executed.total())}")
     print(f"  local memory accesses (spills): {total(local)}")
     print(f"  instructions of the first warp: {counts.first_warp}")
@@ -53,10 +56,20 @@ def print_counts(kernel: Kernel, counts: Counts, arguments: argparse.Namespace) 
         )
 
 
+def print_local_accesses(listing: str) -> None:
+    for name in kernel_names(listing):
+        accesses = local_accesses(parse(listing, name))
+        print(f"{name}: {accesses.total()} accesses to local memory")
+        for (function, depth, source), count in sorted(accesses.items()):
+            print(f"  {count:>10}  {function}, {source}, inside {depth} of its loops")
+
+
 def main() -> int:
     arguments = parse_arguments()
     try:
         listing = disassemble(arguments.code)
+        if not arguments.launches:
+            print_local_accesses(listing)
         for path in arguments.launches:
             launch = read_launch(path)
             kernel = parse(listing, launch.kernel)

@@ -4,7 +4,6 @@ slow paths of division and square root."""
 import math
 import struct
 from collections.abc import Callable, Iterable
-from fractions import Fraction
 
 from .integers import RELATIONS, write_comparison
 from .listing import Instruction
@@ -42,7 +41,8 @@ def fused(x: float, y: float, z: float) -> float:
     rounded_twice = x * y + z
     if not math.isfinite(rounded_twice) or x == 0 or y == 0:
         return rounded_twice
-    return float(Fraction(x) * Fraction(y) + Fraction(z))
+    (a, b), (c, d), (e, f) = x.as_integer_ratio(), y.as_integer_ratio(), z.as_integer_ratio()
+    return (a * c * f + e * b * d) / (b * d * f)
 
 
 @implements("FADD", "FMUL", "FFMA", "DADD", "DMUL", "DFMA")
@@ -101,6 +101,8 @@ def reciprocal(warp: Warp, op: Instruction) -> None:
             x = math.nan if x < 0 else math.sqrt(x)
         return 1 / x if x else math.copysign(math.inf, x)
 
+    if not op.modifiers[0].startswith(("RCP", "RSQ")):
+        raise LookupError(op.modifiers[0])
     if op.modifiers[0].endswith("64H"):
         values = [to_float(high << 32, True) for high in warp.read(op.operands[1])]
         warp.write(op.operands[0], [to_bits(invert(x), True) >> 32 for x in values])
@@ -128,6 +130,20 @@ def convert(warp: Warp, op: Instruction) -> None:
     write(warp, op.operands[0], read(warp, op.operands[1], not widens), widens)
 
 
+def rounding_of(op: Instruction) -> Callable[[float], int]:
+    modes: dict[str, Callable[[float], int]]
+    modes = {"TRUNC": math.trunc, "FLOOR": math.floor, "CEIL": math.ceil}
+    return next((modes[name] for name in op.modifiers if name in modes), round)
+
+
+@implements("FRND")
+def round_to_whole(warp: Warp, op: Instruction) -> None:
+    double, rounding = "F64" in op.modifiers, rounding_of(op)
+    values = read(warp, op.operands[1], double)
+    whole = [math.copysign(rounding(x), x) if math.isfinite(x) else x for x in values]
+    write(warp, op.operands[0], whole, double)
+
+
 def integer_type(op: Instruction) -> tuple[bool, int]:
     """Whether a conversion's integer is signed, and its bits."""
     name = next((m for m in op.modifiers if m[0] in "SU" and m[1:].isdigit()), "S32")
@@ -146,7 +162,7 @@ def from_integer(warp: Warp, op: Instruction) -> None:
 def to_integer(warp: Warp, op: Instruction) -> None:
     is_signed, bits = integer_type(op)
     least, most = -is_signed << (bits - 1), (1 << (bits - is_signed)) - 1
-    rounding: Callable[[float], int] = math.trunc if "TRUNC" in op.modifiers else round
+    rounding = rounding_of(op)
     values = read(warp, op.operands[1], "F64" in op.modifiers)
     whole = [0 if math.isnan(x) else rounding(min(max(x, least), most)) for x in values]
     warp.write(op.operands[0], whole, 1 + (bits > 32))

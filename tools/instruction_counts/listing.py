@@ -31,6 +31,11 @@ class Instruction:
     function: str
     source: str
     text: str
+    cases: tuple[str, ...]  # the labels that a switch may jump to
+
+    @property
+    def is_local(self) -> bool:
+        return self.name in ("LDL", "STL")
 
 
 @dataclass
@@ -86,9 +91,23 @@ def parse_instruction(found: re.Match[str], function: str, source: str) -> Instr
     operands = re.split(r",\s*|\s+(?=[`-])", text) if text else []
     registers = re.findall(r"\bU?[RP]\d+", f"{guard} {text}")
     whole = f"{found[2]} {found[3]}"
+    cases = re.findall(r"\.L_\w+", found.string.partition("BRANCH_TARGETS")[2])
     return Instruction(
-        guard, name, tuple(modifiers), tuple(operands), tuple(registers), function, source, whole
+        guard,
+        name,
+        tuple(modifiers),
+        tuple(operands),
+        tuple(registers),
+        function,
+        source,
+        whole,
+        tuple(cases),
     )
+
+
+def kernel_names(listing: str) -> list[str]:
+    symbols = re.findall(r"\.text\._Z(\d+)(mg_kernel_\w+)", listing)
+    return sorted({rest[: int(length)].removeprefix("mg_kernel_") for length, rest in symbols})
 
 
 def parse(listing: str, name: str) -> Kernel:
