@@ -28,22 +28,17 @@ MG_DEVICE void transpose_from_keys(mg_team team, const mg_csr &T, const u64 *key
     }
 }
 
-MG_DEVICE u32 row_of_entry(const mg_csr &A, u32 first_row, u32 end_row, u64 entry)
-{
-    return mg_search(first_row, end_row, [&](u32 row) { return mg_offset(A, row + 1) > entry; });
-}
-
 /* One thread cuts at equal shares of the entries, and sooner where the accumulators run out. */
 MG_DEVICE void cut_blocks(const mg_csr &A, const mg_row_blocks &B, u32 wanted)
 {
     u64 share = A.entries / wanted + 1, entry = 0, group = 0;
     u32 count = 0, row = 0;
     while (entry < A.entries) {
-        row = row_of_entry(A, row, A.rows, entry);
+        row = mg_row_of_entry(A, row, A.rows, entry);
         u64 length = mg_least<u64>(share - entry % share, (u64)(B.slots / 2) * MG_SLOT_EDGES);
         u32 end_row = (u32)mg_least<u64>(row + (B.slots - length / MG_SLOT_EDGES), A.rows);
         u64 end = mg_least(entry + length, mg_offset(A, end_row));
-        B.blocks[count++] = {entry, group, row, row_of_entry(A, row, end_row, end - 1)};
+        B.blocks[count++] = {entry, group, row, mg_row_of_entry(A, row, end_row, end - 1)};
         group += (end - entry + MG_GROUP - 1) / MG_GROUP;
         entry = end;
     }

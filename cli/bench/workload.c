@@ -134,13 +134,13 @@ GrB_Index *mg_workload_sources(const mg_workload *workload, const mg_graph *grap
     return sources;
 }
 
-/* A wait or a count of entries leaves a vector on the device. Reading an element brings it to the
- * host. */
+/* A wait, a count of entries or a single element leaves a vector on the device. Asking for its size
+ * in memory brings it to the host, and costs nothing more. */
 static int read_on_host(GrB_Vector vector)
 {
-    double element;
+    size_t bytes;
     MG_GRB(GrB_Vector_wait(vector, GrB_MATERIALIZE));
-    return GrB_Vector_extractElement_FP64(&element, vector, 0);
+    return GxB_Vector_memoryUsage(&bytes, vector);
 }
 
 bool mg_workload_call(mg_answer *answer, const mg_operands *operands, const GrB_Index *sources,

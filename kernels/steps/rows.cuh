@@ -75,6 +75,12 @@ struct mg_run_entry {
     }
 };
 
+/* The row that an entry lies in, among those from first_row up to and including last_row. */
+MG_DEVICE u32 mg_row_of_entry(const mg_csr &A, u32 first_row, u32 last_row, u64 entry)
+{
+    return mg_search(first_row, last_row, [&](u32 row) { return mg_offset(A, row + 1) > entry; });
+}
+
 /* Folds `length` entries of a row from `first` on, among `lanes` neighbouring lanes.
  *
  * A lane takes four entries at once, so that a short row costs one wait for its columns and one for

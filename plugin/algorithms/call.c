@@ -8,6 +8,7 @@
 #include "device/startup.h"
 #include "native/native.h"
 #include "ops/coherence.h"
+#include "ops/matrix/changes.h"
 #include "ops/queue.h"
 #include "runtime/counters.h"
 #include "runtime/messages.h"
@@ -51,6 +52,8 @@ static mg_status run_on_device(mg_call *call, const mg_choice *choice)
     mg_queue_flush();
     mg_pins_open(&pins);
     MG_TRY(mg_mirror_get(&mirror, call->A, &choice->view));
+    MG_TRY(mg_changes_apply(mirror));
+    mirror->element_calls = 0;
     if (call->algorithm->device->admit)
         MG_TRY(call->algorithm->device->admit(call, mirror));
     MG_TRY(mg_device_status_now());
@@ -166,6 +169,8 @@ bool mg_call_serve(mg_call *call, mg_status *reason)
     mg_options_load();
     choose(&choice, call);
     *reason = try_device(call, &choice);
+    if (*reason != MG_OK && choice.stale && mg_choice_fetch(&choice, call) != MG_OK)
+        return false; /* the library reports why */
     if (*reason != MG_OK && !try_native(call, &choice)) {
         if (choice.observed) {
             latest.declined = choice;
@@ -226,7 +231,9 @@ GrB_Info mg_call_run(mg_call *call)
 
     uint64_t began = mg_call_library_begin();
     mg_fail(GrB_SUCCESS, "%s", "");
-    GrB_Info info = mg_before_read(call->input, call->function);
+    GrB_Info info = mg_before_read(call->A, call->function);
+    if (info == GrB_SUCCESS)
+        info = mg_before_read(call->input, call->function);
     if (info == GrB_SUCCESS)
         info = call->algorithm->library->run(call);
     for (int i = 0; i < 2 && info == GrB_SUCCESS; i++)

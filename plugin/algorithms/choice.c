@@ -8,6 +8,7 @@
 #include "ops/coherence.h"
 #include "residency/mirror.h"
 #include "runtime/options.h"
+#include "selftest/selftest.h"
 
 bool mg_may_record(const mg_view *view)
 {
@@ -56,6 +57,28 @@ static bool library_stays_sparse(const mg_call *call, const mg_view *view)
            mg_cost_is_hypersparse(&mg_costs, view->rows, view->entries);
 }
 
+/* A matrix that the device has made, or has the changes of, need not go through the host. */
+static bool view_device_copy(mg_view *view, GrB_Matrix A)
+{
+    if (mg_options.mode == MG_OFF || mg_device_status_now() != MG_OK || !mg_is_stale(A))
+        return false;
+    mg_device_lock();
+    const mg_mirror *mirror = mg_mirror_of(mg_record_find(A));
+    bool is_there = mirror && mirror->record.stale && mg_mirror_has_rows(mirror);
+    if (is_there)
+        *view = mirror->view;
+    mg_device_unlock();
+    return is_there;
+}
+
+mg_status mg_choice_fetch(mg_choice *choice, const mg_call *call)
+{
+    MG_CHECK(mg_status_of(mg_before_read(call->A, call->function)));
+    MG_CHECK(mg_view_take(&choice->view, call->A));
+    choice->stale = false;
+    return MG_OK;
+}
+
 void mg_choice_screen(mg_choice *choice, const mg_call *call)
 {
     const mg_view *view = &choice->view;
@@ -64,15 +87,14 @@ void mg_choice_screen(mg_choice *choice, const mg_call *call)
     *choice = (mg_choice){.device = off ? MG_MODE_OFF : MG_CPU_CHEAPER, .cpu = MG_LIBRARY};
     if (mg_thread.forwarding || (off && (mg_call_is_lagraph(call) || cpu == MG_CPU_LIBRARY)))
         return;
-    mg_status status = mg_status_of(mg_before_read(call->A, call->function));
-    if (status == MG_OK)
-        status = mg_view_take(&choice->view, call->A);
+    choice->stale = view_device_copy(&choice->view, call->A);
+    mg_status status = choice->stale ? MG_OK : mg_choice_fetch(choice, call);
     if (status != MG_OK) {
         choice->device = off ? MG_MODE_OFF : status;
         return;
     }
     bool large = (double)view->entries >= mg_costs.recorded_entries;
-    bool tiny_reach = large && reaches_little(call, view);
+    bool tiny_reach = large && !choice->stale && reaches_little(call, view);
     choice->device = screen_device(view, tiny_reach);
     choice->observed = large && !tiny_reach && mg_may_record(view);
     bool allowed = cpu == MG_CPU_NATIVE ||
@@ -102,8 +124,8 @@ static mg_graph_profile profile_of(const mg_choice *choice, const mg_call *call)
     bool profiled = history->profiled;
     mg_graph_profile profile = history->profile;
     mg_registry_unlock();
-    if (profiled)
-        return profile;
+    if (profiled || choice->stale)
+        return profiled ? profile : mg_profile_guess(&choice->view);
     profile = mg_profile_take(&choice->view);
     history = &lock_history(&blank, choice, call)->history;
     history->profile = profile;
@@ -155,11 +177,8 @@ mg_status mg_choice_weigh_device(const mg_choice *choice, const mg_call *call)
     if (!preferred)
         return MG_CPU_CHEAPER;
 
-    /* Upload once the missed savings reach twice the transfer time: once for the copy, and once for
-     * building the transpose or row blocks. */
-    double setup_ns = missing ? 2 * mg_transfer_ns(missing) : 0;
-    if (missing && !mg_device.caches.has_run[call->algorithm->analysis])
-        setup_ns += mg_costs.known_answer_ns;
+    double setup_ns = mg_cost_setup_ns(&mg_costs, mg_transfer_ns(missing),
+                                       mg_selftest_has_passed(call, choice->view.type));
     MG_CHECK(mg_device_request(cpu_ns, setup_ns + device_ns));
     return missed_ns >= setup_ns ? MG_OK : MG_CPU_CHEAPER;
 }

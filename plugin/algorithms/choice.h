@@ -9,6 +9,8 @@
 
 typedef struct {
     mg_view view; /* of the call's matrix */
+    /* The host's copy is stale, and the view has only the shape of the device's. */
+    bool stale;
     /* MG_OK if the device can take the call and the mode allows that; likewise a native form. */
     mg_status device;
     bool native;
@@ -23,6 +25,9 @@ typedef struct {
 
 /* Sets `view`, `device` and `native`, by the options and the size of the matrix alone. */
 void mg_choice_screen(mg_choice *choice, const mg_call *call);
+
+/* Brings a stale matrix to the host, for a CPU executor, and takes its view. */
+mg_status mg_choice_fetch(mg_choice *choice, const mg_call *call);
 
 /* Sets the other fields of a screened choice. */
 void mg_choice_estimate(mg_choice *choice, const mg_call *call);

@@ -11,20 +11,17 @@
 /* Checks the matrix, and sets call->vertices. */
 static GrB_Info check_matrix(mg_call *call)
 {
-    GrB_Index columns;
+    mg_header_facts facts;
     if (!call->A || (call->source_count && !call->sources))
         return mg_fail(GrB_NULL_POINTER, "the matrix or the list of sources is NULL");
-    GrB_Info info = mg_before_read(call->A, call->function);
-    if (info == GrB_SUCCESS)
-        info = REAL(GrB_Matrix_nrows, &call->vertices, call->A);
-    if (info == GrB_SUCCESS)
-        info = REAL(GrB_Matrix_ncols, &columns, call->A);
-    if (info != GrB_SUCCESS)
-        return mg_fail(info, "the matrix is not valid, or GraphBLAS has not been initialised");
-    if (columns != call->vertices)
+    if (mg_read_header(&facts, call->A) != MG_OK)
+        return mg_fail(REAL(GrB_Matrix_nrows, &call->vertices, call->A),
+                       "the matrix is not valid, or GraphBLAS has not been initialised");
+    call->vertices = facts.rows;
+    if (facts.columns != call->vertices)
         return mg_fail(GrB_DIMENSION_MISMATCH,
                        "the matrix is %" PRIu64 " by %" PRIu64 ", not square", call->vertices,
-                       columns);
+                       facts.columns);
     return GrB_SUCCESS;
 }
 

@@ -93,12 +93,15 @@ MG_EVERYWHERE int mg_is_math(uint32_t code)
     return code == MG_POW || (code >= MG_SIGNUM && code < MG_POSITION_I);
 }
 
+/* What an index operator takes as its x, in place of the value of entry (i, j): i, j or j - i. */
+typedef enum { MG_OF_VALUE, MG_OF_ROW, MG_OF_COLUMN, MG_OF_DIAGONAL } mg_index_kind;
+
 typedef struct {
     uint8_t code;     /* mg_opcode */
     uint8_t input;    /* mg_type of x and y */
     uint8_t output;   /* mg_type */
     uint8_t offset;   /* of a position */
-    uint8_t on_index; /* an index operator whose x is the entry's index, not its value */
+    uint8_t on_index; /* mg_index_kind; only MG_OF_ROW in a call on vectors */
 } mg_operator;
 
 /* Whether its result may differ from the CPU's in the last bits. */

@@ -20,17 +20,26 @@ double mg_observed_ns(const mg_observed *observed, double model_ns);
 /* Alternative `which` of `count` has taken `actual_ns`, where the model expected `model_ns`. */
 void mg_observe(mg_observed *alternatives, int count, int which, double actual_ns, double model_ns);
 
-/* ---- By matrix, until it changes ---- */
+/* ---- By matrix, until more than a few of its elements change ---- */
+
+/* The single operations whose times on the CPU are kept apart. */
+typedef enum {
+    MG_SPARSE_PRODUCT, /* with a sparse vector */
+    MG_DENSE_PRODUCT,
+    MG_MASKED_PRODUCT,
+    MG_BATCH_PRODUCT,
+    MG_OTHER_MATRIX_CALL,
+    MG_OPERATION_KINDS
+} mg_operation_kind;
 
 typedef struct {
     bool profiled;
     mg_graph_profile profile;
     mg_observed executors[MG_ALGORITHMS][MG_EXECUTORS];
-    /* Products on the CPU with a sparse input, and with a dense one. */
-    mg_observed products[2];
+    mg_observed operations[MG_OPERATION_KINDS];
     /* What the device would have saved since it was last used, had the matrix been there. For
-     * products it is negative after a visit to the device that lost time. */
-    double missed_by_algorithms_ns, missed_by_products_ns;
+     * operations it is negative after a visit to the device that lost time. */
+    double missed_by_algorithms_ns, missed_by_operations_ns;
 } mg_matrix_history;
 
 /* The native form or the library, whichever is expected to be quicker or is due a trial. */

@@ -10,6 +10,15 @@ static double larger(double a, double b)
     return a < b ? b : a;
 }
 
+mg_graph_profile mg_cost_scale_profile(const mg_graph_profile *graph, uint64_t entries)
+{
+    mg_graph_profile scaled = *graph;
+    scaled.entries = (double)entries + 1;
+    double share = scaled.entries / graph->entries;
+    scaled.wedges *= share * share;
+    return scaled;
+}
+
 /* An iteration shrinks PageRank's error by the damping factor at least. It does far better on a
  * graph that mixes quickly, which is a shallow one, and best if that has no hubs. */
 static double pagerank_iterations(const mg_problem *problem, const mg_graph_profile *graph)
@@ -116,6 +125,30 @@ double mg_cost_device_ns(const mg_cost_table *table, MGrB_Analysis analysis, con
 double mg_cost_fusion_pressure(double steps)
 {
     return smaller(1, (steps - 1) / 64);
+}
+
+double mg_cost_matrix_cpu_ns(const mg_cost_table *table, const mg_matrix_work *work, int threads)
+{
+    double serial_ns = work->entries * table->element_ns +
+                       work->transposed * table->transpose_entry_ns +
+                       work->mask_entries * table->mask_entry_ns + work->probes * table->probe_ns +
+                       work->terms * table->product_edge_ns;
+    double items = work->entries + work->transposed + work->probes + work->terms;
+    return table->matrix_call_ns +
+           mg_cost_in_parallel(table, serial_ns,
+                               smaller(threads, items / table->entries_per_thread));
+}
+
+double mg_cost_matrix_device_ns(const mg_cost_table *table, const mg_matrix_work *work)
+{
+    return table->device_matrix_call_ns +
+           (work->entries + work->transposed + work->mask_entries) * table->device_entry_ns +
+           work->probes * table->device_probe_ns + work->terms * table->device_product_edge_ns;
+}
+
+double mg_cost_setup_ns(const mg_cost_table *table, double transfer_ns, bool checked)
+{
+    return transfer_ns > 0 ? 2 * transfer_ns + (checked ? 0 : table->known_answer_ns) : 0;
 }
 
 double mg_cost_upload_ns(const mg_cost_table *table, uint64_t bytes, unsigned processors)

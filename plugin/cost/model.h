@@ -14,6 +14,9 @@ typedef struct {
     double far_share; /* of the entries, whose ends are too far apart to share a CPU's cache */
 } mg_graph_profile;
 
+/* That of a graph like this one, but with another number of entries. */
+mg_graph_profile mg_cost_scale_profile(const mg_graph_profile *graph, uint64_t entries);
+
 /* What is asked of an algorithm. Fields that it has no use for are 0. */
 typedef struct {
     MGrB_Analysis analysis;
@@ -51,6 +54,24 @@ double mg_cost_device_ns(const mg_cost_table *table, MGrB_Analysis analysis, con
 
 /* A plan request's fusion pressure for a loop or chain of this many steps. */
 double mg_cost_fusion_pressure(double steps);
+
+/* The size of one call on matrices. */
+typedef struct {
+    double entries;              /* that it reads or writes one by one */
+    double transposed;           /* entries that it must first turn round */
+    double mask_entries, probes; /* of a masked product */
+    double terms;                /* of a batch's product */
+    double result_bytes;         /* that a download would bring */
+} mg_matrix_work;
+
+double mg_cost_matrix_cpu_ns(const mg_cost_table *table, const mg_matrix_work *work, int threads);
+/* Without the download. */
+double mg_cost_matrix_device_ns(const mg_cost_table *table, const mg_matrix_work *work);
+
+/* What the device must be expected to have saved before a matrix is uploaded: twice the transfer
+ * time, once for the copy and once for building the transpose or row blocks, and the known-answer
+ * run unless that is `checked`. It is 0 if there is nothing to transfer. */
+double mg_cost_setup_ns(const mg_cost_table *table, double transfer_ns, bool checked);
 
 double mg_cost_upload_ns(const mg_cost_table *table, uint64_t bytes, unsigned processors);
 double mg_cost_build_ns(const mg_cost_table *table, uint64_t entries, int threads);

@@ -117,7 +117,8 @@ mg_graph_profile mg_profile_guess(const mg_view *view)
 mg_graph_profile mg_profile_take(const mg_view *view)
 {
     mg_graph_profile profile = mg_profile_guess(view);
-    if (!is_compressed(view) || view->entries < SAMPLES)
+    if (!is_compressed(view) || view->entries < SAMPLES ||
+        (double)view->entries < mg_costs.recorded_entries)
         return profile;
     double degrees = 0, smaller_degrees = 0, far = 0;
     for (uint64_t i = 0; i < SAMPLES; i++) {

@@ -6,10 +6,11 @@
 #include "cost/model.h"
 #include "host/view.h"
 
-/* Of a square matrix. It reads a few thousand elements. */
+/* Of a square matrix. It reads a few thousand elements, or only guesses if the matrix is too
+ * small to repay that. */
 mg_graph_profile mg_profile_take(const mg_view *view);
 
-/* A guess from the size alone, for a matrix too small to repay a sample. */
+/* A guess from the size alone. */
 mg_graph_profile mg_profile_guess(const mg_view *view);
 
 /* Whether a search along the stored rows from `source` ends within a few hundred vertices. */

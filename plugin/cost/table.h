@@ -42,6 +42,16 @@ typedef struct {
     X(device_product_ns, 20e3)                                                                     \
     X(device_product_edge_ns, 0.01)                                                                \
     X(build_entry_ns, 8)                                                                           \
+    /* Calls on matrices, on one CPU thread: the call itself, an entry that is transposed, and in  \
+     * a masked product an entry of the mask and a member of the shorter of its two rows. */       \
+    X(matrix_call_ns, 5e3)                                                                         \
+    X(transpose_entry_ns, 15)                                                                      \
+    X(mask_entry_ns, 40)                                                                           \
+    X(probe_ns, 4)                                                                                 \
+    /* The same on the device, where an entry is read, merged or sorted. Not measured. */          \
+    X(device_matrix_call_ns, 60e3)                                                                 \
+    X(device_entry_ns, 0.1)                                                                        \
+    X(device_probe_ns, 0.01)                                                                       \
     /* In auto mode, the least entries for a native form, for keeping a record of the matrix, for  \
      * the device, and for starting the device while the matrix is still being built. */           \
     X(native_entries, 1024)                                                                        \

@@ -50,7 +50,7 @@ typedef struct {
     int next_stage;
     double seen_bytes, seen_ns;  /* of the uploads that were large enough to show the bus's rate */
     _Atomic double bytes_per_ns; /* their ratio, or 0 before the first */
-    _Atomic uint64_t vector_ns;  /* all the time spent moving vectors, either way */
+    _Atomic uint64_t vector_ns;  /* spent moving vectors, and downloading matrices */
 } mg_transfers;
 
 typedef struct {
@@ -58,7 +58,6 @@ typedef struct {
     MGrB_KernelCacheStats kernels_counted; /* what the report's counters already include */
     MGrB_PlanCache *plans;
     mg_plan_histories histories;
-    atomic_bool has_run[MG_ALGORITHMS]; /* so its kernel is loaded and checked */
 } mg_caches;
 
 /* What tests and the benchmark ask of launches, through tool.h. */

@@ -145,7 +145,8 @@ static bool evict_for(uint64_t bytes)
 static void evict_for_gaps(void)
 {
     uint64_t allowed = mg_options_budget(mg_device.info.memory);
-    while (pool->used + mg_pages_unused(&pool->pages) > allowed && free_some()) {
+    while (!pool->unlimited && pool->used + mg_pages_unused(&pool->pages) > allowed &&
+           free_some()) {
     }
 }
 

@@ -9,7 +9,8 @@
 bool mg_cursor_advance(mg_cursor *cursor)
 {
     const mg_view *view = cursor->view;
-    uint64_t end = view->format == MG_SPARSE ? view->entries : view->columns;
+    bool compressed = view->format == MG_SPARSE || view->format == MG_HYPERSPARSE;
+    uint64_t end = compressed ? view->entries : view->rows * view->columns;
     while (view->format == MG_BITMAP && cursor->next < end && !view->present[cursor->next])
         cursor->next++;
     if (cursor->next == end) {
@@ -17,7 +18,14 @@ bool mg_cursor_advance(mg_cursor *cursor)
         return false;
     }
     uint64_t position = cursor->next++;
-    cursor->index = view->format == MG_SPARSE ? mg_integer(view->indices, position) : position;
+    cursor->index = position;
+    if (compressed) {
+        while (mg_integer(view->offsets, cursor->stored_row + 1) <= position)
+            cursor->stored_row++;
+        uint64_t k = cursor->stored_row;
+        uint64_t row = view->format == MG_HYPERSPARSE ? mg_integer(view->row_ids, k) : k;
+        cursor->index = row * view->columns + mg_integer(view->indices, position);
+    }
     cursor->word = mg_view_value(view, position);
     return true;
 }
@@ -60,6 +68,19 @@ static value_text value_at(const mg_cursor *at, uint64_t index)
     return out;
 }
 
+static value_text position_at(const mg_view *view, uint64_t index)
+{
+    value_text out;
+    uint64_t row = index / view->columns, column = index % view->columns;
+    if (mg_view_is_vector(view))
+        snprintf(out.text, sizeof out.text, "%" PRIu64, index);
+    else
+        snprintf(out.text, sizeof out.text, "(%" PRIu32 ", %" PRIu32 ")",
+                 (uint32_t)(view->by_column ? column : row),
+                 (uint32_t)(view->by_column ? row : column));
+    return out;
+}
+
 /* Terms can cancel, so a sum is judged by the vector's scale as well as its own. */
 static bool floats_agree(double got, double want, double relative, double scale)
 {
@@ -67,7 +88,7 @@ static bool floats_agree(double got, double want, double relative, double scale)
            (isfinite(want) && fabs(got - want) <= relative * (fabs(want) + scale / 1024));
 }
 
-bool mg_vectors_agree(const char *call, GrB_Vector device, GrB_Vector cpu, mg_likeness likeness)
+bool mg_results_agree(const char *call, void *device, void *cpu, mg_likeness likeness)
 {
     mg_view ours, theirs;
     if (mg_view_take(&ours, device) != MG_OK || mg_view_take(&theirs, cpu) != MG_OK ||
@@ -85,8 +106,9 @@ bool mg_vectors_agree(const char *call, GrB_Vector device, GrB_Vector cpu, mg_li
              (floats && floats_agree(float_of(&got), float_of(&want), relative, scale))))
             continue;
         uint64_t index = got.index < want.index ? got.index : want.index;
-        mg_warn("mismatch in %s at entry %" PRIu64 ": the device has %s, the CPU %s", call, index,
-                value_at(&got, index).text, value_at(&want, index).text);
+        mg_warn("mismatch in %s at entry %s: the device has %s, the CPU %s", call,
+                position_at(&ours, index).text, value_at(&got, index).text,
+                value_at(&want, index).text);
         return false;
     }
     return true;

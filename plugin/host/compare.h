@@ -1,13 +1,14 @@
-/* compare.h: finds where the device's vector differs from the CPU's, for verification. */
+/* compare.h: finds where the device's result differs from the CPU's, for verification. */
 #ifndef MG_COMPARE_H
 #define MG_COMPARE_H
 
 #include "host/view.h"
 
-/* Walks the entries of a vector's view in order. Start with {view}. */
+/* Walks the entries of a view in order. Start with {view}. In a matrix, an entry's index is its
+ * stored row times the view's columns, plus its column. */
 typedef struct {
     const mg_view *view;
-    uint64_t next;
+    uint64_t next, stored_row;
     uint64_t index, word; /* of the current entry */
 } mg_cursor;
 
@@ -19,7 +20,8 @@ typedef enum {
     MG_IN_PATTERN       /* where any of several values is right */
 } mg_likeness;
 
-/* Warns of the first entry that differs, naming the call, and returns false if there is one. */
-bool mg_vectors_agree(const char *call, GrB_Vector device, GrB_Vector cpu, mg_likeness likeness);
+/* Warns of the first entry that differs, naming the call, and returns false if there is one. The
+ * two are vectors, or matrices with the same orientation. */
+bool mg_results_agree(const char *call, void *device, void *cpu, mg_likeness likeness);
 
 #endif

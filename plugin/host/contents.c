@@ -4,8 +4,9 @@
 #include <sys/mman.h>
 
 #include "host/operators.h"
+#include "host/settings.h"
 
-enum { SPARES = 4, HUGE_PAGE = 2 << 20, KEY_NAME = 10 };
+enum { SPARES = 4, HUGE_PAGE = 2 << 20 };
 
 /* Arrays kept for later results, each with its size in its first bytes. A thread owns an array
  * once it has swapped it out, so there is no lock for a fork to inherit. */
@@ -75,6 +76,7 @@ void mg_contents_free(mg_contents *contents)
 {
     release(&contents->values);
     release(&contents->pattern);
+    release(&contents->offsets);
 }
 
 void mg_contents_release_spares(void)
@@ -83,169 +85,99 @@ void mg_contents_release_spares(void)
         release(&(mg_host_array){.at = atomic_exchange(&spares[i], NULL)});
 }
 
-/* Packing it as a vector would have GraphBLAS allocate the offsets, and leave the vector invalid if
- * it could not. As a matrix of one column, it takes ours. */
-static GrB_Info pack_sparse(GrB_Vector vector, mg_contents *c)
+/* The real function that packs by row, or its twin that packs by column. */
+#define PACK(c, by_row_name, by_column_name, ...)                                                  \
+    ((c)->by_row ? REAL(by_row_name, __VA_ARGS__) : REAL(by_column_name, __VA_ARGS__))
+
+/* Packing a vector as such would have GraphBLAS allocate the offsets, and leave the vector invalid
+ * if it could not. As a matrix of one column, it takes ours. */
+static GrB_Info pack_sparse(GrB_Matrix object, mg_contents *c)
 {
-    mg_host_array bounds;
-    if (mg_host_array_allocate(&bounds, 2 * sizeof(GrB_Index)) != MG_OK)
-        return GrB_OUT_OF_MEMORY;
-    GrB_Index *offsets = bounds.at, *indices = c->pattern.at;
-    offsets[0] = 0;
-    offsets[1] = c->count;
-    GrB_Info info = REAL(GxB_Matrix_pack_CSC, (GrB_Matrix)vector, &offsets, &indices, &c->values.at,
-                         bounds.bytes, c->pattern.bytes, c->values.bytes, c->iso, false, NULL);
+    if (!c->is_matrix && !c->offsets.at) {
+        if (mg_host_array_allocate(&c->offsets, 2 * sizeof(GrB_Index)) != MG_OK)
+            return GrB_OUT_OF_MEMORY;
+        memcpy(c->offsets.at, (GrB_Index[]){0, c->count}, 2 * sizeof(GrB_Index));
+    }
+    GrB_Index *offsets = c->offsets.at, *indices = c->pattern.at;
+    GrB_Info info =
+        PACK(c, GxB_Matrix_pack_CSR, GxB_Matrix_pack_CSC, object, &offsets, &indices, &c->values.at,
+             c->offsets.bytes, c->pattern.bytes, c->values.bytes, c->iso, false, NULL);
     c->pattern.at = indices;
-    bounds.at = offsets;
-    release(&bounds);
+    c->offsets.at = offsets;
     return info;
 }
 
-static GrB_Info pack(GrB_Vector vector, mg_contents *c)
+static GrB_Info pack(GrB_Matrix object, mg_contents *c)
 {
     void **values = &c->values.at;
     if (c->format == MG_FULL)
-        return REAL(GxB_Vector_pack_Full, vector, values, c->values.bytes, c->iso, NULL);
+        return PACK(c, GxB_Matrix_pack_FullR, GxB_Matrix_pack_FullC, object, values,
+                    c->values.bytes, c->iso, NULL);
     if (c->format == MG_SPARSE)
-        return pack_sparse(vector, c);
+        return pack_sparse(object, c);
     int8_t *present = c->pattern.at;
-    GrB_Info info = REAL(GxB_Vector_pack_Bitmap, vector, &present, values, c->pattern.bytes,
-                         c->values.bytes, c->iso, c->count, NULL);
+    GrB_Info info = PACK(c, GxB_Matrix_pack_BitmapR, GxB_Matrix_pack_BitmapC, object, &present,
+                         values, c->pattern.bytes, c->values.bytes, c->iso, c->count, NULL);
     c->pattern.at = present;
     return info;
 }
 
-static bool is_named(GrB_Vector vector)
-{
-    typedef int getter(GrB_Vector, size_t *, int); /* older headers lack the function */
-    size_t size = 0;
-    return mg_host.version[0] >= 9 &&
-           ((getter *)mg_real(MG_F_GrB_Vector_get_SIZE))(vector, &size, KEY_NAME) == GrB_SUCCESS &&
-           size > 1;
-}
-
-/* Version 10 stores row indices, column indices and offsets in 32 or 64 bits each, as the object's
- * three hints say. Where a hint is 0, global settings decide. */
-static const int hint_keys[] = {7053, 7054, 7056}, width_keys[] = {7057, 7058, 7059};
-enum { HINTS = sizeof hint_keys / sizeof *hint_keys };
-
-/* Older headers lack these functions. */
-typedef int int32_getter(void *object, int32_t *value, int field);
-typedef int int32_setter(void *object, int32_t value, int field);
-
-typedef struct {
-    int32_t control;
-    double bitmap_switch;
-    int32_t hints[HINTS];
-} settings;
-
-static GrB_Info get_settings(settings *got, GrB_Vector vector)
-{
-    GrB_Info info;
-    *got = (settings){0};
-    INFO_TRY(REAL(GxB_Vector_Option_get_INT32, vector, mg_host.control_key, &got->control));
-    INFO_TRY(
-        REAL(GxB_Vector_Option_get_FP64, vector, mg_host.bitmap_switch_key, &got->bitmap_switch));
-    for (int i = 0; i < HINTS && mg_host.version[0] >= 10; i++)
-        INFO_TRY(((int32_getter *)mg_real(MG_F_GrB_Vector_get_INT32))(vector, &got->hints[i],
-                                                                      hint_keys[i]));
-done:
-    return info;
-}
-
-/* Setting a hint converts the integers, unless the hint is 0. */
-static GrB_Info put_hints(GrB_Vector vector, const int32_t hints[HINTS])
-{
-    GrB_Info info = GrB_SUCCESS;
-    for (int i = 0; i < HINTS && mg_host.version[0] >= 10 && info == GrB_SUCCESS; i++)
-        info = ((int32_setter *)mg_real(MG_F_GrB_Vector_set_INT32))(vector, hints[i], hint_keys[i]);
-    return info;
-}
-
-/* Packing leaves 64-bit integers. A new vector shows the widths that GraphBLAS would choose. */
-static GrB_Info use_default_widths(GrB_Vector vector)
-{
-    GrB_Info info;
-    GrB_Vector fresh = NULL;
-    int32_t widths[HINTS];
-    INFO_TRY(REAL(GrB_Vector_new, &fresh, mg_type_handle(MG_BOOL), 2));
-    for (int i = 0; i < HINTS; i++)
-        INFO_TRY(
-            ((int32_getter *)mg_real(MG_F_GrB_Vector_get_INT32))(fresh, &widths[i], width_keys[i]));
-    INFO_TRY(put_hints(vector, widths));
-done:
-    REAL(GrB_Vector_free, &fresh);
-    return info;
-}
-
-/* Setting either one converts the format to suit it, so only those that differ are set. */
-static GrB_Info put_settings(GrB_Vector vector, settings wanted)
-{
-    GrB_Info info;
-    settings now;
-    INFO_TRY(get_settings(&now, vector));
-    if (wanted.control != now.control)
-        INFO_TRY(REAL(GxB_Vector_Option_set_INT32, vector, mg_host.control_key, wanted.control));
-    if (wanted.bitmap_switch != now.bitmap_switch)
-        INFO_TRY(REAL(GxB_Vector_Option_set_FP64, vector, mg_host.bitmap_switch_key,
-                      wanted.bitmap_switch));
-done:
-    return info;
-}
-
-static GrB_Info new_like(GrB_Vector *made, GrB_Vector model, const settings *its)
+static GrB_Info new_like(GrB_Matrix *made, GrB_Matrix model, const mg_object_settings *its)
 {
     GrB_Info info;
     GrB_Type type;
-    GrB_Index size;
-    INFO_TRY(REAL(GxB_Vector_type, &type, model));
-    INFO_TRY(REAL(GrB_Vector_size, &size, model));
-    INFO_TRY(REAL(GrB_Vector_new, made, type, size));
-    INFO_TRY(put_settings(*made, *its));
+    GrB_Index rows, columns;
+    INFO_TRY(REAL(GxB_Matrix_type, &type, model));
+    INFO_TRY(REAL(GrB_Matrix_nrows, &rows, model));
+    INFO_TRY(REAL(GrB_Matrix_ncols, &columns, model));
+    INFO_TRY(REAL(GrB_Matrix_new, made, type, rows, columns));
+    INFO_TRY(mg_settings_put(*made, its));
 done:
     return info;
 }
 
-/* GraphBLAS's copy of a vector with hints has its widths but not its hints, so it makes that one.
+/* GraphBLAS's copy of an object with hints has its widths but not its hints, so it makes that one.
  */
-mg_status mg_vector_new_like(GrB_Vector *made, GrB_Vector model)
+mg_status mg_object_new_like(GrB_Matrix *made, void *model, bool is_matrix)
 {
-    settings its;
-    MG_CHECK(mg_status_of(get_settings(&its, model)));
-    if (is_named(model) || its.hints[0] || its.hints[1] || its.hints[2])
+    mg_object_settings its;
+    MG_CHECK(mg_status_of(mg_settings_get(&its, model, is_matrix)));
+    if (mg_is_named(model) || its.hints[0] || its.hints[1] || its.hints[2])
         return MG_UNSUPPORTED_FORM;
     return mg_status_of(new_like(made, model, &its));
 }
 
 /* Packing resets the settings. */
-static GrB_Info install_in_place(GrB_Vector vector, mg_contents *contents, const settings *its)
+static GrB_Info install_in_place(GrB_Matrix object, mg_contents *contents,
+                                 const mg_object_settings *its)
 {
     GrB_Info info;
-    INFO_TRY(pack(vector, contents));
-    INFO_TRY(put_settings(vector, *its));
-    if (contents->format == MG_SPARSE && mg_host.version[0] >= 10)
-        INFO_TRY(use_default_widths(vector));
+    INFO_TRY(pack(object, contents));
+    INFO_TRY(mg_settings_put(object, its));
+    if (contents->format == MG_SPARSE)
+        INFO_TRY(mg_use_default_widths(object));
 done:
     return info;
 }
 
-/* Packing also forgets a vector's name, and leaks it. In 10.5, so does assigning a whole vector. */
-static GrB_Info install_by_copy(GrB_Vector vector, mg_contents *contents, const settings *its)
+/* Packing also forgets a name, and leaks it. In 10.5, so does assigning a whole vector. */
+static GrB_Info install_by_copy(GrB_Matrix object, mg_contents *contents,
+                                const mg_object_settings *its)
 {
     GrB_Info info;
-    GrB_Vector carrier = NULL;
+    GrB_Matrix carrier = NULL;
     GrB_Type type;
-    INFO_TRY(REAL(GxB_Vector_type, &type, vector));
-    INFO_TRY(new_like(&carrier, vector, its));
+    INFO_TRY(REAL(GxB_Matrix_type, &type, object));
+    INFO_TRY(new_like(&carrier, object, its));
     INFO_TRY(install_in_place(carrier, contents, its));
-    INFO_TRY(REAL(GrB_Vector_apply, vector, NULL, NULL, mg_identity_operator(mg_type_of(type)),
+    INFO_TRY(REAL(GrB_Matrix_apply, object, NULL, NULL, mg_identity_operator(mg_type_of(type)),
                   carrier, NULL));
 done:
-    REAL(GrB_Vector_free, &carrier);
+    REAL(GrB_Matrix_free, &carrier);
     return info;
 }
 
-/* An iso vector owns an array of one value, as clients that unpack it expect. */
+/* An iso object owns an array of one value, as clients that unpack it expect. */
 static mg_status keep_one_value(mg_host_array *values)
 {
     mg_host_array one;
@@ -256,18 +188,31 @@ static mg_status keep_one_value(mg_host_array *values)
     return MG_OK;
 }
 
-mg_status mg_contents_install(GrB_Vector vector, mg_contents *contents)
+mg_status mg_contents_install(void *object, mg_contents *contents)
 {
     GrB_Info info;
-    settings its;
+    mg_object_settings its;
     if (contents->iso && contents->values.bytes > sizeof(uint64_t))
         MG_CHECK(keep_one_value(&contents->values));
-    INFO_TRY(get_settings(&its, vector));
-    INFO_TRY((is_named(vector) ? install_by_copy : install_in_place)(vector, contents, &its));
-    INFO_TRY(put_hints(vector, its.hints));
-    /* Finishes a copy, so that threads can share the vector, and clears its error text. */
-    INFO_TRY(REAL(GrB_Vector_wait, vector, GrB_MATERIALIZE));
+    INFO_TRY(mg_settings_get(&its, object, contents->is_matrix));
+    INFO_TRY((mg_is_named(object) ? install_by_copy : install_in_place)(object, contents, &its));
+    INFO_TRY(mg_hints_put(object, its.hints));
+    /* Finishes a copy, so that threads can share the object, and clears its error text. */
+    INFO_TRY(REAL(GrB_Matrix_wait, object, GrB_MATERIALIZE));
 done:
+    return mg_status_of(info);
+}
+
+mg_status mg_scalar_new(GrB_Scalar *made, mg_type type, const uint64_t *word)
+{
+    mg_contents contents = {.format = MG_FULL, .count = 1, .iso = true};
+    MG_CHECK(mg_status_of(REAL(GrB_Scalar_new, made, mg_type_handle(type))));
+    if (!word)
+        return MG_OK;
+    MG_CHECK(mg_host_array_allocate(&contents.values, sizeof *word));
+    memcpy(contents.values.at, word, sizeof *word);
+    GrB_Info info = pack((GrB_Matrix)*made, &contents);
+    mg_contents_free(&contents);
     return mg_status_of(info);
 }
 

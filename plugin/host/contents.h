@@ -1,6 +1,6 @@
-/* contents.h: hands arrays to a GraphBLAS vector without a copy.
+/* contents.h: hands arrays to a GraphBLAS vector or matrix without a copy.
  *
- * Any thread may call these, with or without a lock, on a vector that no other thread is using.
+ * Any thread may call these, with or without a lock, on an object that no other thread is using.
  *
  * Page faults cost more than the copy from the device does, so large arrays ask for huge pages,
  * and those of results that the program frees are kept for the next result. */
@@ -23,6 +23,10 @@ typedef struct {
     bool iso;
     mg_host_array values;
     mg_host_array pattern; /* ascending uint64_t indices, or a byte of 0 or 1 for each index */
+
+    /* For a matrix. The arrays above then run along the rows that it stores. */
+    bool is_matrix, by_row;
+    mg_host_array offsets; /* of uint64_t, if it is sparse */
 } mg_contents;
 
 /* From GraphBLAS's own allocator, since GraphBLAS will free it. */
@@ -31,12 +35,16 @@ mg_status mg_host_array_allocate(mg_host_array *array, size_t bytes);
 /* Frees what has not been handed over. */
 void mg_contents_free(mg_contents *contents);
 
-/* Replaces the entries of a vector or scalar, and keeps its name and settings. */
-mg_status mg_contents_install(GrB_Vector vector, mg_contents *contents);
+/* Replaces the entries of a matrix, vector or scalar, and keeps its name and settings. */
+mg_status mg_contents_install(void *object, mg_contents *contents);
 
-/* An empty vector with the type, size and settings of another, which must have no name, and
- * no hints on the widths of its integers. */
-mg_status mg_vector_new_like(GrB_Vector *made, GrB_Vector model);
+/* A new scalar that holds this word, or is empty if `word` is NULL. The caller frees it, even after
+ * a failure. */
+mg_status mg_scalar_new(GrB_Scalar *made, mg_type type, const uint64_t *word);
+
+/* An empty object with the type, size and settings of another, which must have no name, and no
+ * hints on the widths of its integers. */
+mg_status mg_object_new_like(GrB_Matrix *made, void *model, bool is_matrix);
 
 /* Takes the arrays of a bitmap or full vector that is about to be freed. */
 void mg_contents_recycle(GrB_Vector vector);

@@ -28,6 +28,7 @@ static bool read_version(void)
     mg_host.format_key = renumbered ? 7002 : 1;
     mg_host.control_key = renumbered ? 7036 : 32;
     mg_host.bitmap_switch_key = renumbered ? 7001 : 34;
+    mg_host.hyper_switch_key = renumbered ? 7000 : 0;
     mg_host.threads_key = renumbered ? 7086 : 5;
     return version[0] * 100 + version[1] >= OLDEST_VERSION && version[0] <= NEWEST_MAJOR;
 }

@@ -3,13 +3,15 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-typedef enum { UNARY, BINARY, INDEXED } arity;
+typedef enum { UNARY, BINARY, INDEXED, SELECT_OP } arity;
 
 typedef enum {
-    SAME,     /* the result has the operands' type */
-    TO_BOOL,  /* a comparison */
-    ON_INDEX, /* x is the entry's index */
-    ON_INDEX_TO_BOOL
+    SAME,    /* the result has the operands' type */
+    TO_BOOL, /* a comparison */
+    /* x is the entry's row, its column or their difference, as in mg_index_kind */
+    ON_ROW,
+    ON_COLUMN,
+    ON_DIAGONAL
 } typing;
 
 /* Each is looked up as GrB_NAME_TYPE and GxB_NAME_TYPE, for every type that the device has. */
@@ -26,8 +28,12 @@ static const struct {
                 {"ABS", UNARY, MG_ABS, SAME, 0},
                 {"LNOT", UNARY, MG_LNOT, SAME, 0},
                 {"SQRT", UNARY, MG_SQRT, SAME, 0},
-                {"POSITIONI", UNARY, MG_FIRST, ON_INDEX, 0},
-                {"POSITIONI1", UNARY, MG_FIRST, ON_INDEX, 1},
+                {"POSITIONI", UNARY, MG_FIRST, ON_ROW, 0},
+                {"POSITIONI1", UNARY, MG_FIRST, ON_ROW, 1},
+                {"POSITIONJ", UNARY, MG_FIRST, ON_COLUMN, 0},
+                {"POSITIONJ1", UNARY, MG_FIRST, ON_COLUMN, 1},
+                {"COLINDEX", INDEXED, MG_PLUS, ON_COLUMN, 0},
+                {"DIAGINDEX", INDEXED, MG_MINUS, ON_DIAGONAL, 0},
                 {"FIRST", BINARY, MG_FIRST, SAME, 0},
                 {"SECOND", BINARY, MG_SECOND, SAME, 0},
                 {"ONEB", BINARY, MG_PAIR, SAME, 0},
@@ -64,7 +70,7 @@ static const struct {
                 {"SECONDI1", BINARY, MG_POSITION_K, SAME, 1},
                 {"SECONDJ", BINARY, MG_POSITION_J, SAME, 0},
                 {"SECONDJ1", BINARY, MG_POSITION_J, SAME, 1},
-                {"ROWINDEX", INDEXED, MG_PLUS, ON_INDEX, 0},
+                {"ROWINDEX", INDEXED, MG_PLUS, ON_ROW, 0},
                 {"VALUEEQ", INDEXED, MG_EQ, TO_BOOL, 0},
                 {"VALUENE", INDEXED, MG_NE, TO_BOOL, 0},
                 {"VALUELT", INDEXED, MG_LT, TO_BOOL, 0},
@@ -97,8 +103,18 @@ static const struct {
     {"GrB_LAND", BINARY, MG_LAND, SAME, MG_BOOL},
     {"GrB_LXOR", BINARY, MG_LXOR, SAME, MG_BOOL},
     {"GrB_LXNOR", BINARY, MG_EQ, SAME, MG_BOOL},
-    {"GrB_ROWLE", INDEXED, MG_LE, ON_INDEX_TO_BOOL, MG_INT64},
-    {"GrB_ROWGT", INDEXED, MG_GT, ON_INDEX_TO_BOOL, MG_INT64},
+    {"GrB_ROWLE", INDEXED, MG_LE, ON_ROW, MG_INT64},
+    {"GrB_ROWGT", INDEXED, MG_GT, ON_ROW, MG_INT64},
+    {"GrB_COLLE", INDEXED, MG_LE, ON_COLUMN, MG_INT64},
+    {"GrB_COLGT", INDEXED, MG_GT, ON_COLUMN, MG_INT64},
+    {"GrB_TRIL", INDEXED, MG_LE, ON_DIAGONAL, MG_INT64},
+    {"GrB_TRIU", INDEXED, MG_GE, ON_DIAGONAL, MG_INT64},
+    {"GrB_DIAG", INDEXED, MG_EQ, ON_DIAGONAL, MG_INT64},
+    {"GrB_OFFDIAG", INDEXED, MG_NE, ON_DIAGONAL, MG_INT64},
+    {"GxB_TRIL", SELECT_OP, MG_LE, ON_DIAGONAL, MG_INT64},
+    {"GxB_TRIU", SELECT_OP, MG_GE, ON_DIAGONAL, MG_INT64},
+    {"GxB_DIAG", SELECT_OP, MG_EQ, ON_DIAGONAL, MG_INT64},
+    {"GxB_OFFDIAG", SELECT_OP, MG_NE, ON_DIAGONAL, MG_INT64},
 };
 
 #define LENGTH(array) (sizeof(array) / sizeof *(array))
@@ -122,7 +138,8 @@ static int by_address(const void *left, const void *right)
 static bool learn(const char *name, arity kind, mg_opcode code, typing how, int type, int offset)
 {
     void *handle = mg_real_object(name);
-    bool to_bool = how == TO_BOOL || how == ON_INDEX_TO_BOOL;
+    int on_index = how >= ON_ROW ? MG_OF_ROW + (int)(how - ON_ROW) : MG_OF_VALUE;
+    bool to_bool = how == TO_BOOL || (on_index && code >= MG_EQ && code <= MG_GE);
     if (handle)
         known[known_count++] = (built_in){(uintptr_t)handle,
                                           kind,
@@ -130,7 +147,7 @@ static bool learn(const char *name, arity kind, mg_opcode code, typing how, int 
                                            .input = (uint8_t)type,
                                            .output = (uint8_t)(to_bool ? MG_BOOL : type),
                                            .offset = (uint8_t)offset,
-                                           .on_index = how >= ON_INDEX}};
+                                           .on_index = (uint8_t)on_index}};
     return handle;
 }
 
@@ -185,6 +202,11 @@ mg_status mg_binary_operator(mg_operator *op, GrB_BinaryOp handle)
 mg_status mg_index_operator(mg_operator *op, GrB_IndexUnaryOp handle)
 {
     return recognise(op, handle, INDEXED);
+}
+
+mg_status mg_select_operator(mg_operator *op, const void *handle)
+{
+    return recognise(op, handle, SELECT_OP);
 }
 
 mg_status mg_monoid_operator(mg_operator *op, GrB_Monoid handle)

@@ -12,6 +12,8 @@ mg_status mg_unary_operator(mg_operator *op, GrB_UnaryOp handle);
 mg_status mg_binary_operator(mg_operator *op, GrB_BinaryOp handle);
 /* As a binary operator of the entry's value or index, and the thunk. */
 mg_status mg_index_operator(mg_operator *op, GrB_IndexUnaryOp handle);
+/* The same for GxB_TRIL, GxB_TRIU, GxB_DIAG and GxB_OFFDIAG, the older GxB_SelectOp. */
+mg_status mg_select_operator(mg_operator *op, const void *handle);
 /* The binary operator of a monoid. */
 mg_status mg_monoid_operator(mg_operator *op, GrB_Monoid handle);
 /* Either output may be NULL, and that part is then not looked at. */

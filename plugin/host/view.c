@@ -102,6 +102,26 @@ mg_status mg_view_take(mg_view *view, void *object)
     return is_consistent(view, tail.type_size, nrows, ncols) ? MG_OK : MG_UNKNOWN_LIBRARY;
 }
 
+bool mg_view_is_diagonal(const mg_view *view)
+{
+    uint64_t on_diagonal = 0;
+    if (view->entries > view->rows || view->format == MG_FULL)
+        return view->entries <= 1;
+    if (view->format == MG_BITMAP) {
+        for (uint64_t k = 0; k < view->rows && k < view->columns; k++)
+            on_diagonal += view->present[k * view->columns + k] != 0;
+        return on_diagonal == view->entries;
+    }
+    for (uint64_t k = 0; k < view->stored_rows; k++) {
+        uint64_t row = view->format == MG_HYPERSPARSE ? mg_integer(view->row_ids, k) : k;
+        for (uint64_t at = mg_integer(view->offsets, k); at < mg_integer(view->offsets, k + 1);
+             at++)
+            if (mg_integer(view->indices, at) != row)
+                return false;
+    }
+    return true;
+}
+
 uint64_t mg_view_value(const mg_view *view, uint64_t position)
 {
     uint64_t word = 0;

@@ -47,6 +47,9 @@ static inline bool mg_view_is_vector(const mg_view *view)
     return view->by_column && view->rows == 1 && view->format != MG_HYPERSPARSE;
 }
 
+/* Whether no entry lies off the diagonal. Most matrices show one within their first row. */
+bool mg_view_is_diagonal(const mg_view *view);
+
 /* The value at a position in `values`, as a word. Not for MG_OTHER_TYPE. */
 uint64_t mg_view_value(const mg_view *view, uint64_t position);
 

@@ -1,9 +1,10 @@
 #include "intercept/intercept.h"
 
 #include <GraphBLAS.h>
+#include <string.h>
 
 #include "device/startup.h"
-#include "host/bind.h"
+#include "host/settings.h"
 #include "ops/coherence.h"
 #include "ops/submit.h"
 #include "residency/registry.h"
@@ -26,6 +27,22 @@ static int before_container_update(const container *members, mg_function cause)
     for (int i = 0; members && i < CONTAINER_VECTORS && info == GrB_SUCCESS; i++)
         info = mg_before_update(members->vectors[i], cause);
     return info;
+}
+
+/* The role that an argument has in this call. A setting that a download keeps can change while the
+ * device has the entries. The layouts of a matrix whose host copy is current are dropped as ever,
+ * since the native forms' point into its arrays. */
+static char role_of(const mg_signature *signature, const mg_argument *arguments, int i)
+{
+    char role = signature->roles[i];
+    if (role != 'G' && role != 'H')
+        return role;
+    int field = arguments[strchr(signature->roles, 'Q') - signature->roles].INT32;
+    if (role == 'G')
+        return mg_field_is_in_header(field) ? 'M' : 'R';
+    mg_record_state state = mg_record_look(arguments[i].pointer);
+    bool is_matrix = state.tracked && state.kind == MG_MATRIX_RECORD;
+    return mg_setting_is_kept(field, is_matrix) && (!is_matrix || state.stale) ? 'S' : 'U';
 }
 
 static int before(char role, void *pointer, mg_function cause)
@@ -107,8 +124,9 @@ int mg_intercept(const mg_signature *signature, const mg_argument *arguments)
 
     bool locks = false;
     for (int i = 0; signature->roles[i]; i++) {
-        locks |= needs_device_lock(signature->roles[i], arguments[i].pointer);
-        info = before(signature->roles[i], arguments[i].pointer, signature->function);
+        char role = role_of(signature, arguments, i);
+        locks |= needs_device_lock(role, arguments[i].pointer);
+        info = before(role, arguments[i].pointer, signature->function);
         if (info != GrB_SUCCESS)
             return info;
     }
@@ -133,6 +151,8 @@ int mg_intercept_host_data(const mg_signature *signature, const mg_argument *arg
             reason = MG_MODE_OFF;
         else if (mode == MG_ALWAYS || !mg_host.usable)
             reason = MG_OK;
+        else if (signature->on_matrices)
+            reason = mg_matrix_glance(signature, arguments);
         else
             reason = mg_form_is_product(signature->form) ? mg_ops_glance(signature, arguments)
                                                          : MG_HOST_DATA;

@@ -143,16 +143,15 @@ static GrB_Info read_as(double *value, GrB_Scalar scalar, mg_type type)
 /* Only the sign of the caller's delta matters, once it is cast to the type of the weights. */
 static mg_status check_sssp(mg_call *call, mg_lagraph *G, GrB_Scalar delta)
 {
-    GrB_Type type;
+    mg_header_facts facts;
     double value;
-    MG_CHECK(require(mg_lagraph_accept(call, G) &&
-                     REAL(GxB_Matrix_type, &type, G->A) == GrB_SUCCESS &&
-                     mg_type_is_weight(mg_type_of(type))));
+    MG_CHECK(require(mg_lagraph_accept(call, G) && mg_read_header(&facts, G->A) == MG_OK &&
+                     mg_type_is_weight(facts.type)));
     /* LAGraph vouches for the symmetry of the pattern, and for no transpose of the values. */
     call->symmetric = false;
     call->transpose = NULL;
     MG_CHECK(require(mg_before_read(delta, call->function) == GrB_SUCCESS &&
-                     read_as(&value, delta, mg_type_of(type)) == GrB_SUCCESS));
+                     read_as(&value, delta, facts.type) == GrB_SUCCESS));
     return value > 0 ? MG_OK : MG_UNSUPPORTED_FORM;
 }
 

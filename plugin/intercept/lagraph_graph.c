@@ -1,5 +1,6 @@
 #include "intercept/lagraph_graph.h"
 
+#include "ops/coherence.h"
 #include "runtime/threads.h"
 
 /* The values of LAGraph's enums. */
@@ -11,12 +12,14 @@ bool mg_lagraph_accept(mg_call *call, mg_lagraph *G)
 {
     typedef int checker(mg_lagraph *, char *);
     checker *check = (checker *)mg_lagraph_function("LAGraph_CheckGraph");
+    mg_header_facts facts;
     mg_thread.forwarding++;
     bool accepted = check && G && check(G, NULL) == GrB_SUCCESS &&
                     (G->kind == UNDIRECTED || G->kind == DIRECTED) &&
-                    REAL(GrB_Matrix_nrows, &call->vertices, G->A) == GrB_SUCCESS;
+                    mg_read_header(&facts, G->A) == MG_OK;
     mg_thread.forwarding--;
     if (accepted) {
+        call->vertices = facts.rows;
         call->A = G->A;
         call->transpose = G->AT;
         call->symmetric = G->kind == UNDIRECTED || G->is_symmetric_structure == KNOWN_TRUE;
@@ -104,10 +107,14 @@ static mg_status sample_skew(bool *skewed, mg_lagraph *G)
     typedef int sampler(double *, double *, mg_lagraph *, bool, int64_t, uint64_t, char *);
     const bool newer = is_at_least_1_2();
     const GrB_Index samples = newer ? 2000 : 1000;
-    GrB_Index n, entries;
+    mg_header_facts facts;
+    GrB_Index entries;
+    bool counted;
     *skewed = false;
-    MG_CHECK(mg_status_of(REAL(GrB_Matrix_nrows, &n, G->A)));
-    MG_CHECK(mg_status_of(REAL(GrB_Matrix_nvals, &entries, G->A)));
+    MG_CHECK(mg_read_header(&facts, G->A));
+    MG_CHECK(mg_status_of(mg_complete(&entries, &counted, G->A)));
+    MG_CHECK(counted ? MG_OK : mg_status_of(REAL(GrB_Matrix_nvals, &entries, G->A)));
+    const GrB_Index n = facts.rows;
     if (n <= samples || entries / n < LEAST_DEGREE)
         return MG_OK;
     sampler *sample = (sampler *)mg_lagraph_function("LAGr_SampleDegree");

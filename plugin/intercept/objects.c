@@ -90,13 +90,14 @@ static int wait_for(mg_function function, void *handle, int mode)
     return info != 0 || on_device ? info : ((int (*)(void *, int))mg_real(function))(handle, mode);
 }
 
+WRAPPER(GrB_Matrix_wait, (void *A, int mode), wait_for(MG_F_GrB_Matrix_wait, A, mode))
 WRAPPER(GrB_Vector_wait, (void *v, int mode), wait_for(MG_F_GrB_Vector_wait, v, mode))
 WRAPPER(GrB_Scalar_wait, (void *s, int mode), wait_for(MG_F_GrB_Scalar_wait, s, mode))
 
 int GrB_Vector_dup(void **copy, void *vector);
 int GrB_Vector_dup(void **copy, void *vector)
 {
-    if (mg_ops_dup(copy, vector) == MG_OK)
+    if (mg_ops_dup(copy, vector, MG_F_GrB_Vector_dup) == MG_OK)
         return 0;
     int info = mg_before_read(vector, MG_F_GrB_Vector_dup);
     return info != 0 ? info : REAL(GrB_Vector_dup, copy, vector);
@@ -116,7 +117,7 @@ int GxB_Matrix_concat(void *result, void *const *tiles, uint64_t rows, uint64_t 
     return info;
 }
 
-/* Settings. All of these take (object, field, value), in one order or another. */
+/* The variadic settings, which take (object, field, value). */
 
 enum { OBJECT, FIELD, VALUE };
 
@@ -127,32 +128,13 @@ static int set_or_get(mg_function function, const char *roles, int (*forward)(co
     return mg_intercept(&signature, (mg_argument[]){{.pointer = object}, {.INT32 = field}, value});
 }
 
-/* These are independent of a vector's entries, and a download keeps them. The other fields describe
- * or rewrite its arrays: the format, for one, and in version 10 the integers' widths and GxB_ISO.
- */
-static bool is_plain_setting(int field)
-{
-    return field == mg_host.control_key || field == mg_host.bitmap_switch_key ||
-           field == mg_host.format_key;
-}
-
-static const char *roles_of_get(int field)
-{
-    return is_plain_setting(field) ? "MXX" : "RXX";
-}
-
-static const char *roles_of_set(int field)
-{
-    return is_plain_setting(field) ? "SXX" : "UXX";
-}
-
 /* The hypersparse and bitmap switches, before and since 8.0. */
 static bool takes_double(int field)
 {
     return field == 0 || field == 34 || field == 7000 || field == 7001;
 }
 
-#define OPTION_WRAPPERS(get, set, set_roles)                                                       \
+#define OPTION_WRAPPERS(get, set)                                                                  \
     int get(void *object, int field, ...);                                                         \
     int set(void *object, int field, ...);                                                         \
     static int forward_##get(const mg_argument *a)                                                 \
@@ -171,7 +153,7 @@ static bool takes_double(int field)
         va_start(rest, field);                                                                     \
         mg_argument value = {.pointer = va_arg(rest, void *)};                                     \
         va_end(rest);                                                                              \
-        return set_or_get(MG_F_##get, roles_of_get(field), forward_##get, object, field, value);   \
+        return set_or_get(MG_F_##get, "GQX", forward_##get, object, field, value);                 \
     }                                                                                              \
     int set(void *object, int field, ...)                                                          \
     {                                                                                              \
@@ -180,63 +162,8 @@ static bool takes_double(int field)
         mg_argument value = takes_double(field) ? (mg_argument){.FP64 = va_arg(rest, double)}      \
                                                 : (mg_argument){.INT32 = va_arg(rest, int)};       \
         va_end(rest);                                                                              \
-        return set_or_get(MG_F_##set, set_roles, forward_##set, object, field, value);             \
+        return set_or_get(MG_F_##set, "HQX", forward_##set, object, field, value);                 \
     }
 
-OPTION_WRAPPERS(GxB_Matrix_Option_get, GxB_Matrix_Option_set, "UXX")
-OPTION_WRAPPERS(GxB_Vector_Option_get, GxB_Vector_Option_set, roles_of_set(field))
-
-int GxB_Vector_Option_get_INT32(void *vector, int field, int32_t *value);
-int GrB_Vector_get_INT32(void *vector, int32_t *value, int field);
-
-static int forward_option_get(const mg_argument *a)
-{
-    return REAL(GxB_Vector_Option_get_INT32, a[OBJECT].pointer, a[FIELD].INT32, a[VALUE].pointer);
-}
-
-static int forward_get(const mg_argument *a)
-{
-    return REAL(GrB_Vector_get_INT32, a[OBJECT].pointer, a[VALUE].pointer, a[FIELD].INT32);
-}
-
-int GxB_Vector_Option_get_INT32(void *vector, int field, int32_t *value)
-{
-    return set_or_get(MG_F_GxB_Vector_Option_get_INT32, roles_of_get(field), forward_option_get,
-                      vector, field, (mg_argument){.pointer = value});
-}
-
-int GrB_Vector_get_INT32(void *vector, int32_t *value, int field)
-{
-    enum { TYPE_CODE = 102 }; /* GrB_EL_TYPE_CODE */
-    return set_or_get(MG_F_GrB_Vector_get_INT32, field == TYPE_CODE ? "MXX" : roles_of_get(field),
-                      forward_get, vector, field, (mg_argument){.pointer = value});
-}
-
-int GxB_Vector_Option_set_INT32(void *vector, int field, int32_t value);
-int GrB_Vector_set_INT32(void *vector, int32_t value, int field);
-
-static int forward_option_set(const mg_argument *a)
-{
-    return REAL(GxB_Vector_Option_set_INT32, a[OBJECT].pointer, a[FIELD].INT32, a[VALUE].INT32);
-}
-
-static int forward_set(const mg_argument *a)
-{
-    return REAL(GrB_Vector_set_INT32, a[OBJECT].pointer, a[VALUE].INT32, a[FIELD].INT32);
-}
-
-int GxB_Vector_Option_set_INT32(void *vector, int field, int32_t value)
-{
-    if (!mg_maybe_tracked(vector))
-        return REAL(GxB_Vector_Option_set_INT32, vector, field, value);
-    return set_or_get(MG_F_GxB_Vector_Option_set_INT32, roles_of_set(field), forward_option_set,
-                      vector, field, (mg_argument){.INT32 = value});
-}
-
-int GrB_Vector_set_INT32(void *vector, int32_t value, int field)
-{
-    if (!mg_maybe_tracked(vector))
-        return REAL(GrB_Vector_set_INT32, vector, value, field);
-    return set_or_get(MG_F_GrB_Vector_set_INT32, roles_of_set(field), forward_set, vector, field,
-                      (mg_argument){.INT32 = value});
-}
+OPTION_WRAPPERS(GxB_Matrix_Option_get, GxB_Matrix_Option_set)
+OPTION_WRAPPERS(GxB_Vector_Option_get, GxB_Vector_Option_set)

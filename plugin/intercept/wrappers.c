@@ -60,6 +60,9 @@
 #define MEMBER_D(t) pointer
 #define MEMBER_M(t) pointer
 #define MEMBER_S(t) pointer
+#define MEMBER_G(t) pointer
+#define MEMBER_H(t) pointer
+#define MEMBER_Q(t) word
 #define MEMBER_P(t) pointer
 #define MEMBER_C(t) pointer
 #define MEMBER_K(t) pointer
@@ -71,6 +74,9 @@
 #define SLOW_U(a) mg_maybe_tracked(a)
 #define SLOW_D(a) mg_maybe_tracked(a)
 #define SLOW_S(a) mg_maybe_tracked(a)
+#define SLOW_G(a) mg_maybe_stale(a)
+#define SLOW_H(a) mg_maybe_tracked(a)
+#define SLOW_Q(a) false
 #define SLOW_P(a) true
 #define SLOW_C(a) true
 #define SLOW_K(a) true
@@ -85,21 +91,21 @@
 
 #define TYPED_REAL(name, t, ...) ((int (*)(EACH(TYPE, COMMA, t, __VA_ARGS__)))mg_real(MG_F_##name))
 
-#define DEFINE(name, form, counted, t, ...)                                                        \
+#define DEFINE(name, form, counted, on_matrices, t, ...)                                           \
     static int forward_##name(const mg_argument *arguments)                                        \
     {                                                                                              \
         return TYPED_REAL(name, t, __VA_ARGS__)(EACH(UNPACKED, COMMA, t, __VA_ARGS__));                  \
     }                                                                                              \
     const mg_signature mg_signature_##name = {MG_F_##name, MG_FORM_##form, MG_C_##t, counted,      \
-                                              EACH(LETTER, NOTHING, t, __VA_ARGS__),               \
+                                              on_matrices, EACH(LETTER, NOTHING, t, __VA_ARGS__),  \
                                               forward_##name};                                     \
     int name(EACH(PARAMETER, COMMA, t, __VA_ARGS__));
 
 #define INTERCEPT(name, t, ...)                                                                    \
     mg_intercept(&mg_signature_##name, (const mg_argument[]){EACH(PACKED, COMMA, t, __VA_ARGS__)})
 
-#define WRAP_CALL(name, form, t, ...)                                                              \
-    DEFINE(name, form, true, t, __VA_ARGS__)                                                       \
+#define COUNTED_WRAPPER(on_matrices, name, form, t, ...)                                           \
+    DEFINE(name, form, true, on_matrices, t, __VA_ARGS__)                                          \
     int name(EACH(PARAMETER, COMMA, t, __VA_ARGS__))                                               \
     {                                                                                              \
         const mg_argument arguments[] = {EACH(PACKED, COMMA, t, __VA_ARGS__)};                     \
@@ -109,8 +115,8 @@
     }
 
 /* The slow path is a function of its own, so that the quick one needs no stack frame. */
-#define WRAP_QUICK(name, form, t, ...)                                                             \
-    DEFINE(name, form, false, t, __VA_ARGS__)                                                      \
+#define QUICK_WRAPPER(on_matrices, name, form, t, ...)                                             \
+    DEFINE(name, form, false, on_matrices, t, __VA_ARGS__)                                         \
     __attribute__((noinline)) static int slow_##name(EACH(PARAMETER, COMMA, t, __VA_ARGS__))       \
     {                                                                                              \
         return INTERCEPT(name, t, __VA_ARGS__);                                                    \
@@ -123,8 +129,12 @@
         return ((__typeof__(name) *)real)(EACH(NAME, COMMA, t, __VA_ARGS__));                      \
     }
 
+#define WRAP_CALL(...) COUNTED_WRAPPER(false, __VA_ARGS__)
 #define WRAP_OP WRAP_CALL
+#define WRAP_MATRIX_OP(...) COUNTED_WRAPPER(true, __VA_ARGS__)
+#define WRAP_QUICK(...) QUICK_WRAPPER(false, __VA_ARGS__)
 #define WRAP_QUICK_OP WRAP_QUICK
+#define WRAP_QUICK_MATRIX_OP(...) QUICK_WRAPPER(true, __VA_ARGS__)
 #define WRAP_OWN(...)
 #define WRAP_PASS(...)
 

@@ -38,11 +38,13 @@ static mg_status become_inner_product(mg_op *op)
 static mg_status bind_matrix(mg_op *op)
 {
     mg_record *record = mg_record_find(op->matrix.handle);
-    if (record && record->kind != MG_MATRIX_RECORD)
+    if (record && !mg_mirror_of(record))
         return become_inner_product(op);
+    if (record && mg_mirror_is_lost(mg_mirror_of(record)))
+        return MG_LOST;
     mg_view view;
     if (record)
-        view = MG_CONTAINER(record, mg_mirror, record)->view;
+        view = mg_mirror_of(record)->view;
     else
         MG_CHECK(mg_view_take(&view, op->matrix.handle));
     if (mg_view_is_vector(&view))
@@ -78,7 +80,8 @@ static mg_status check_sizes(const mg_op *op)
         return require(has_size(a, size) && has_size(b, size) && op->index < size);
     if (a->vector == mg_op_output(op))
         return MG_UNSUPPORTED_FORM; /* it would move entries within one vector */
-    uint64_t length = op->arguments[op->list_argument + 1].word;
+    uint64_t length = op->list_argument ? op->arguments[op->list_argument + 1].word
+                                        : op->inputs[MG_INDICES].vector->size;
     return require(op->extracts ? size == length : has_size(a, length));
 }
 

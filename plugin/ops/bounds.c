@@ -61,13 +61,6 @@ static mg_nvals_bounds of_t(const mg_op *op, uint32_t size)
     return made(op, size);
 }
 
-/* w<w, structural> = t replaces or deletes every entry of w. */
-static bool overwrites_own_pattern(const mg_op *op)
-{
-    return op->inputs[MG_MASK].vector == mg_op_output(op) && op->flags.structural &&
-           !op->flags.complement && !op->accum.code && op->region == MG_EVERY_INDEX;
-}
-
 void mg_op_infer_bounds(mg_op *op)
 {
     uint32_t size = mg_op_output(op)->size;
@@ -83,7 +76,8 @@ void mg_op_infer_bounds(mg_op *op)
             (mg_nvals_bounds){loses_none ? old.least : 0, size,
                               (old.dense && !op->flags.replace) || (t.dense && dense_mask), false};
     }
-    op->result.iso = t.iso && (!mg_op_keeps_old(op) || old.most == 0 || overwrites_own_pattern(op));
+    op->result.iso =
+        t.iso && (!mg_op_keeps_old(op) || old.most == 0 || mg_op_overwrites_own_pattern(op));
     op->result.dense &= size > 1;
     /* A sweep makes no list, so a masked call is one only if no list could serve it or its result.
      */

@@ -3,7 +3,9 @@
 #ifndef MG_CHAIN_H
 #define MG_CHAIN_H
 
-#include "ops/placement.h"
+#include "ops/matrix/batches.h"
+#include "ops/op.h"
+#include "ops/visit.h"
 
 enum {
     MG_MAX_OPS = 32,
@@ -132,7 +134,8 @@ typedef struct {
     _Atomic(void *) algebra[2 * MG_MAX_OPS];
     _Atomic uint32_t algebra_count;
     mg_chain_runner runner;
-    mg_placement placement;
+    mg_batch_accumulators batch_accumulators;
+    mg_visit visit;
 } mg_queue_context;
 
 extern mg_queue_context mg_queue __attribute__((visibility("hidden")));

@@ -1,6 +1,7 @@
 #include "ops/coherence.h"
 
 #include "ops/queue.h"
+#include "residency/mirror.h"
 #include "residency/vector.h"
 #include "runtime/counters.h"
 #include "runtime/threads.h"
@@ -16,7 +17,7 @@ static int info_of(mg_status status)
 static mg_record *find_settled(void *handle, bool for_update)
 {
     mg_record *record = mg_record_find(handle);
-    if (!record || !record->queued || !(for_update || record->stale))
+    if (!record || !record->queued || !(for_update || (record->stale && mg_vector_of(record))))
         return record;
     mg_queue_flush();
     return mg_record_find(handle);
@@ -28,12 +29,14 @@ static int sync_to_host(void *handle, mg_function cause, bool for_update)
     mg_device_lock();
     mg_record *record = find_settled(handle, for_update);
     mg_vector *vector = mg_vector_of(record);
-    if (vector && record->stale) {
-        bool crosses = !vector->host_current && vector->storage.at;
-        status = mg_vector_download(vector);
-        if (crosses && status == MG_OK)
-            mg_count_download(cause);
-    }
+    mg_mirror *mirror = mg_mirror_of(record);
+    bool crosses =
+        vector ? !vector->host_current && vector->storage.at : mirror && mirror->only_on_device;
+    /* An update can leave GraphBLAS's pending work as it is. */
+    if (record && record->stale && (vector || crosses || !for_update))
+        status = mg_record_download(record);
+    if (crosses && status == MG_OK)
+        mg_count_download(cause);
     if (for_update && status == MG_OK)
         mg_record_forget(record);
     mg_device_unlock();
@@ -98,15 +101,46 @@ int mg_complete(uint64_t *entries, bool *answered, void *handle)
         return GrB_SUCCESS;
     int info = GrB_SUCCESS;
     mg_device_lock();
-    mg_vector *vector = mg_vector_of(find_settled(handle, false));
-    if (vector && mg_vector_is_lost(vector)) {
+    mg_record *record = find_settled(handle, false);
+    mg_vector *vector = mg_vector_of(record);
+    mg_mirror *mirror = mg_mirror_of(record);
+    if (vector ? mg_vector_is_lost(vector) : mirror && mg_mirror_is_lost(mirror)) {
         info = GrB_INVALID_OBJECT;
-    } else if (vector && vector->record.stale) {
-        *entries = vector->header.count;
+    } else if (vector ? record->stale : mirror && mirror->only_on_device) {
+        *entries = vector ? vector->header.count : mirror->view.entries;
         *answered = true;
+    } else if (mirror) {
+        info = info_of(mg_mirror_download(mirror));
     }
     mg_device_unlock();
     return info;
+}
+
+mg_status mg_read_header(mg_header_facts *facts, void *handle)
+{
+    GrB_Info info;
+    GrB_Type type;
+    /* Another thread may download a stale object, which rewrites the header. */
+    bool locks = handle && !mg_thread.locked && mg_is_stale(handle);
+    if (locks)
+        mg_device_lock();
+    INFO_TRY(REAL(GrB_Matrix_nrows, &facts->rows, handle));
+    INFO_TRY(REAL(GrB_Matrix_ncols, &facts->columns, handle));
+    INFO_TRY(REAL(GxB_Matrix_type, &type, handle));
+    facts->type = mg_type_of(type);
+done:
+    if (locks)
+        mg_device_unlock();
+    return mg_status_of(info);
+}
+
+bool mg_any_is_stale(const mg_signature *signature, const mg_argument *arguments)
+{
+    for (int i = 0; signature->roles[i]; i++)
+        if (signature->roles[i] != 'X' && signature->roles[i] != 'V' && arguments[i].pointer &&
+            mg_is_stale(arguments[i].pointer))
+            return true;
+    return false;
 }
 
 mg_status mg_finish_pending(void *handle)
@@ -120,7 +154,7 @@ mg_status mg_finish_pending(void *handle)
 static void download(mg_record *record)
 {
     if (record->stale)
-        mg_vector_download(mg_vector_of(record));
+        mg_record_download(record);
 }
 
 void mg_sync_all_to_host(void)

@@ -7,6 +7,7 @@
 #ifndef MG_COHERENCE_H
 #define MG_COHERENCE_H
 
+#include "backend/values.h"
 #include "runtime/functions.h"
 #include "runtime/status.h"
 
@@ -26,7 +27,19 @@ bool mg_before_free(void *handle);
  * sets *answered. */
 int mg_complete(uint64_t *entries, bool *answered, void *handle);
 
-/* Has the real library finish the object's pending work, unless it is tracked and so has none. */
+typedef struct {
+    uint64_t rows, columns;
+    mg_type type;
+} mg_header_facts;
+
+/* Reads these of any object, without a download. */
+mg_status mg_read_header(mg_header_facts *facts, void *handle);
+
+/* Whether the host's copy of any object among a call's arguments is stale. */
+bool mg_any_is_stale(const mg_signature *signature, const mg_argument *arguments);
+
+/* Has the real library finish the object's pending work, unless it is tracked. It then has none,
+ * or only elements that the device has logged. */
 mg_status mg_finish_pending(void *handle);
 
 /* These need the device lock. */

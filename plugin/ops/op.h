@@ -7,7 +7,14 @@
 #include "residency/mirror.h"
 #include "residency/vector.h"
 
-typedef enum { MG_POINTWISE, MG_REDUCTION, MG_PRODUCT } mg_op_kind;
+typedef enum {
+    MG_POINTWISE,
+    MG_REDUCTION, /* to a scalar */
+    MG_PRODUCT,   /* of a matrix and a vector */
+    /* These two are never queued. See matrix/call.h. */
+    MG_MATRIX_PRODUCT,
+    MG_ROW_REDUCTION
+} mg_op_kind;
 
 typedef struct {
     void *handle;     /* NULL for a constant, or an operand that the call lacks */
@@ -31,6 +38,7 @@ typedef struct {
     void *algebra[2]; /* its monoid and semiring, which the program may free */
     bool weighed;     /* auto mode has already compared its costs */
 
+    mg_form form;
     mg_op_kind kind;
     mg_make make;
     mg_region region;
@@ -69,6 +77,20 @@ static inline bool mg_op_keeps_old(const mg_op *op)
            (mg_op_is_masked(op) && !op->flags.replace);
 }
 
+/* w<w, structural> = t replaces or deletes every entry of w. */
+static inline bool mg_op_overwrites_own_pattern(const mg_op *op)
+{
+    return op->inputs[MG_MASK].handle == op->inputs[MG_OLD].handle && op->flags.structural &&
+           !op->flags.complement && !op->accum.code && op->region == MG_EVERY_INDEX;
+}
+
+/* Whether an operator looks at the value of its x, or else of its y. */
+static inline bool mg_operator_reads(mg_operator op, bool x)
+{
+    return op.code != MG_PAIR && op.code < MG_POSITION_I && op.code != (x ? MG_SECOND : MG_FIRST) &&
+           !(x && op.on_index);
+}
+
 /* The layouts of one orientation that its multiplier needs. */
 static inline mg_layouts mg_op_layouts(const mg_op *op, mg_orientation orientation)
 {
@@ -77,6 +99,10 @@ static inline mg_layouts mg_op_layouts(const mg_op *op, mg_orientation orientati
 
 /* Reads the arguments, and recognises the operators. Needs no lock. */
 mg_status mg_op_parse(mg_op *op, const mg_signature *signature, const mg_argument *arguments);
+
+/* The same for a call on matrices of one column each, so as to queue it as one on vectors. */
+mg_status mg_op_parse_columns(mg_op *op, const mg_signature *signature,
+                              const mg_argument *arguments);
 
 /* Gives the monoid's operator the code that the device knows it by. */
 mg_status mg_monoid_for_device(mg_operator *monoid);

@@ -11,7 +11,10 @@
  *   S semiring    A matrix     a, b vectors
  *   x, y          scalars in place of a and b, which must have an entry; s one that need not
  *   f, g          the fills of a and b
- *   L, n          an index list and its length      p an index */
+ *   L, n          an index list and its length      V a vector in place of both      p an index
+ * and, in calls on matrices, whose a and b are matrices:
+ *   I, N          an index list that must be GrB_ALL, and its length      z an index that must be 0
+ *   T, t          a GxB_SelectOp, and its scalar, which may be NULL */
 static const struct {
     const char *arguments;
     mg_op_kind kind;
@@ -38,6 +41,19 @@ static const struct {
     [MG_FORM_CLEAR] = {"w", MG_POINTWISE, MG_MAKE_COPY},
     [MG_FORM_REDUCE_TO_SCALAR] = {"wcMad", MG_REDUCTION, MG_MAKE_COPY},
     [MG_FORM_REDUCE_BY_OPERATOR] = {"wcBad", MG_REDUCTION, MG_MAKE_COPY},
+    [MG_FORM_SUBASSIGN] = {"wmcaLnd", MG_POINTWISE, MG_MAKE_COPY},
+    [MG_FORM_SUBASSIGN_SCALAR] = {"wmcsLnd", MG_POINTWISE, MG_MAKE_COPY},
+    [MG_FORM_REMOVE_ELEMENT] = {"wp", MG_POINTWISE, MG_MAKE_COPY},
+    [MG_FORM_EXTRACT_BY_VECTOR] = {"wmcaVd", MG_POINTWISE, MG_MAKE_COPY},
+    [MG_FORM_MXM] = {"wmcSabd", MG_MATRIX_PRODUCT, MG_MAKE_DECODED},
+    [MG_FORM_TRANSPOSE] = {"wmcad", MG_POINTWISE, MG_MAKE_COPY},
+    [MG_FORM_SELECT_OP] = {"wmcTatd", MG_POINTWISE, MG_MAKE_SELECTED},
+    [MG_FORM_COPY_MATRIX] = {"wmcaININd", MG_POINTWISE, MG_MAKE_COPY},
+    [MG_FORM_FILL_MATRIX] = {"wmcsININd", MG_POINTWISE, MG_MAKE_COPY},
+    [MG_FORM_REDUCE_ROWS] = {"wmcMad", MG_ROW_REDUCTION, MG_MAKE_COPY},
+    [MG_FORM_REDUCE_ROWS_BY_OPERATOR] = {"wmcBad", MG_ROW_REDUCTION, MG_MAKE_COPY},
+    [MG_FORM_SET_ENTRY] = {"wspz", MG_POINTWISE, MG_MAKE_COPY},
+    [MG_FORM_REMOVE_ENTRY] = {"wpz", MG_POINTWISE, MG_MAKE_COPY},
 };
 
 mg_status mg_monoid_for_device(mg_operator *monoid)
@@ -123,6 +139,8 @@ static mg_status read_operator(mg_op *op, char letter, void *handle)
         return mg_binary_operator(&op->op, handle);
     case 'i':
         return mg_index_operator(&op->op, handle);
+    case 'T':
+        return mg_select_operator(&op->op, handle);
     case 'e':
         return mg_monoid_operator(&op->op, handle);
     case '+':
@@ -167,6 +185,10 @@ static mg_status read_argument(mg_op *op, char letter, int i)
         return read_scalar(op, MG_A, i, letter == 'x');
     case 'y':
         return read_scalar(op, MG_B, i, true);
+    case 't':
+        op->inputs[MG_B].is_scalar = true;
+        return pointer ? read_scalar(op, MG_B, i, true)
+                       : set_constant(&op->inputs[MG_B], MG_INT64, &(int64_t){0});
     case 'f':
     case 'g':
         return read_scalar(op, letter == 'f' ? MG_FILL_A : MG_FILL_B, i, true);
@@ -183,6 +205,15 @@ static mg_status read_argument(mg_op *op, char letter, int i)
                               : op->arguments[i].word == 1 && op->inputs[MG_A].is_scalar)
             return MG_UNSUPPORTED_FORM;
         return MG_OK;
+    case 'V':
+        op->region = MG_BY_INDICES;
+        return read_object(&op->inputs[MG_INDICES], pointer);
+    case 'I':
+        return pointer == mg_all() ? MG_OK : pointer ? MG_UNSUPPORTED_FORM : MG_WOULD_FAIL;
+    case 'N':
+        return MG_OK;
+    case 'z':
+        return op->arguments[i].word == 0 ? MG_OK : MG_WOULD_FAIL;
     case 'p':
         op->region = MG_ONE_INDEX;
         op->index = op->arguments[i].word;
@@ -194,33 +225,63 @@ static mg_status read_argument(mg_op *op, char letter, int i)
 
 static void read_product(mg_op *op)
 {
-    uint8_t code = op->op.code;
-    bool first = op->signature->form == MG_FORM_MXV;
-    bool values = code != MG_PAIR && code < MG_POSITION_I;
-    bool uses_x = values && code != MG_SECOND, uses_y = values && code != MG_FIRST;
+    bool first = op->form == MG_FORM_MXV;
     op->matrix.first = first;
     op->matrix.transposed = first ? op->flags.transpose_first : op->flags.transpose_second;
-    op->matrix.used = first ? uses_x : uses_y;
-    op->matrix.vector_used = first ? uses_y : uses_x;
+    op->matrix.used = mg_operator_reads(op->op, first);
+    op->matrix.vector_used = mg_operator_reads(op->op, !first);
 }
 
-mg_status mg_op_parse(mg_op *op, const mg_signature *signature, const mg_argument *arguments)
+static bool has_device_form(const mg_op *op)
 {
-    const char *letters = forms[signature->form].arguments;
+    enum { ROW_COUNT = 5, COLUMN_COUNT = 7 };
+    /* The mask of a subassign is indexed by the list. */
+    if (op->form == MG_FORM_SUBASSIGN || op->form == MG_FORM_SUBASSIGN_SCALAR)
+        return !op->list_argument || !mg_op_is_masked(op);
+    /* As for a vector, counts of 1 may stand for the first element alone. */
+    return op->form != MG_FORM_FILL_MATRIX || mg_op_is_masked(op) ||
+           op->arguments[ROW_COUNT].word != 1 || op->arguments[COLUMN_COUNT].word != 1;
+}
+
+static mg_status parse(mg_op *op, const mg_signature *signature, mg_form form,
+                       const mg_argument *arguments)
+{
+    const char *letters = forms[form].arguments;
     *op = (mg_op){.signature = signature,
                   .function = signature->function,
-                  .kind = forms[signature->form].kind,
-                  .make = forms[signature->form].make,
-                  .extracts = signature->form == MG_FORM_EXTRACT};
+                  .form = form,
+                  .kind = forms[form].kind,
+                  .make = forms[form].make,
+                  .extracts = form == MG_FORM_EXTRACT || form == MG_FORM_EXTRACT_BY_VECTOR};
     memcpy(op->arguments, arguments, strlen(letters) * sizeof *arguments);
     for (int i = 0; letters[i]; i++)
         MG_CHECK(read_argument(op, letters[i], i));
-    if (op->accum.code >= MG_POSITION_I || (op->op.code >= MG_POSITION_I && op->kind != MG_PRODUCT))
+    bool is_product = op->kind == MG_PRODUCT || op->kind == MG_MATRIX_PRODUCT;
+    if (op->accum.code >= MG_POSITION_I || (op->op.code >= MG_POSITION_I && !is_product) ||
+        (op->op.on_index > MG_OF_ROW && !signature->on_matrices))
         return MG_UNSUPPORTED_OPERATOR;
     if (op->kind == MG_REDUCTION)
         op->flags = (mg_descriptor){0}; /* it has no mask */
     if (op->kind == MG_PRODUCT)
         read_product(op);
     op->flags.replace &= mg_op_is_masked(op);
-    return MG_OK;
+    return has_device_form(op) ? MG_OK : MG_UNSUPPORTED_FORM;
+}
+
+mg_status mg_op_parse(mg_op *op, const mg_signature *signature, const mg_argument *arguments)
+{
+    return parse(op, signature, signature->form, arguments);
+}
+
+mg_status mg_op_parse_columns(mg_op *op, const mg_signature *signature,
+                              const mg_argument *arguments)
+{
+    mg_form form = signature->form == MG_FORM_MXM ? MG_FORM_MXV : signature->form;
+    MG_CHECK(parse(op, signature, form, arguments));
+    bool turns_a_column =
+        op->flags.transpose_second || (op->flags.transpose_first && op->kind != MG_PRODUCT);
+    return turns_a_column || form == MG_FORM_TRANSPOSE || op->kind == MG_ROW_REDUCTION ||
+                   op->op.on_index > MG_OF_ROW
+               ? MG_UNSUPPORTED_FORM
+               : MG_OK;
 }

@@ -114,7 +114,7 @@ mg_status mg_queue_add(mg_op *op)
         mg_pins_open(&mg_queue.pins);
     mg_status status = admit(op);
     if (status != MG_OK) {
-        if (op->inputs[MG_INDICES].vector)
+        if (op->list_argument && op->inputs[MG_INDICES].vector)
             free_abandoned(op->inputs[MG_INDICES].vector);
         free(op->list_copy);
         if (chain->op_count == 0)
@@ -132,8 +132,10 @@ mg_status mg_queue_add(mg_op *op)
             chain->vectors[chain->vector_count++] = v;
         }
     }
-    if (op->matrix.mirror)
+    if (op->matrix.mirror) {
         op->matrix.mirror->record.queued = true;
+        op->matrix.mirror->element_calls = 0;
+    }
     mg_op_output(op)->bounds = op->result;
     mg_op_output(op)->elements_set += op->region == MG_ONE_INDEX;
     mg_record_set_stale(&mg_op_output(op)->record, true);
@@ -149,8 +151,8 @@ mg_status mg_queue_add(mg_op *op)
 static void replay(const mg_op *op, mg_status reason)
 {
     uint64_t began = mg_now_ns();
-    bool possible = true;
-    for (int role = 0; role < MG_INDICES && possible; role++)
+    bool possible = !op->matrix.mirror || mg_mirror_download(op->matrix.mirror) == MG_OK;
+    for (int role = 0; role < MG_OPERANDS && possible; role++)
         possible = !is_needed(op, role) || mg_vector_download(op->inputs[role].vector) == MG_OK;
     mg_vector *w = mg_op_output(op);
     w->host_current = possible && op->signature->forward(op->arguments) == GrB_SUCCESS;
@@ -193,7 +195,7 @@ void mg_queue_flush(void)
     mg_range_begin("megagrb queue");
     uint64_t kernels_before = mg_counted(MG_N_KERNEL_NS);
     mg_status status = mg_chain_run(&ran, &mg_queue.runner, chain);
-    mg_placement_charge((double)(mg_counted(MG_N_KERNEL_NS) - kernels_before));
+    mg_visit_earn(-(double)(mg_counted(MG_N_KERNEL_NS) - kernels_before));
     mg_range_end();
 
     /* Fused calls cannot be timed apart, so they share the time by the entries that they touch. */
@@ -216,6 +218,7 @@ void mg_queue_drop(void)
     if (chain->op_count > 0)
         empty_queue();
     mg_accumulators_release(&mg_queue.runner.accumulators);
+    mg_batch_accumulators_release(&mg_queue.batch_accumulators);
 }
 
 bool mg_queue_may_use(const void *algebra)

@@ -14,11 +14,14 @@ mg_status mg_ops_submit(int *info, const mg_signature *signature, const mg_argum
  * few nanoseconds can tell, and otherwise MG_OK. */
 mg_status mg_ops_glance(const mg_signature *signature, const mg_argument *arguments);
 
+/* The same for a call on matrices. */
+mg_status mg_matrix_glance(const mg_signature *signature, const mg_argument *arguments);
+
 /* Learns from the call that this thread has just forwarded. */
 void mg_ops_observe(uint64_t nanoseconds);
 
-/* GrB_Vector_dup of a vector that only the device has. */
-mg_status mg_ops_dup(void **copy, void *vector);
+/* Copies a vector or matrix that only the device has. `function` is the dup that was called. */
+mg_status mg_ops_dup(void **copy, void *object, mg_function function);
 
 /* The program is freeing a monoid or semiring, which a queued call may need for its replay. */
 void mg_ops_release_algebra(void *handle);

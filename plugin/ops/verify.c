@@ -3,18 +3,17 @@
 #include <string.h>
 
 #include "host/compare.h"
-#include "ops/chain.h"
 #include "ops/queue.h"
 #include "runtime/counters.h"
 #include "runtime/messages.h"
 
-/* What the CPU makes of the call, in a copy of w. */
-static mg_status run_on_cpu(GrB_Vector *expected, const mg_op *op)
+/* What the CPU makes of the call, in a copy of its output. */
+static mg_status run_on_cpu(GrB_Matrix *expected, const mg_op *op)
 {
     for (int role = 0; role < MG_OPERANDS; role++)
-        if (op->inputs[role].vector)
-            MG_CHECK(mg_vector_download(op->inputs[role].vector));
-    MG_CHECK(mg_status_of(REAL(GrB_Vector_dup, expected, op->inputs[MG_OLD].handle)));
+        MG_CHECK(mg_record_download(mg_record_find(op->inputs[role].handle)));
+    MG_CHECK(mg_record_download(mg_record_find(op->matrix.handle)));
+    MG_CHECK(mg_status_of(REAL(GrB_Matrix_dup, expected, op->inputs[MG_OLD].handle)));
     mg_argument arguments[MG_MAX_OP_ARGUMENTS];
     memcpy(arguments, op->arguments, sizeof arguments);
     arguments[0].pointer = *expected;
@@ -29,20 +28,20 @@ static mg_likeness likeness_of(const mg_op *op)
     return op->monoid.code == MG_PLUS ? MG_WITHIN_ROUNDING : MG_EXACTLY;
 }
 
-mg_status mg_op_add_verified(mg_op *op)
+mg_status mg_run_verified(const mg_op *op, mg_status (*run)(void *context), void *context)
 {
     const char *name = mg_function_name(op->function);
-    GrB_Vector expected = NULL, w = op->inputs[MG_OLD].handle;
+    GrB_Matrix expected = NULL, w = op->inputs[MG_OLD].handle;
     mg_status reference = run_on_cpu(&expected, op);
-    mg_status status = mg_queue_add(op);
+    mg_status status = run(context);
     mg_queue_flush();
-    mg_vector *result = status == MG_OK ? mg_vector_of(mg_record_find(w)) : NULL;
-    if (result && reference == MG_OK && mg_vector_download(result) == MG_OK) {
+    mg_record *result = status == MG_OK ? mg_record_find(w) : NULL;
+    if (result && reference == MG_OK && mg_record_download(result) == MG_OK) {
         mg_count(MG_N_VERIFIED, 1);
-        mg_count(MG_N_MISMATCHES, !mg_vectors_agree(name, w, expected, likeness_of(op)));
+        mg_count(MG_N_MISMATCHES, !mg_results_agree(name, w, expected, likeness_of(op)));
     } else if (result) {
         mg_warn("cannot verify %s", name);
     }
-    REAL(GrB_Vector_free, &expected);
+    REAL(GrB_Matrix_free, &expected);
     return status;
 }

@@ -4,7 +4,8 @@
 
 #include "ops/op.h"
 
-/* As mg_queue_add, for an empty queue; but the call has run when this returns. */
-mg_status mg_op_add_verified(mg_op *op);
+/* Has run(context) queue or run the call `op`, runs the queue, and compares the result with the
+ * CPU's. It needs the device lock and an empty queue, and gives what `run` gives. */
+mg_status mg_run_verified(const mg_op *op, mg_status (*run)(void *context), void *context);
 
 #endif

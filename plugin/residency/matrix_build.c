@@ -2,6 +2,7 @@
  */
 #include "device/launch.h"
 #include "residency/matrix_upload.h"
+#include "residency/new_rows.h"
 #include "residency/shapes.h"
 #include "residency/triangle_lists.h"
 #include "runtime/counters.h"
@@ -30,23 +31,43 @@ done:
     return status;
 }
 
+mg_status mg_list_hubs(const mg_csr *csr)
+{
+    MG_CHECK(MG_BACKEND(zero((void *)csr->hub_count, sizeof(uint32_t))));
+    return csr->entries > MG_HUB_EDGES ? launch(&(mg_build_args){.source = *csr}, MG_BUILD_HUBS)
+                                       : MG_OK;
+}
+
+mg_status mg_fill_from_keys(const mg_csr *csr, uint64_t *keys)
+{
+    mg_build_args args = {.source = *csr, .target = *csr};
+    args.keys = keys;
+    return launch(&args, MG_BUILD_TRANSPOSE);
+}
+
+/* The host's arrays as they are now. Their format may have changed since the record was made. */
+static mg_status view_host(mg_view *view, const mg_mirror *mirror)
+{
+    MG_CHECK(mg_view_take(view, mirror->record.handle));
+    return view->entries == mirror->view.entries ? MG_OK : MG_UNKNOWN_LIBRARY;
+}
+
 static mg_status fill_pattern(mg_mirror *mirror, mg_orientation orientation)
 {
     mg_layouts pattern = mg_layout(orientation, MG_PATTERN);
     mg_build_args args = {.source = mg_mirror_csr(mirror, pattern, MG_STORED),
                           .target = mg_mirror_csr(mirror, pattern, orientation)};
     if (orientation == MG_STORED) {
-        MG_CHECK(mg_view_take(&mirror->view, mirror->record.handle));
-        MG_CHECK(mg_upload_pattern(&mirror->layout_hash, &args.target, &mirror->view));
+        mg_view view;
+        MG_CHECK(view_host(&view, mirror));
+        MG_CHECK(mg_upload_pattern(&mirror->layout_hash, &args.target, &view));
         mg_count(MG_N_MATRIX_UPLOADS, 1);
     } else {
         /* The keys start in order of row, and the sort is stable. */
         MG_CHECK(sort_entries(&args, MG_BUILD_TRANSPOSE_KEYS, 32,
                               32 + mg_bits_for(args.source.columns), MG_BUILD_TRANSPOSE));
     }
-    args.source = args.target;
-    MG_CHECK(MG_BACKEND(zero((void *)args.source.hub_count, sizeof(uint32_t))));
-    return args.source.entries > MG_HUB_EDGES ? launch(&args, MG_BUILD_HUBS) : MG_OK;
+    return mg_list_hubs(&args.target);
 }
 
 static mg_status fill_values(mg_mirror *mirror, mg_orientation orientation, mg_layout_kind kind)
@@ -60,8 +81,9 @@ static mg_status fill_values(mg_mirror *mirror, mg_orientation orientation, mg_l
         return launch(&args, MG_BUILD_ONES);
     if (orientation == MG_TRANSPOSED)
         return launch(&args, MG_BUILD_TRANSPOSE_VALUES);
-    MG_CHECK(mg_view_take(&mirror->view, mirror->record.handle));
-    return mg_upload_values(values, &mirror->view);
+    mg_view view;
+    MG_CHECK(view_host(&view, mirror));
+    return mg_upload_values(values, &view);
 }
 
 static mg_status fill_blocks(mg_mirror *mirror, mg_orientation orientation, mg_layout_kind kind)

@@ -110,6 +110,11 @@ static void produce_values(void *context, void *out, uint64_t first, uint64_t co
     const mg_view *view = from->view;
     const char *values = view->values;
     size_t bytes = mg_type_bytes(view->type);
+    if (view->iso) { /* changes can leave the host's copy iso, and not the device's */
+        for (uint64_t i = 0; i < count; i++)
+            memcpy((char *)out + i * bytes, values, bytes);
+        return;
+    }
     if (view->format != MG_BITMAP) {
         memcpy(out, values + first * bytes, count * bytes);
         return;

@@ -39,23 +39,117 @@ static mg_layouts with_sources(const mg_mirror *mirror, mg_layouts layouts)
     return all;
 }
 
-static mg_status evict(mg_lru_entry *lru)
+static void drop_layout(mg_resident *layout)
 {
-    mg_resident *layout = MG_CONTAINER(lru, mg_resident, lru);
     layout->built = false;
     mg_memory_release(&layout->buffer);
-    mg_lru_drop(lru);
+    mg_lru_drop(&layout->lru);
+}
+
+static void drop_batch(mg_mirror *mirror)
+{
+    mg_batch_release(&mirror->batch);
+    mg_lru_drop(&mirror->batch_lru);
+}
+
+static mg_status evict_layout(mg_lru_entry *lru)
+{
+    mg_resident *layout = MG_CONTAINER(lru, mg_resident, lru);
+    if (layout->sole_copy_of && layout->sole_copy_of->only_on_device)
+        MG_CHECK(mg_mirror_download(layout->sole_copy_of));
+    drop_layout(layout);
     return MG_OK;
+}
+
+static mg_status evict_batch(mg_lru_entry *lru)
+{
+    mg_mirror *mirror = MG_CONTAINER(lru, mg_mirror, batch_lru);
+    if (mirror->only_on_device && mg_mirror_is_batch(mirror))
+        MG_CHECK(mg_mirror_download(mirror));
+    drop_batch(mirror);
+    return MG_OK;
+}
+
+void mg_mirror_keep(mg_mirror *mirror, mg_orientation orientation, mg_layout_kind kind,
+                    mg_buffer buffer)
+{
+    mg_resident *layout = &mirror->layouts[orientation][kind];
+    layout->buffer = buffer;
+    layout->built = true;
+    layout->sole_copy_of = orientation == MG_STORED && kind <= MG_VALUES ? mirror : NULL;
+    layout->lru.evict = evict_layout;
+    mg_lru_pin(&layout->lru);
+}
+
+void mg_mirror_keep_batch(mg_mirror *mirror, mg_batch *batch)
+{
+    mg_batch_release(&mirror->batch);
+    mirror->batch = *batch;
+    *batch = (mg_batch){0};
+    mirror->batch_lru.evict = evict_batch;
+    mg_lru_pin(&mirror->batch_lru);
+}
+
+void mg_mirror_drop_copies(mg_mirror *mirror, bool keeps_batch)
+{
+    for (int orientation = 0; orientation < MG_ORIENTATIONS; orientation++)
+        for (int kind = 0; kind < MG_LAYOUT_KINDS; kind++)
+            drop_layout(&mirror->layouts[orientation][kind]);
+    if (!keeps_batch)
+        drop_batch(mirror);
+    mirror->weights = (mg_weight_survey){0};
 }
 
 static void destroy(mg_record *record)
 {
-    mg_mirror *mirror = MG_CONTAINER(record, mg_mirror, record);
-    for (int orientation = 0; orientation < MG_ORIENTATIONS; orientation++)
-        for (int kind = 0; kind < MG_LAYOUT_KINDS; kind++)
-            evict(&mirror->layouts[orientation][kind].lru);
+    mg_mirror *mirror = mg_mirror_of(record);
+    mg_mirror_drop_copies(mirror, false);
     mg_native_cache_release(mirror->native);
+    free(mirror->changes.list);
     free(mirror);
+}
+
+void mg_mirror_note_change(mg_mirror *mirror)
+{
+    mg_registry_lock();
+    mg_native_cache *outdated = mirror->native;
+    mirror->native = NULL;
+    mg_registry_unlock();
+    mg_native_cache_release(outdated);
+    mg_record_set_stale(&mirror->record, true);
+}
+
+void mg_mirror_note_result(mg_mirror *mirror, const mg_graph_profile *profile)
+{
+    const mg_view *view = &mirror->view;
+    mg_mirror_note_change(mirror);
+    mirror->only_on_device = true;
+    mirror->changes.count = 0;
+    mirror->layout_hash =
+        MGrB_Layout_finish(0, view->rows, view->columns, view->entries, view->by_column);
+    mg_registry_lock();
+    mirror->history = (mg_matrix_history){.profiled = profile != NULL};
+    if (profile)
+        mirror->history.profile = mg_cost_scale_profile(profile, view->entries);
+    mg_registry_unlock();
+}
+
+static void describe(mg_mirror *mirror, const mg_view *view)
+{
+    bool has_value = view->iso && view->type != MG_OTHER_TYPE && view->entries;
+    mirror->view = *view;
+    mirror->iso_value = has_value ? mg_view_value(view, 0) : 0;
+}
+
+mg_status mg_mirror_start_afresh(mg_mirror *mirror)
+{
+    mg_view view;
+    mg_mirror_drop_copies(mirror, false);
+    MG_CHECK(mg_view_take(&view, mirror->record.handle));
+    describe(mirror, &view);
+    mirror->changes.count = 0;
+    mg_record_set_stale(&mirror->record, false);
+    return MG_OK;
 }
 
 mg_status mg_matrix_check(const mg_view *view)
@@ -78,12 +172,10 @@ mg_status mg_mirror_find_or_add(mg_mirror **mirror, GrB_Matrix matrix, const mg_
             return MG_NO_HOST_MEMORY;
         record = &made->record;
         *record = (mg_record){.handle = matrix, .kind = MG_MATRIX_RECORD, .destroy = destroy};
-        made->view = *view;
-        if (view->iso && view->type != MG_OTHER_TYPE && view->entries)
-            made->iso_value = mg_view_value(view, 0);
+        describe(made, view);
         mg_record_add(record);
     }
-    *mirror = MG_CONTAINER(record, mg_mirror, record);
+    *mirror = mg_mirror_of(record);
     return MG_OK;
 }
 
@@ -107,7 +199,7 @@ bool mg_mirror_holds(const mg_mirror *mirror, mg_layouts layouts)
 uint64_t mg_mirror_missing_bytes(const mg_mirror *mirror, const mg_view *view, bool weighted)
 {
     uint64_t bytes = 0;
-    if (!mirror || !mirror->layouts[MG_STORED][MG_PATTERN].built)
+    if (!mirror || !mg_mirror_has_rows(mirror))
         bytes += (view->rows + view->entries) * sizeof(uint32_t);
     if (weighted && !view->iso && view->type != MG_OTHER_TYPE &&
         (!mirror || !mirror->layouts[MG_STORED][MG_VALUES].built))
@@ -135,12 +227,20 @@ mg_mirror_size mg_mirror_measure(const mg_mirror *mirror, mg_layouts layouts,
     return size;
 }
 
-mg_status mg_mirror_build(mg_mirror *mirror, mg_layouts layouts)
+void mg_mirror_pin(mg_mirror *mirror, mg_layouts layouts)
 {
     layouts = with_sources(mirror, layouts);
-    FOR_LAYOUTS (bit, layouts) /* first, so that building one does not evict another */
+    FOR_LAYOUTS (bit, layouts)
         if (memory_of(mirror, bit))
             mg_lru_pin(&mirror->layouts[orientation_of(bit)][kind_of(bit)].lru);
+}
+
+mg_status mg_mirror_build(mg_mirror *mirror, mg_layouts layouts)
+{
+    mg_mirror_pin(mirror, layouts);
+    layouts = with_sources(mirror, layouts);
+    if (layouts && mirror->only_on_device && mg_mirror_is_batch(mirror))
+        MG_CHECK(mg_mirror_download(mirror)); /* a batch becomes rows by way of the host */
     FOR_LAYOUTS (bit, layouts) {
         mg_resident *layout = &mirror->layouts[orientation_of(bit)][kind_of(bit)];
         if (layout->buffer.at)
@@ -155,9 +255,7 @@ mg_status mg_mirror_build(mg_mirror *mirror, mg_layouts layouts)
             mg_memory_release(&layout->buffer);
             return status;
         }
-        layout->built = true;
-        layout->lru.evict = evict;
-        mg_lru_pin(&layout->lru);
+        mg_mirror_keep(mirror, orientation_of(bit), kind_of(bit), layout->buffer);
     }
     return MG_OK;
 }

@@ -1,6 +1,9 @@
-/* mirror.h: the device's copies of a matrix, kept until the matrix changes or they are evicted.
- * The host copy of a matrix is always current. Everything needs the device lock, unless it says
- * otherwise. */
+/* mirror.h: the record of a matrix, with its copies on the device.
+ *
+ * The record is stale in two cases. A call on the device may have made the matrix, which then lies
+ * only there, as its stored rows or as a batch. Or the program has set or removed a few elements,
+ * which GraphBLAS holds as pending work, and the log holds for the device. Any other update ends
+ * the record. Everything needs the device lock, unless it says otherwise. */
 #ifndef MG_MIRROR_H
 #define MG_MIRROR_H
 
@@ -8,6 +11,7 @@
 #include "cost/history.h"
 #include "device/memory.h"
 #include "host/view.h"
+#include "residency/batch.h"
 #include "residency/registry.h"
 
 /* Which way a layout runs: along the rows that the host stores, or across them. */
@@ -60,6 +64,8 @@ typedef struct {
     mg_buffer buffer;
     mg_lru_entry lru;
     atomic_bool built; /* for those who ask without the device lock */
+    struct mg_mirror
+        *sole_copy_of; /* the mirror, if this may have to be downloaded to be evicted */
 } mg_resident;
 
 /* What the first weighted algorithm learns of the matrix. */
@@ -72,18 +78,62 @@ typedef struct {
     double neighbour_degree;  /* the length of the row that an entry lies in, on average */
 } mg_weight_survey;
 
+/* An element that was set or removed. */
 typedef struct {
+    uint32_t row, column; /* as the host stores them */
+    uint64_t word;
+    uint32_t order; /* its place in the log */
+    bool removes;
+} mg_change;
+
+typedef struct {
+    mg_change *list;
+    uint32_t count, capacity;
+} mg_change_log;
+
+typedef struct mg_mirror {
     mg_record record;
-    mg_view view; /* only the shape, and the iso value below, outlive the call that took it */
+    /* As the device's copies have it, before the logged changes. Only the shape, and the iso value
+     * below, outlive the call that took it. */
+    mg_view view;
     uint64_t iso_value;
-    uint64_t layout_hash; /* once the pattern has been uploaded */
+    uint64_t layout_hash; /* once the pattern is on the device */
     mg_resident layouts[MG_ORIENTATIONS][MG_LAYOUT_KINDS];
+    mg_batch batch;
+    mg_lru_entry batch_lru;
     mg_weight_survey weights;
+
+    bool only_on_device;
+    bool off_diagonal;      /* if only its rows are there: whether any entry is */
+    uint32_t element_calls; /* that it has served there, since another call used it */
+    mg_change_log changes;
 
     /* Under the registry lock. */
     mg_matrix_history history;
     struct mg_native_cache *native;
 } mg_mirror;
+
+static inline mg_mirror *mg_mirror_of(mg_record *record)
+{
+    return record && record->kind == MG_MATRIX_RECORD ? MG_CONTAINER(record, mg_mirror, record)
+                                                      : NULL;
+}
+
+/* Whether the device has its stored rows; and whether it has it as a batch, but not those. */
+static inline bool mg_mirror_has_rows(const mg_mirror *mirror)
+{
+    return mirror->layouts[MG_STORED][MG_PATTERN].built;
+}
+
+static inline bool mg_mirror_is_batch(const mg_mirror *mirror)
+{
+    return mirror->batch.pattern.at && !mg_mirror_has_rows(mirror);
+}
+
+static inline bool mg_mirror_is_lost(const mg_mirror *mirror)
+{
+    return mirror->only_on_device && mg_device_status_now() == MG_LOST;
+}
 
 /* Whether the device's 32-bit indices can hold it. */
 mg_status mg_matrix_check(const mg_view *view);
@@ -108,8 +158,32 @@ typedef struct {
 mg_mirror_size mg_mirror_measure(const mg_mirror *mirror, mg_layouts layouts,
                                  const mg_device_info *device);
 
-/* Pins the layouts, uploading or building those that are missing. */
+/* Pins the layouts, uploading or building those that are missing. The log must be empty. */
 mg_status mg_mirror_build(mg_mirror *mirror, mg_layouts layouts);
+
+/* Pins those of the layouts that are there, so that building others does not evict them. */
+void mg_mirror_pin(mg_mirror *mirror, mg_layouts layouts);
+
+/* Each gives the mirror a copy that is filled, and pins it. The second empties `batch`. */
+void mg_mirror_keep(mg_mirror *mirror, mg_orientation orientation, mg_layout_kind kind,
+                    mg_buffer buffer);
+void mg_mirror_keep_batch(mg_mirror *mirror, mg_batch *batch);
+
+/* Frees every layout, and the batch too unless `keeps_batch`. Nothing is downloaded. */
+void mg_mirror_drop_copies(mg_mirror *mirror, bool keeps_batch);
+
+/* The entries are no longer those that were surveyed, or that the native forms keep layouts of. */
+void mg_mirror_note_change(mg_mirror *mirror);
+
+/* A call on the device has written the matrix. `profile` is like the result's, or NULL. */
+void mg_mirror_note_result(mg_mirror *mirror, const mg_graph_profile *profile);
+
+/* Drops the device's copies and the log, and takes the view again. The host must have the matrix.
+ */
+mg_status mg_mirror_start_afresh(mg_mirror *mirror);
+
+/* Makes the host copy current, and free of pending work. */
+mg_status mg_mirror_download(mg_mirror *mirror);
 
 /* For kernels: the parts of `layouts` on this orientation, all built. Empty if there is no pattern.
  */

@@ -1,5 +1,6 @@
 /* registry.h: the objects that the plugin tracks, by address, since programs cast among matrix,
- * vector and scalar handles. A tracked object has no pending work in the real library.
+ * vector and scalar handles. A tracked object has no pending work in the real library, unless it is
+ * stale.
  *
  * Any thread can add a record or take one out of the table, under the registry lock. Only the
  * holder of the device lock frees one. So a pointer to a record is good for as long as either lock

@@ -13,12 +13,18 @@ uint32_t mg_triangle_passes(uint64_t entries, const mg_device_info *device)
     return passes < MAX_PASSES ? (uint32_t)passes : MAX_PASSES;
 }
 
+uint32_t mg_block_buckets(const mg_device_info *device)
+{
+    uint32_t buckets = MOST_BUCKETS;
+    while (buckets > LEAST_BUCKETS &&
+           buckets * sizeof(uint32_t) + MG_SHARED_RESERVED > device->max_shared)
+        buckets /= 2;
+    return buckets;
+}
+
 static void size_tables(mg_triangle_lists *lists, const mg_device_info *device)
 {
-    lists->block_buckets = MOST_BUCKETS;
-    while (lists->block_buckets > LEAST_BUCKETS &&
-           lists->block_buckets * sizeof(uint32_t) + MG_SHARED_RESERVED > device->max_shared)
-        lists->block_buckets /= 2;
+    lists->block_buckets = mg_block_buckets(device);
     lists->warp_buckets = lists->block_buckets;
     for (uint32_t threads = MGrB_WARP; threads < device->max_workgroup; threads *= 2)
         lists->warp_buckets /= 2;

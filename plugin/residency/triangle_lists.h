@@ -27,4 +27,7 @@ mg_triangle_lists mg_mirror_triangle_lists(const mg_mirror *mirror, bool symmetr
 mg_status mg_build_triangle_lists(const mg_triangle_lists *lists, const mg_mirror *mirror,
                                   bool symmetric);
 
+/* The size of the hash table that a block keeps in shared memory. */
+uint32_t mg_block_buckets(const mg_device_info *device);
+
 #endif

@@ -5,6 +5,7 @@
 
 #include "device/launch.h"
 #include "device/transfer.h"
+#include "residency/mirror.h"
 #include "runtime/counters.h"
 #include "runtime/threads.h"
 
@@ -45,15 +46,31 @@ void mg_vector_set_storage(mg_vector *vector, mg_buffer storage)
 void mg_vector_reset_bounds(mg_vector *vector)
 {
     uint32_t count = vector->header.count;
+    vector->reads = 0;
     vector->bounds =
         (mg_nvals_bounds){count, count, count > mg_list_capacity(vector->size), vector->iso};
+}
+
+mg_status mg_record_download(mg_record *record)
+{
+    return mg_vector_of(record)   ? mg_vector_download(mg_vector_of(record))
+           : mg_mirror_of(record) ? mg_mirror_download(mg_mirror_of(record))
+                                  : MG_OK;
+}
+
+mg_status mg_record_hand_over(mg_record *record)
+{
+    MG_CHECK(mg_record_download(record));
+    mg_record_forget(record);
+    return MG_OK;
 }
 
 mg_status mg_vector_get(mg_vector **vector, void *handle)
 {
     mg_record *record = mg_record_find(handle);
-    if (record && record->kind == MG_RESULT_RECORD) {
-        mg_record_forget(record);
+    mg_mirror *mirror = mg_mirror_of(record);
+    if (record && (mirror ? mg_view_is_vector(&mirror->view) : !mg_vector_of(record))) {
+        MG_CHECK(mg_record_hand_over(record));
         record = NULL;
     }
     if (record) {

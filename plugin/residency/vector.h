@@ -30,6 +30,7 @@ typedef struct {
     /* And as the queued calls will leave it. */
     mg_nvals_bounds bounds;
     uint32_t elements_set; /* one at a time, since any other operation used it */
+    uint32_t reads;        /* of single elements, since it was last written */
     uint32_t position;     /* among the queue's vectors, while record.queued */
     bool abandoned;        /* the program has freed it, but a replay of the queue would need it */
 } mg_vector;
@@ -48,6 +49,13 @@ static inline bool mg_vector_is_lost(const mg_vector *vector)
 
 /* Finds or makes the record of a vector that has no pending work. Nothing is uploaded yet. */
 mg_status mg_vector_get(mg_vector **vector, void *handle);
+
+/* Makes the host copy current, whatever kind of record it is. */
+mg_status mg_record_download(mg_record *record);
+
+/* Brings the object to the host and stops tracking it, so that it can get another kind of record.
+ * No queued call may use it. */
+mg_status mg_record_hand_over(mg_record *record);
 
 /* The storage that it has, or that an upload would give it. */
 uint64_t mg_vector_bytes(const mg_vector *vector);

@@ -24,6 +24,7 @@
     X(BYTES_TO_DEVICE, "bytes_to_device")                                                          \
     X(BYTES_TO_HOST, "bytes_to_host")                                                              \
     X(MATRIX_UPLOADS, "matrix_uploads")                                                            \
+    X(MATRIX_DOWNLOADS, "matrix_downloads")                                                        \
     X(VECTOR_UPLOADS, "vector_uploads")                                                            \
     X(VECTOR_DOWNLOADS, "vector_downloads")                                                        \
     X(EVICTIONS, "evictions")                                                                      \

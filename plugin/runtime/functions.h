@@ -44,7 +44,27 @@ typedef enum {
     MG_FORM_CLEAR,
     MG_FORM_REDUCE,
     MG_FORM_REDUCE_TO_SCALAR,
-    MG_FORM_REDUCE_BY_OPERATOR
+    MG_FORM_REDUCE_BY_OPERATOR,
+    MG_FORM_SUBASSIGN,
+    MG_FORM_SUBASSIGN_SCALAR,
+    MG_FORM_REMOVE_ELEMENT,
+    MG_FORM_READ_ELEMENT, /* extractElement and isStoredElement */
+    /* With a vector in place of the index list. */
+    MG_FORM_EXTRACT_BY_VECTOR,
+    MG_FORM_ASSIGN_BY_VECTOR,
+    MG_FORM_ASSIGN_SCALAR_BY_VECTOR,
+    /* Those of matrices alone. Matrices share the element-wise forms above, and their reductions to
+     * a scalar. */
+    MG_FORM_MXM,
+    MG_FORM_TRANSPOSE,
+    MG_FORM_SELECT_OP,   /* by a GxB_SelectOp */
+    MG_FORM_COPY_MATRIX, /* assign, subassign and extract */
+    MG_FORM_FILL_MATRIX, /* assign and subassign of a scalar */
+    MG_FORM_REDUCE_ROWS,
+    MG_FORM_REDUCE_ROWS_BY_OPERATOR,
+    MG_FORM_SET_ENTRY,
+    MG_FORM_REMOVE_ENTRY,
+    MG_FORM_DUP
 } mg_form;
 
 static inline bool mg_form_is_operation(mg_form form)
@@ -103,12 +123,15 @@ typedef struct {
     mg_form form;
     mg_c_type type;
     bool counted;                                /* when it is forwarded */
+    bool on_matrices;                            /* its operands are matrices */
     const char *roles;                           /* a letter for each argument */
     int (*forward)(const mg_argument *argument); /* calls the real function */
 } mg_signature;
 
-/* The calls that a copy, and a reduction to a C value, are queued as. */
-extern const mg_signature mg_signature_GrB_Vector_assign,
-    mg_signature_GrB_Vector_reduce_Monoid_Scalar;
+/* The calls that others are run as, and those of the known-answer runs. */
+extern const mg_signature mg_signature_GrB_Vector_assign, mg_signature_GrB_Vector_assign_Scalar,
+    mg_signature_GrB_Vector_extract, mg_signature_GrB_Vector_reduce_UINT64,
+    mg_signature_GrB_Vector_reduce_Monoid_Scalar, mg_signature_GrB_Matrix_assign,
+    mg_signature_GrB_Matrix_reduce_Monoid_Scalar, mg_signature_GrB_mxm;
 
 #endif

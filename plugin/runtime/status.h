@@ -23,6 +23,7 @@
     X(UNSUPPORTED_TYPE, "type", "a type has no device form")                                       \
     X(UNSUPPORTED_OPERATOR, "operator", "an operator has no device form")                          \
     X(UNSUPPORTED_FORM, "form", "this use of the function has no device form")                     \
+    X(UNBOUNDED, "unbounded", "the result's size is not known until the call has run")             \
     X(UNSUPPORTED_SIZE, "dimension", "a dimension is 0, or 2^31 or more")                          \
     X(UNSUPPORTED_WEIGHTS, "weights", "a weight is negative or NaN")                               \
     X(READ_ONLY, "read_only", "the program keeps an operand's arrays, and may change them")        \

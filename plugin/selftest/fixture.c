@@ -118,19 +118,20 @@ static double value_of(uint64_t word, mg_type type)
 mg_status mg_fixture_matrix(GrB_Matrix *A, const mg_fixture *graph, mg_fixture_form form,
                             mg_type type)
 {
-    const mg_fixture_rows *rows = form == MG_BY_ROW      ? &graph->out
+    const mg_fixture_rows *rows = form == MG_UNDIRECTED  ? &graph->both
                                   : form == MG_BY_COLUMN ? &graph->in
-                                                         : &graph->both;
-    const size_t entries = rows->offsets[N];
+                                                         : &graph->out;
+    const uint32_t row_count = form == MG_FIRST_ROWS ? MG_FIXTURE_SOURCES : N;
+    const size_t entries = rows->offsets[row_count];
     mg_status status;
     mg_contents stored = {0}, bounds = {0};
-    MG_TRY(mg_status_of(REAL(GrB_Matrix_new, A, mg_type_handle(type), N, N)));
-    MG_TRY(mg_host_array_allocate(&bounds.pattern, (N + 1) * sizeof(GrB_Index)));
+    MG_TRY(mg_status_of(REAL(GrB_Matrix_new, A, mg_type_handle(type), row_count, N)));
+    MG_TRY(mg_host_array_allocate(&bounds.pattern, (row_count + 1) * sizeof(GrB_Index)));
     MG_TRY(mg_host_array_allocate(&stored.pattern, entries * sizeof(GrB_Index)));
     MG_TRY(mg_host_array_allocate(&stored.values, entries * mg_type_bytes(type)));
     GrB_Index *offsets = bounds.pattern.at, *indices = stored.pattern.at;
     offsets[0] = 0;
-    for (uint32_t v = 0; v < N; v++) {
+    for (uint32_t v = 0; v < row_count; v++) {
         offsets[v + 1] = rows->offsets[v + 1];
         MG_FOR_ROW (entry, rows, v) {
             const uint32_t other = rows->indices[entry];
@@ -203,6 +204,22 @@ mg_status mg_fixture_expect(GrB_Vector vector, const double *expected, double to
     }
     free(got);
     return status;
+}
+
+mg_status mg_fixture_expect_matrix(GrB_Matrix A, uint64_t count,
+                                   double (*expected)(const void *context, uint32_t i, uint32_t j),
+                                   const void *context)
+{
+    mg_view view;
+    uint64_t least = 0;
+    MG_CHECK(mg_view_take(&view, A));
+    MG_CHECK(mg_expect(view.entries == count));
+    for (mg_cursor at = {.view = &view}; mg_cursor_advance(&at); least = at.index + 1)
+        MG_CHECK(
+            mg_expect(at.index >= least && at.index < view.rows * N &&
+                      value_of(at.word, view.type) ==
+                          expected(context, (uint32_t)(at.index / N), (uint32_t)(at.index % N))));
+    return MG_OK;
 }
 
 void mg_fixture_free(void *object)

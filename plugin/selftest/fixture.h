@@ -14,6 +14,7 @@
 enum {
     MG_FIXTURE_VERTICES = 2100,
     MG_FIXTURE_MAX_ENTRIES = 20000,
+    MG_FIXTURE_SOURCES = 70, /* more than a plane of a batch */
     MG_FIXTURE_SOURCE = 3,   /* it reaches most of the graph */
     MG_FIXTURE_ISLAND = 2040 /* it reaches only the second component */
 };
@@ -41,7 +42,8 @@ static inline uint32_t mg_fixture_weight(uint32_t from, uint32_t to)
 /* From malloc, or NULL. */
 mg_fixture *mg_fixture_new(void);
 
-typedef enum { MG_BY_ROW, MG_BY_COLUMN, MG_UNDIRECTED } mg_fixture_form;
+/* MG_FIRST_ROWS is a thin matrix of the first MG_FIXTURE_SOURCES rows, stored by row. */
+typedef enum { MG_BY_ROW, MG_BY_COLUMN, MG_UNDIRECTED, MG_FIRST_ROWS } mg_fixture_form;
 
 /* The graph as a matrix: its pattern for MG_BOOL, and otherwise its weights. */
 mg_status mg_fixture_matrix(GrB_Matrix *A, const mg_fixture *graph, mg_fixture_form form,
@@ -54,6 +56,12 @@ mg_status mg_fixture_vector(GrB_Vector *vector, mg_type type, const double *valu
 /* MG_WRONG_KERNEL unless the vector's host copy has these entries, to a relative tolerance. A
  * distance that means unreachable counts as infinity. */
 mg_status mg_fixture_expect(GrB_Vector vector, const double *expected, double tolerance);
+
+/* MG_WRONG_KERNEL unless the host copy of a matrix that is stored by row has `count` entries, each
+ * of which equals expected(context, i, j). */
+mg_status mg_fixture_expect_matrix(GrB_Matrix A, uint64_t count,
+                                   double (*expected)(const void *context, uint32_t i, uint32_t j),
+                                   const void *context);
 
 /* Fills such an array from the host copy of a vector. */
 mg_status mg_fixture_read(double *values, uint32_t size, GrB_Vector vector);

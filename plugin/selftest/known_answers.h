@@ -2,6 +2,7 @@
 #ifndef MG_KNOWN_ANSWERS_H
 #define MG_KNOWN_ANSWERS_H
 
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -19,7 +20,11 @@
     X(BETWEENNESS, betweenness, MG_AFTER(BUILD))                                                   \
     X(TRIANGLES, triangles, MG_AFTER(BUILD))                                                       \
     X(PROGRAM, program, MG_AFTER(BUILD) | MG_AFTER(PACK))                                          \
-    X(SPMV, spmv, MG_AFTER(BUILD))
+    X(SPMV, spmv, MG_AFTER(BUILD))                                                                 \
+    X(MERGE, merge, MG_AFTER(BUILD))                                                               \
+    X(MASKED_PRODUCT, masked_product, MG_AFTER(BUILD) | MG_AFTER(MERGE))                           \
+    X(BATCH, batch, MG_AFTER(BUILD))                                                               \
+    X(REDUCE, reduce, MG_AFTER(BUILD) | MG_AFTER(PACK) | MG_AFTER(PROGRAM) | MG_AFTER(BATCH))
 
 #define MG_AFTER(run) (1U << MG_KNOWN_##run)
 
@@ -32,7 +37,8 @@ typedef enum {
 
 /* Part of the device's context. */
 typedef struct {
-    uint32_t passed, failed; /* a bit for each run */
+    _Atomic uint32_t passed; /* a bit for each run */
+    uint32_t failed;
     /* During a run, the launches that it may still make, plus 1. A wrong kernel may never say that
      * it is done. */
     uint32_t launches_left;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "device/memory.h"
+#include "ops/queue.h"
 #include "residency/sums.h"
 #include "runtime/messages.h"
 #include "selftest/runs.h"
@@ -74,6 +75,7 @@ static void restore(const set_aside *saved)
 static mg_status perform(mg_known_answer which, const mg_fixture *graph)
 {
     set_aside saved;
+    mg_queue_drop(); /* it is empty, but keeps memory of the pool that is about to be set aside */
     isolate(&saved);
     mg_range_begin("megagrb known-answer run");
     mg_status status = runs[which].check(graph);
@@ -95,7 +97,7 @@ static mg_status perform(mg_known_answer which, const mg_fixture *graph)
 
 mg_status mg_selftest_kernel(mg_known_answer which)
 {
-    if (verdicts->passed >> which & 1)
+    if (verdicts->passed >> which & 1 || mg_thread.uncounted) /* a run may use its own kernel */
         return MG_OK;
     const uint32_t wanted = runs[which].needs | 1U << which;
     if (verdicts->failed & wanted)
@@ -110,17 +112,25 @@ mg_status mg_selftest_kernel(mg_known_answer which)
     return status;
 }
 
+static mg_known_answer run_for(const mg_algorithm *algorithm, mg_type matrix_type)
+{
+    if (algorithm == &mg_sssp)
+        return mg_type_bytes(matrix_type) == 4 ? MG_KNOWN_SSSP_32 : MG_KNOWN_SSSP_64;
+    return algorithm == &mg_bfs           ? MG_KNOWN_BFS
+           : algorithm == &mg_pagerank    ? MG_KNOWN_PAGERANK
+           : algorithm == &mg_components  ? MG_KNOWN_COMPONENTS
+           : algorithm == &mg_betweenness ? MG_KNOWN_BETWEENNESS
+                                          : MG_KNOWN_TRIANGLES;
+}
+
 mg_status mg_selftest_algorithm(const mg_call *call, mg_type matrix_type)
 {
-    const mg_algorithm *algorithm = call->algorithm;
-    if (algorithm == &mg_sssp)
-        return mg_selftest_kernel(mg_type_bytes(matrix_type) == 4 ? MG_KNOWN_SSSP_32
-                                                                  : MG_KNOWN_SSSP_64);
-    return mg_selftest_kernel(algorithm == &mg_bfs           ? MG_KNOWN_BFS
-                              : algorithm == &mg_pagerank    ? MG_KNOWN_PAGERANK
-                              : algorithm == &mg_components  ? MG_KNOWN_COMPONENTS
-                              : algorithm == &mg_betweenness ? MG_KNOWN_BETWEENNESS
-                                                             : MG_KNOWN_TRIANGLES);
+    return mg_selftest_kernel(run_for(call->algorithm, matrix_type));
+}
+
+bool mg_selftest_has_passed(const mg_call *call, mg_type matrix_type)
+{
+    return verdicts->passed >> run_for(call->algorithm, matrix_type) & 1;
 }
 
 mg_status mg_selftest_operations(void)

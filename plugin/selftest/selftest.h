@@ -21,6 +21,9 @@ mg_status mg_selftest_kernel(mg_known_answer which);
 mg_status mg_selftest_algorithm(const mg_call *call, mg_type matrix_type);
 mg_status mg_selftest_operations(void);
 
+/* Whether the kernel of a whole algorithm is loaded and checked. Needs no lock. */
+bool mg_selftest_has_passed(const mg_call *call, mg_type matrix_type);
+
 /* The name of the kernel, as MG_KERNEL has it. */
 const char *mg_selftest_name(mg_known_answer which);
 

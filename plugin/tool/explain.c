@@ -5,6 +5,7 @@
 #include "algorithms/device/device_run.h"
 #include "cost/profile.h"
 #include "device/startup.h"
+#include "ops/coherence.h"
 #include "residency/matrix_upload.h"
 #include "runtime/messages.h"
 #include "runtime/options.h"
@@ -83,9 +84,7 @@ static GrB_Info explain(FILE *out, mg_call *call, mg_mirror *mirror, const MGrB_
                                                    .narrow_entries = INT32_MAX}
                                 : mg_device.info;
     mg_problem problem = mg_problem_of(call);
-    mg_graph_profile profile = (double)mirror->view.entries < mg_costs.recorded_entries
-                                   ? mg_profile_guess(&mirror->view)
-                                   : mg_profile_take(&mirror->view);
+    mg_graph_profile profile = mg_profile_take(&mirror->view);
     mg_choice choice = {.work = mg_cost_work(&problem, &profile)};
     mg_device_run run = mg_run_make(call, &choice, mirror, &info,
                                     named ? mg_options_budget(named->memory) : mg_memory_budget());
@@ -107,7 +106,9 @@ GrB_Info mg_tool_explain(FILE *out, GrB_Matrix A, const char *algorithm, int fla
         return mg_fail(GrB_INVALID_VALUE, "there is no device '%s'", device);
 
     mg_mirror mirror = {0}; /* of its own, so that nothing counts as built already */
-    mg_status status = mg_view_take(&mirror.view, A);
+    mg_status status = mg_status_of(mg_before_read(A, MG_F_GxB_Matrix_Iterator_attach));
+    if (status == MG_OK)
+        status = mg_view_take(&mirror.view, A);
     call.vertices = mirror.view.rows;
     call.sources = &source;
     call.parameters = call.algorithm == &mg_pagerank ? &usual_pagerank : NULL;

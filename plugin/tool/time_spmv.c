@@ -5,6 +5,8 @@
 #include "device/launch.h"
 #include "device/startup.h"
 #include "device/transfer.h"
+#include "ops/coherence.h"
+#include "ops/matrix/changes.h"
 #include "ops/queue.h"
 #include "residency/sums.h"
 #include "runtime/messages.h"
@@ -100,7 +102,9 @@ GrB_Info mg_tool_time_spmv(float *y, double *milliseconds, int repeats, GrB_Matr
 {
     mg_view view;
     mg_mirror *mirror;
-    mg_status status = mg_view_take(&view, A);
+    mg_status status = mg_status_of(mg_before_read(A, MG_F_GrB_mxv));
+    if (status == MG_OK)
+        status = mg_view_take(&view, A);
     if (status == MG_OK)
         status = view.rows == view.columns && repeats > 0 ? mg_matrix_check(&view) : MG_WOULD_FAIL;
     if (status == MG_OK)
@@ -109,6 +113,7 @@ GrB_Info mg_tool_time_spmv(float *y, double *milliseconds, int repeats, GrB_Matr
     MG_TRY(status);
     mg_queue_flush();
     MG_TRY(mg_mirror_get(&mirror, A, &view));
+    MG_TRY(mg_changes_apply(mirror));
     MG_TRY(mg_selftest_kernel(MG_KNOWN_SPMV));
     MG_TRY(mg_time_spmv(y, milliseconds, repeats, mirror, x, weighted, method));
 done:

@@ -91,7 +91,7 @@ class Bench(unittest.TestCase):
             self.json("kron:6", "--rows", ",".join(LOOPS), "--report", report)
             calls = json.loads(report.read_text())["calls"]
         downloads = {name: call["downloads"] for name, call in calls.items() if call["downloads"]}
-        self.assertEqual(downloads, {"GrB_Vector_extractElement_FP64": 2 * len(LOOPS)})
+        self.assertEqual(downloads, {"GxB_Vector_memoryUsage": 2 * len(LOOPS)})
 
     def test_rows_by_request_and_native_truth(self):
         rows = ",".join(ALGORITHMS + LOOPS + BY_REQUEST)

@@ -230,9 +230,8 @@ static void work_is_marked_for_a_profiler(void **state)
     const mgsim_statistics *seen = mgtest_need_sim()->statistics;
     GrB_Vector v = new_ramp(100);
     const uint64_t before = seen->ranges;
-    double value = 0;
     OK(GrB_Vector_apply(v, NULL, NULL, GrB_AINV_FP64, v, NULL));
-    OK(GrB_Vector_extractElement_FP64(&value, v, 3));
+    free(mgtest_reals(v, 0));
     assert_int_equal(seen->ranges - before, 3); /* the upload, the queue and the download */
     GrB_Vector_free(&v);
 }

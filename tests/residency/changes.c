@@ -190,7 +190,7 @@ static void reads_keep_the_device_copy(void **state)
     MGTEST_OK(GrB_mxm(copy, A, NULL, GrB_PLUS_TIMES_SEMIRING_INT32, A, A, NULL));
     mgtest_matrix_format(A);
     assert_int_equal(current_check(A), 0);
-    assert_int_equal(current_check(copy), 1);
+    assert_int_equal(current_check(copy), 0); /* the device made it */
     mg_tool_drop_device_copies();
     assert_int_equal(current_check(A), 1);
     GrB_Matrix_free(&A);

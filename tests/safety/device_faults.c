@@ -157,6 +157,7 @@ static void use_lost_vectors(void *unused)
     for (GrB_Index i = 0; i < VERTICES; i++)
         MGTEST_OK(GrB_Vector_setElement_INT32(ones, 1, i));
     GrB_Vector read = product_on_device(ones), lost = product_on_device(ones);
+    free(mgtest_integers(read, 0));
     MGTEST_OK(GrB_Vector_extractElement_INT32(&expected, read, 0));
 
     arm(&(fault){0, "auto", COPY, 1, MGSIM_FAULT_LOSE});

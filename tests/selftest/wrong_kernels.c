@@ -66,6 +66,49 @@ static void multiply(GrB_Matrix A)
     assert_entries(v, 8, 3, 13, 4);
 }
 
+/* Frees the matrix. */
+static void assert_sum(GrB_Matrix C, double expected)
+{
+    double sum = 0, value;
+    for (GrB_Index place = 0; place < 16; place++)
+        if (GrB_Matrix_extractElement_FP64(&value, C, place / 4, place % 4) == GrB_SUCCESS)
+            sum += value;
+    assert_true(sum == expected);
+    GrB_Matrix_free(&C);
+}
+
+static void transpose(GrB_Matrix A)
+{
+    GrB_Matrix C = mgtest_matrix(4, "", GrB_FP64);
+    MGTEST_OK(GrB_transpose(C, NULL, NULL, A, NULL));
+    assert_sum(C, 28);
+}
+
+static void square(GrB_Matrix A, GrB_Matrix mask, double expected)
+{
+    GrB_Matrix C = mgtest_matrix(4, "", GrB_FP64);
+    MGTEST_OK(GrB_mxm(C, mask, NULL, GxB_PLUS_PAIR_FP64, A, A, NULL));
+    assert_sum(C, expected);
+}
+
+static void square_under_mask(GrB_Matrix A)
+{
+    square(A, A, 6);
+}
+
+static void square_as_batch(GrB_Matrix A)
+{
+    square(A, NULL, 18);
+}
+
+static void sum_rows(GrB_Matrix A)
+{
+    GrB_Vector v = NULL;
+    MGTEST_OK(GrB_Vector_new(&v, GrB_FP64, 4));
+    MGTEST_OK(GrB_Matrix_reduce_Monoid(v, NULL, NULL, GrB_PLUS_MONOID_FP64, A, NULL));
+    assert_entries(v, 8, 3, 13, 4);
+}
+
 static void time_product(GrB_Matrix A)
 {
     float y[4];
@@ -98,6 +141,10 @@ static const planted faults[] = {
     {"triangles", "triangles", count_triangles, "MGrB_triangle_count", 1, 8},
     {"triangle_lists", "triangles", count_triangles, "MGrB_triangle_count", 16, 8},
     {"program", "program", multiply, "GrB_mxv", 1024, 402},
+    {"merge", "merge", transpose, "GrB_transpose", 1024, 400},
+    {"masked_product", "masked_product", square_under_mask, "GrB_mxm", 1, 0},
+    {"batch", "batch", square_as_batch, "GrB_mxm", 1, 0},
+    {"reduce", "reduce", sum_rows, "GrB_Matrix_reduce_Monoid", 1024, 406},
     {"spmv", "spmv", time_product, NULL, 1024, 402}};
 
 static void plant(const planted *fault)

@@ -144,7 +144,8 @@ mg_status mg_run_deliver(const mg_device_run *run, mg_type type, const void *val
     mg_range_begin("megagrb hand back");
     MG_TRY(mg_status_of(REAL(GrB_Vector_new, result, mg_type_handle(type), run->vertices)));
     MG_TRY(mg_contents_download(&contents, values, NULL, type, run->vertices, run->vertices));
-    MG_TRY((run->call->as_bitmap ? keep_as_bitmap : mg_contents_install)(*result, &contents));
+    MG_TRY(run->call->as_bitmap ? keep_as_bitmap(*result, &contents)
+                                : mg_contents_install(*result, &contents));
 done:
     mg_contents_free(&contents);
     mg_range_end();

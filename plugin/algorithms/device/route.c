@@ -136,7 +136,6 @@ void mg_run_observe(const mg_device_run *run, uint64_t nanoseconds)
 {
     MGrB_Analysis analysis = run->call->algorithm->analysis;
     double model_ns = run->choice->model_ns[MG_ON_DEVICE];
-    mg_device.caches.has_run[analysis] = true;
     mg_observe(run->history->routes, MG_ROUTES, run->route, (double)nanoseconds, model_ns);
     if (run->on_trial)
         return; /* a trial says nothing of what the device can do at its best */

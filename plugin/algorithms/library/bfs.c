@@ -77,7 +77,7 @@ static GrB_Info verify(const mg_call *call, mg_call *copy)
     copy->skip[MG_PARENTS] = true;
     GrB_Info info = run(copy);
     for (int i = MG_LEVELS; i <= MG_PARENTS && info == GrB_SUCCESS; i++)
-        if (call->results[i] && !mg_vectors_agree(mg_function_name(call->function),
+        if (call->results[i] && !mg_results_agree(mg_function_name(call->function),
                                                   call->results[i], copy->results[MG_LEVELS],
                                                   i == MG_LEVELS ? MG_EXACTLY : MG_IN_PATTERN))
             info = GrB_NO_VALUE;

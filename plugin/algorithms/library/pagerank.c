@@ -150,7 +150,7 @@ static GrB_Info verify(const mg_call *call, mg_call *copy)
     copy->parameters = call->parameters;
     if (info != GrB_SUCCESS && info != MGrB_NO_CONVERGENCE)
         return info;
-    return mg_vectors_agree(mg_function_name(call->function), call->results[0], copy->results[0],
+    return mg_results_agree(mg_function_name(call->function), call->results[0], copy->results[0],
                             MG_WITHIN_ROUNDING)
                ? GrB_SUCCESS
                : GrB_NO_VALUE;

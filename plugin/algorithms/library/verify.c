@@ -10,7 +10,7 @@ GrB_Info mg_verify_result(const mg_call *call, mg_call *copy, mg_likeness likene
     GrB_Info info = call->algorithm->library->run(copy);
     if (info != GrB_SUCCESS)
         return info;
-    return mg_vectors_agree(mg_function_name(call->function), call->results[0], copy->results[0],
+    return mg_results_agree(mg_function_name(call->function), call->results[0], copy->results[0],
                             likeness)
                ? GrB_SUCCESS
                : GrB_NO_VALUE;
@@ -21,7 +21,9 @@ void mg_call_verify(const mg_call *call)
     mg_call copy = *call;
     copy.results[0] = copy.results[1] = NULL;
     mg_thread.forwarding++;
-    GrB_Info info = mg_before_read(call->input, call->function);
+    GrB_Info info = mg_before_read(call->A, call->function);
+    if (info == GrB_SUCCESS)
+        info = mg_before_read(call->input, call->function);
     if (info == GrB_SUCCESS)
         info = call->algorithm->library->verify(call, &copy);
     mg_call_free_results(&copy);

@@ -1,0 +1,138 @@
+/* entries.cuh: one entry of a matrix call's result, by the rule of backend/entry_rule.h. Every
+ * operator and cast is a call, so each kernel holds one copy of them. */
+#ifndef MG_ENTRIES_CUH
+#define MG_ENTRIES_CUH
+
+#include "backend/entry_rule.h"
+#include "program/monoids.cuh"
+
+/* Runs run(step) for each step of the range. More than one needs a cooperative launch. */
+template <class Run> MG_DEVICE void mg_run_range(mg_step_range steps, Run run)
+{
+    MG_NO_UNROLL
+    for (u32 step = steps.first; step < steps.end; step++) {
+        if (step > steps.first)
+            mg_grid_barrier();
+        run(step);
+    }
+}
+
+/* An operand at one position. */
+struct mg_maybe {
+    u64 word;
+    bool present;
+};
+
+/* A position in the result, as GraphBLAS's operators see it. */
+struct mg_position {
+    u32 i, j;
+};
+
+MG_DEVICE mg_position mg_position_of(const mg_entry_rule &rule, u32 row, u32 column)
+{
+    return rule.transposed ? mg_position{column, row} : mg_position{row, column};
+}
+
+/* op(x, y) at a position, with the inner index k if it is a product's multiplier. */
+MG_DEVICE u64 mg_operate(mg_operator op, u64 x, u32 x_type, u64 y, u32 y_type, mg_position at,
+                         u32 k)
+{
+    if (op.code >= MG_POSITION_I)
+        return (u64)(op.code == MG_POSITION_I   ? at.i
+                     : op.code == MG_POSITION_J ? at.j
+                                                : k) +
+               op.offset;
+    if (op.on_index) {
+        x = op.on_index == MG_OF_ROW ? at.i : op.on_index == MG_OF_COLUMN ? at.j : (u64)at.j - at.i;
+        x = mg_narrow(x + op.offset, op.input);
+    } else {
+        x = mg_cast(x, x_type, op.input);
+    }
+    return mg_apply_by_call(op, x, mg_cast(y, y_type, op.input));
+}
+
+/* The accumulator that holds one word of the monoid's type, and back. */
+MG_DEVICE u64 mg_accumulator_of(mg_operator monoid, u64 word)
+{
+    return mg_with_type(monoid.output, [&](auto zero) {
+        return mg_encode(mg_from_word<decltype(zero)>(word), monoid.code == MG_PLUS,
+                         mg_key_flip(monoid));
+    });
+}
+
+MG_DEVICE u64 mg_word_of_accumulator(mg_operator monoid, u64 accumulator)
+{
+    return mg_with_type(monoid.output, [&](auto zero) {
+        typedef decltype(zero) T;
+        return mg_to_word(monoid.code == MG_PLUS
+                              ? (T)mg_from_word<mg_wide_sum<T>>(accumulator)
+                              : mg_from_key<T>(accumulator, mg_key_flip(monoid)));
+    });
+}
+
+/* Gives every lane the sum of all the lanes' partial sums. */
+MG_DEVICE void mg_merge_warp(mg_partial &sum, mg_operator monoid)
+{
+    MG_NO_UNROLL
+    for (u32 distance = MG_WARP / 2; distance; distance /= 2)
+        sum.merge(monoid, mg_lane() ^ distance);
+}
+
+/* Whether a select keeps the entry a. b is its scalar. */
+MG_DEVICE bool mg_selects(const mg_entry_rule &rule, u64 a, u64 b, mg_position at)
+{
+    return mg_operate(rule.op, a, rule.types[MG_A], b, rule.types[MG_B], at, 0) != 0;
+}
+
+/* The result's value at a position where the mask allows and t has an entry. */
+MG_DEVICE u64 mg_written_value(const mg_entry_rule &rule, mg_maybe old, mg_maybe a, mg_maybe b,
+                               mg_position at)
+{
+    u32 type = rule.types[MG_A], b_type = rule.types[MG_B];
+    u64 t = a.word;
+    if (rule.make == MG_MAKE_DECODED) {
+        t = mg_word_of_accumulator(rule.monoid, a.word);
+        type = rule.monoid.output;
+    } else if (rule.make == MG_MAKE_EITHER && a.present != b.present) {
+        t = mg_cast(a.present ? a.word : b.word, a.present ? type : b_type, rule.op.output);
+        type = rule.op.output;
+    } else if (rule.make >= MG_MAKE_BOTH) {
+        t = mg_operate(rule.op, a.present ? a.word : rule.fills[0],
+                       a.present ? type : rule.fill_types[0], b.present ? b.word : rule.fills[1],
+                       b.present ? b_type : rule.fill_types[1], at,
+                       rule.inner_is_row ? at.i : at.j);
+        type = rule.op.output;
+    }
+    if (rule.accum.code && old.present) {
+        t = mg_operate(rule.accum, old.word, rule.types[MG_OLD], t, type, at, 0);
+        type = rule.accum.output;
+    }
+    return mg_cast(t, type, rule.types[MG_OLD]);
+}
+
+/* One thread's part of an mg_value_bits. */
+struct mg_value_watch {
+    u64 ones = 0, zeros = 0;
+
+    MG_DEVICE void see(u64 word)
+    {
+        ones |= word;
+        zeros |= ~word;
+    }
+
+    /* Every lane must call it. Most warps find that the totals have their bits already. */
+    MG_DEVICE void report(mg_value_bits *totals)
+    {
+        MG_NO_UNROLL
+        for (u32 distance = MG_WARP / 2; distance; distance /= 2) {
+            ones |= mg_shuffle(ones, mg_lane() ^ distance);
+            zeros |= mg_shuffle(zeros, mg_lane() ^ distance);
+        }
+        if (mg_lane() == 0 && ones & ~mg_load_racy(&totals->ones))
+            mg_atomic_or(&totals->ones, ones);
+        if (mg_lane() == 0 && zeros & ~mg_load_racy(&totals->zeros))
+            mg_atomic_or(&totals->zeros, zeros);
+    }
+};
+
+#endif

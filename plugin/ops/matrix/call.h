@@ -1,0 +1,136 @@
+/* call.h: one call on matrices, from its parsed arguments to its kernels. For ops/ and selftest/.
+ *
+ * Such a call is not queued. It runs the queue, is planned, and runs before it returns. Its output
+ * changes only once nothing can fail but the device itself, so after any failure the CPU can run
+ * the same call. */
+#ifndef MG_MATRIX_CALL_H
+#define MG_MATRIX_CALL_H
+
+#include "backend/entry_rule.h"
+#include "device/launch.h"
+#include "ops/op.h"
+
+typedef struct {
+    GrB_Matrix handle;      /* NULL for a scalar, or an operand that the call lacks or ignores */
+    uint64_t rows, columns; /* after the descriptor's transposition */
+    uint64_t entries;
+    bool transposed;
+    bool read;         /* the call reads its values */
+    mg_mirror *mirror; /* once the call is bound */
+} mg_matrix_operand;
+
+typedef enum {
+    MG_BY_MERGE,   /* an element-wise call on CSR matrices */
+    MG_BY_SCALING, /* a product with a diagonal matrix, also by a merge */
+    MG_BY_MASKED_PRODUCT,
+    MG_BY_BATCH, /* an element-wise call on batches */
+    MG_BY_BATCH_PRODUCT,
+    MG_BY_REDUCTION
+} mg_matrix_method;
+
+typedef struct mg_matrix_call {
+    mg_op op; /* its scalars are constants, or empty */
+    /* MG_OLD is the output. Those of a reduction are vectors, and only MG_A is here. */
+    mg_matrix_operand operands[MG_MATRIX_ROLES];
+    mg_matrix_method method;
+    mg_role graph; /* in a batch's product, the operand that is not a batch; in a scaling, likewise
+                      the one that is not diagonal */
+    bool rows_are_sources; /* of the result, if that is a batch */
+    bool mixes_sources;    /* see mg_batch_product */
+
+    MGrB_Topology topology;
+    mg_layouts layouts[MG_MATRIX_ROLES];
+    GrB_Vector sums; /* of a reduction, on their way to its output */
+} mg_matrix_call;
+
+/* ---- describe.c ---- */
+
+/* Fills in the operands and the method from call->op, and makes GraphBLAS's checks. With `binds` it
+ * needs the device lock and an empty queue, and gives each operand its mirror. Without, it needs no
+ * lock, and every operand must be current on the host. */
+mg_status mg_matrix_describe(mg_matrix_call *call, bool binds);
+
+static inline mg_role mg_other_operand(mg_role role)
+{
+    return role == MG_A ? MG_B : MG_A;
+}
+
+/* The orientation that lists an operand's rows, or its columns, as the call sees them. */
+static inline mg_orientation mg_operand_orientation(const mg_matrix_operand *operand, bool columns)
+{
+    return mg_orientation_of(&operand->mirror->view, columns != operand->transposed);
+}
+
+/* That orientation's layouts, with values if the call reads them. */
+static inline mg_layouts mg_operand_layouts(const mg_matrix_operand *operand, bool columns)
+{
+    return mg_layout(mg_operand_orientation(operand, columns),
+                     operand->read ? MG_VALUES : MG_PATTERN);
+}
+
+/* The built layout. */
+static inline mg_csr mg_operand_csr(const mg_matrix_operand *operand, bool columns)
+{
+    return mg_mirror_csr(operand->mirror, mg_operand_layouts(operand, columns),
+                         mg_operand_orientation(operand, columns));
+}
+
+/* ---- rule.c: for a bound call ---- */
+
+/* Whether the result's values are all equal, as GraphBLAS would know without reading them. A result
+ * that MG_MAY_BE_ISO is so if the kernel finds them equal. */
+typedef enum { MG_NOT_ISO, MG_MAY_BE_ISO, MG_ISO } mg_iso_verdict;
+
+/* Of T, and of the whole result. */
+mg_iso_verdict mg_terms_are_iso(const mg_matrix_call *call);
+mg_iso_verdict mg_result_is_iso(const mg_matrix_call *call);
+
+/* Whether any of the output's old values can remain. */
+bool mg_old_values_survive(const mg_matrix_call *call);
+
+/* The rule for an element-wise call or a scaling, by a kernel whose rows are the result's columns
+ * if `transposed`. For another product, it writes accumulators. */
+mg_entry_rule mg_rule_of(const mg_matrix_call *call, bool transposed);
+
+/* ---- run.c ---- */
+
+/* What a method needs on the device, besides its operands' layouts. */
+typedef struct {
+    uint64_t workspace, output;
+    uint64_t work;  /* the entries that its largest step visits */
+    double density; /* of its frontier, for the plan key */
+} mg_matrix_needs;
+
+typedef struct {
+    mg_known_answer kernel;
+    /* Sets call->layouts for call->topology. */
+    mg_matrix_needs (*measure)(mg_matrix_call *call);
+    mg_status (*run)(mg_matrix_call *call); /* the layouts are built and pinned */
+} mg_matrix_form;
+
+extern const mg_matrix_form mg_merge_form, mg_masked_product_form, mg_batch_form, mg_reduction_form;
+
+/* Queues the assignment that ends a reduction, and counts as the call. No pin scope may be open. */
+mg_status mg_reduction_assign(mg_matrix_call *call);
+
+/* Runs a parsed call on the device, or changes nothing. It needs the device lock. With `weighs` it
+ * first asks whether the call pays. */
+mg_status mg_matrix_execute(mg_matrix_call *call, bool weighs);
+
+/* Launches steps [first, end) of the kernel whose argument has `range`, together if the topology is
+ * fused, and then reads `bytes` of device memory, which may be 0. */
+mg_status mg_launch_steps(mg_launch_spec spec, mg_step_range *range, mg_step_range steps,
+                          MGrB_Topology topology, void *target, const void *memory, size_t bytes);
+
+/* ---- placement.c: in auto mode ---- */
+
+/* For a call whose operands are all current on the host, with no lock. As mg_placement_screen. */
+mg_status mg_matrix_screen(double *patience_ns, const mg_op *parsed);
+
+/* The final word on a bound call. */
+mg_status mg_matrix_decide(const mg_matrix_call *call);
+
+/* What the call's result is likely to look like, or NULL. `copy` is space for it. */
+const mg_graph_profile *mg_result_profile(mg_graph_profile *copy, const mg_matrix_call *call);
+
+#endif

@@ -1,0 +1,220 @@
+/* Where auto mode runs a call on matrices. One that begins a visit (ops/visit.h) must also repay
+ * the download of its result. One whose operand is on the device alone follows it there. */
+#include "cost/profile.h"
+#include "device/transfer.h"
+#include "ops/matrix/call.h"
+#include "ops/submit.h"
+#include "ops/visit.h"
+
+/* The inputs follow the output, the mask and the accumulator. */
+enum { FIRST_INPUT = 3, BYTES_PER_ENTRY = 12 };
+
+/* Any other call costs the CPU about what an upload of its input would. */
+static bool may_repay_an_upload(mg_form form)
+{
+    return form == MG_FORM_MXM || form == MG_FORM_TRANSPOSE ||
+           (form >= MG_FORM_ADD && form <= MG_FORM_UNION);
+}
+
+mg_status mg_matrix_glance(const mg_signature *signature, const mg_argument *arguments)
+{
+    mg_status state = mg_device_status_now();
+    bool uploads = may_repay_an_upload(signature->form), any = false;
+    double least =
+        signature->form == MG_FORM_MXM ? mg_costs.recorded_entries : mg_costs.device_entries;
+    if (signature->form == MG_FORM_DUP || signature->form == MG_FORM_FILL_MATRIX)
+        return MG_HOST_DATA;
+    for (int i = FIRST_INPUT; signature->roles[i]; i++) {
+        GrB_Index entries;
+        void *input = arguments[i].pointer;
+        if (signature->roles[i] != 'R' || !(uploads || mg_maybe_tracked(input)))
+            continue;
+        any = true;
+        MG_CHECK(mg_status_of(REAL(GrB_Matrix_nvals, &entries, input)));
+        if ((double)entries >= least)
+            return state == MG_STARTING ? MG_OK : state;
+    }
+    return any ? MG_SMALL : MG_HOST_DATA;
+}
+
+/* The operand that keeps the history. */
+static mg_role largest_operand(const mg_matrix_call *call)
+{
+    if (call->method == MG_BY_BATCH_PRODUCT)
+        return call->graph;
+    mg_role largest = MG_OLD;
+    for (mg_role role = MG_MASK; role <= MG_B; role++)
+        if (call->operands[role].handle &&
+            (largest == MG_OLD || call->operands[role].entries >= call->operands[largest].entries))
+            largest = role;
+    return largest;
+}
+
+/* That which the history has, or else a sample, if `view` has the host's arrays. */
+static bool find_profile(mg_graph_profile *profile, GrB_Matrix matrix, const mg_view *view,
+                         bool has_arrays)
+{
+    mg_registry_lock();
+    const mg_mirror *mirror = mg_mirror_of(mg_record_find(matrix));
+    bool profiled = mirror && mirror->history.profiled;
+    if (profiled)
+        *profile = mirror->history.profile;
+    mg_registry_unlock();
+    if (profiled)
+        return true;
+    has_arrays &= view->rows == view->columns;
+    *profile = has_arrays ? mg_profile_take(view) : mg_profile_guess(view);
+    return has_arrays;
+}
+
+const mg_graph_profile *mg_result_profile(mg_graph_profile *copy, const mg_matrix_call *call)
+{
+    const mg_matrix_operand *like = &call->operands[largest_operand(call)];
+    mg_view view = like->mirror->view;
+    if ((double)view.entries < mg_costs.recorded_entries || view.rows != view.columns ||
+        like->rows != call->operands[MG_OLD].rows)
+        return NULL;
+    bool has_arrays = !like->mirror->record.stale && mg_view_take(&view, like->handle) == MG_OK;
+    return find_profile(copy, like->handle, &view, has_arrays) ? copy : NULL;
+}
+
+static bool is_turned_round(const mg_matrix_call *call, mg_role role)
+{
+    return call->operands[role].transposed && call->op.kind == MG_POINTWISE;
+}
+
+static mg_matrix_work work_of(const mg_matrix_call *call, const mg_offer *offer, bool has_arrays)
+{
+    const mg_matrix_operand *C = &call->operands[MG_OLD], *M = &call->operands[MG_MASK];
+    const mg_matrix_operand *graph = &call->operands[call->graph];
+    mg_matrix_work work = {0};
+    if (call->method == MG_BY_MASKED_PRODUCT) {
+        mg_graph_profile profile;
+        find_profile(&profile, offer->matrix, &offer->view, has_arrays);
+        work.mask_entries = (double)M->entries;
+        work.probes = work.mask_entries * profile.wedges / profile.entries;
+        work.result_bytes = work.mask_entries * BYTES_PER_ENTRY;
+    } else if (call->method == MG_BY_BATCH_PRODUCT) {
+        double places = (double)C->rows * (double)C->columns;
+        work.terms = (double)call->operands[mg_other_operand(call->graph)].entries *
+                     (double)graph->entries / (double)call->operands[MG_A].columns;
+        double cells = (double)(call->rows_are_sources ? C->columns : C->rows) *
+                       mg_planes((uint32_t)(call->rows_are_sources ? C->rows : C->columns));
+        work.result_bytes = cells * sizeof(uint64_t) +
+                            BYTES_PER_ENTRY * (work.terms < places ? work.terms : places);
+    } else {
+        /* GraphBLAS writes a bitmap in place too, at the cost of the mask. */
+        bool by_mask = call->method == MG_BY_BATCH && M->handle && !call->op.flags.complement;
+        for (mg_role role = C->read && !by_mask ? MG_OLD : MG_MASK; role <= MG_B; role++) {
+            work.entries += (double)call->operands[role].entries;
+            work.transposed +=
+                is_turned_round(call, role) ? (double)call->operands[role].entries : 0;
+        }
+        work.result_bytes =
+            BYTES_PER_ENTRY * (call->method == MG_BY_REDUCTION ? (double)call->operands[MG_A].rows
+                                                               : (double)offer->view.entries);
+    }
+    return work;
+}
+
+static uint64_t missing_bytes(const mg_matrix_operand *operand)
+{
+    const mg_mirror *mirror = mg_mirror_of(mg_record_find(operand->handle));
+    if (mirror && (mirror->only_on_device || mirror->batch.pattern.at))
+        return 0;
+    mg_view like = {.entries = operand->entries, .type = MG_FP32};
+    return mg_mirror_missing_bytes(mirror, mirror ? &mirror->view : &like, operand->read);
+}
+
+/* Completes an offer that has the largest operand's view, and gives the bytes of the result. */
+static uint64_t size_up(mg_offer *offer, const mg_matrix_call *call, bool has_arrays)
+{
+    const mg_matrix_operand *largest = &call->operands[largest_operand(call)];
+    offer->matrix = largest->handle;
+    offer->weighted = largest->read;
+    offer->is_step = call->method == MG_BY_BATCH_PRODUCT;
+    offer->kind = call->method == MG_BY_MASKED_PRODUCT ? MG_MASKED_PRODUCT
+                  : offer->is_step                     ? MG_BATCH_PRODUCT
+                                                       : MG_OTHER_MATRIX_CALL;
+    mg_matrix_work work = work_of(call, offer, has_arrays);
+    offer->model_ns = mg_cost_matrix_cpu_ns(&mg_costs, &work, mg_host_threads());
+    offer->device_ns = mg_cost_matrix_device_ns(&mg_costs, &work) +
+                       work.result_bytes / mg_costs.download_bytes_per_ns;
+    return (uint64_t)work.result_bytes;
+}
+
+/* What the call would upload besides its largest operand. Either lock will do. */
+static uint64_t other_bytes(const mg_matrix_call *call)
+{
+    const mg_matrix_operand *operands = call->operands;
+    uint64_t bytes = 0;
+    for (int role = operands[MG_OLD].read ? MG_OLD : MG_MASK; role <= MG_B; role++) {
+        bool is_counted = !operands[role].handle ||
+                          operands[role].handle == operands[largest_operand(call)].handle;
+        for (int later = role + 1; later <= MG_B; later++)
+            is_counted |= operands[later].handle == operands[role].handle;
+        bytes += is_counted ? 0 : missing_bytes(&operands[role]);
+    }
+    return bytes;
+}
+
+static mg_status check_size(const mg_view *view)
+{
+    uint64_t longer = view->rows > view->columns ? view->rows : view->columns;
+    return (double)view->entries < mg_costs.recorded_entries ||
+                   mg_cost_is_hypersparse(&mg_costs, longer, view->entries)
+               ? MG_SMALL
+               : MG_OK;
+}
+
+mg_status mg_matrix_screen(double *patience_ns, const mg_op *parsed)
+{
+    mg_matrix_call call = {.op = *parsed};
+    mg_offer offer = {0};
+    double cpu_ns;
+    MG_CHECK(mg_matrix_describe(&call, false));
+    MG_CHECK(mg_view_take(&offer.view, call.operands[largest_operand(&call)].handle));
+    MG_CHECK(offer.view.read_only ? MG_READ_ONLY : check_size(&offer.view));
+    size_up(&offer, &call, true);
+    mg_registry_lock();
+    offer.other_bytes = other_bytes(&call);
+    mg_registry_unlock();
+    MG_CHECK(mg_visit_weigh(&cpu_ns, &offer));
+    *patience_ns = cpu_ns * mg_costs.busy_share;
+    return MG_OK;
+}
+
+/* The bytes that the CPU would have to download to run the call. */
+static uint64_t stranded_bytes(const mg_matrix_call *call)
+{
+    uint64_t bytes = 0;
+    for (int role = 0; role < MG_MATRIX_ROLES; role++) {
+        const mg_mirror *mirror = call->operands[role].mirror;
+        if (mirror && mirror->only_on_device)
+            bytes += (mirror->view.entries + 1) * BYTES_PER_ENTRY + mirror->batch.pattern.bytes / 2;
+    }
+    return bytes;
+}
+
+mg_status mg_matrix_decide(const mg_matrix_call *call)
+{
+    const mg_matrix_operand *largest = &call->operands[largest_operand(call)];
+    mg_offer offer = {.view = largest->mirror->view, .other_bytes = other_bytes(call)};
+    bool has_arrays =
+        !largest->mirror->record.stale && mg_view_take(&offer.view, largest->handle) == MG_OK;
+    uint64_t result_bytes = size_up(&offer, call, has_arrays), stranded = stranded_bytes(call);
+    bool follows = mg_visit_review() && stranded &&
+                   mg_transfer_ns(missing_bytes(largest) + offer.other_bytes) <=
+                       mg_transfer_ns(stranded) + offer.model_ns;
+    if (follows && offer.kind == MG_OTHER_MATRIX_CALL) {
+        mg_visit_earn(offer.model_ns);
+        return MG_OK;
+    }
+    if (!follows && !call->op.weighed) {
+        double cpu_ns;
+        MG_CHECK(check_size(&offer.view));
+        MG_CHECK(mg_visit_weigh(&cpu_ns, &offer));
+    }
+    mg_visit_enter(largest->mirror, &offer, result_bytes + stranded);
+    return MG_OK;
+}
