@@ -79,5 +79,6 @@ add_subdirectory(selftest)
 add_subdirectory(package)
 add_subdirectory(bench)
 add_subdirectory(ops)
+add_subdirectory(matrices)
 add_subdirectory(python)
 add_subdirectory(devices) # last, since it runs the other folders' suites again

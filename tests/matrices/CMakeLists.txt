@@ -1,0 +1,19 @@
+add_library(mg_test_matrices STATIC
+  calls.c ledger.c objects.c model/operations.c model/table.c model/values.c)
+target_link_libraries(mg_test_matrices PUBLIC mg_test_ops)
+
+file(GLOB traps CONFIGURE_DEPENDS traps/*.c)
+mg_add_plugin_test(matrices_traps SOURCES ${traps} LIBRARIES mg_test_matrices)
+mg_needs_tracing(test_matrices_traps)
+
+file(GLOB random CONFIGURE_DEPENDS random/*.c)
+mg_add_plugin_test(matrices_random SOURCES ${random} LIBRARIES mg_test_matrices)
+add_test(NAME matrices_random_blocking COMMAND test_matrices_random --blocking 60 200001)
+set_tests_properties(matrices_random_blocking PROPERTIES
+  SKIP_RETURN_CODE 77 ENVIRONMENT "${mg_test_environment}")
+
+# Other programs on another shape of device, with 64-bit offsets.
+add_test(NAME matrices_random_other_device COMMAND test_matrices_random 60 100001)
+set(shape MGSIM_MULTIPROCESSORS=2 MGSIM_MAX_WORKGROUP=128 MGSIM_NARROW_ENTRIES=0)
+set_tests_properties(matrices_random_other_device PROPERTIES
+  SKIP_RETURN_CODE 77 ENVIRONMENT "${mg_test_environment};${shape}")

@@ -1,0 +1,231 @@
+/* The model's calls as GraphBLAS calls, and as text. */
+#include "objects.h"
+
+typedef struct {
+    GrB_Matrix C, M, A, B;
+    GrB_BinaryOp accum;
+    void *op;
+    GrB_Scalar x, y;
+    GrB_Descriptor desc;
+} handles;
+
+typedef struct {
+    char text[32];
+} name;
+
+static name operator_name(operator_id op)
+{
+    name out;
+    bool bare = op.family == OP_LXNOR || (op.family >= OP_TRIL && op.family <= OP_COLGT);
+    snprintf(out.text, sizeof out.text, "%s%s%s", family_name(op.family), bare ? "" : "_",
+             bare ? "" : type_name(op.type));
+    return out;
+}
+
+static name descriptor_name(const call *c)
+{
+    name out;
+    snprintf(out.text, sizeof out.text, "%s%s%s%s%s", c->replace ? "R" : "",
+             c->structural ? "S" : "", c->complement ? "C" : "", c->transpose_a ? "T0" : "",
+             c->transpose_b ? "T1" : "");
+    return out;
+}
+
+static void *operator_handle(operator_id op)
+{
+    if (op.family == OP_NONE)
+        return NULL;
+    void *handle = built_in("%s", operator_name(op).text);
+    assert_non_null(handle);
+    return handle;
+}
+
+static GrB_Monoid monoid_handle(operator_id monoid)
+{
+    return monoid.family == OP_LAND ? GrB_LAND_MONOID_BOOL
+                                    : monoid_of(family_name(monoid.family), monoid.type);
+}
+
+static GrB_Scalar box(typed value)
+{
+    GrB_Scalar s;
+    GrB_Info info;
+    OK(GrB_Scalar_new(&s, type_handle(value.type)));
+    TYPED_CALL(info, value.type, value.value, GrB_Scalar_setElement, s, x)
+    OK(info);
+    return s;
+}
+
+/* The semiring is built in, or else assembled for this call and freed straight after it. */
+static GrB_Info multiply(const call *c, const handles *h)
+{
+    GrB_Semiring own = NULL;
+    GrB_Semiring semiring =
+        built_in("%s_%s", family_name(c->monoid.family), operator_name(c->op).text);
+    if (!semiring) {
+        OK(GrB_Semiring_new(&own, monoid_handle(c->monoid), h->op));
+        semiring = own;
+    }
+    GrB_Vector w = (GrB_Vector)h->C, mask = (GrB_Vector)h->M;
+    GrB_Info info = c->kind == MXM ? GrB_mxm(h->C, h->M, h->accum, semiring, h->A, h->B, h->desc)
+                    : c->kind == MXV
+                        ? GrB_mxv(w, mask, h->accum, semiring, h->A, (GrB_Vector)h->B, h->desc)
+                        : GrB_vxm(w, mask, h->accum, semiring, (GrB_Vector)h->A, h->B, h->desc);
+    OK(GrB_Semiring_free(&own));
+    return info;
+}
+
+/* Sets `info` to the function's typed or GrB_Scalar form, with `x` among its last arguments. */
+#define WITH_SCALAR(function, ...)                                                                 \
+    if (c->boxed) {                                                                                \
+        GrB_Scalar x = h->x;                                                                       \
+        info = function##_Scalar(h->C, h->M, h->accum, __VA_ARGS__, h->desc);                      \
+    } else {                                                                                       \
+        TYPED_CALL(info, c->x.type, c->x.value, function, h->C, h->M, h->accum, __VA_ARGS__,       \
+                   h->desc)                                                                        \
+    }
+
+static GrB_Info assign(const call *c, const handles *h)
+{
+    GrB_Index rows = c->C->model.rows, columns = c->C->model.columns;
+    GrB_Index *list = mgtest_array(rows + 1, sizeof *list);
+    for (GrB_Index i = 0; i < rows; i++)
+        list[i] = i;
+    const GrB_Index *which = c->listed ? list : GrB_ALL;
+    GrB_Info info;
+    if (c->kind == ASSIGN) {
+        info = (c->subassign ? GxB_Matrix_subassign : GrB_Matrix_assign)(
+            h->C, h->M, h->accum, h->A, which, rows, GrB_ALL, columns, h->desc);
+    } else if (c->subassign) {
+        WITH_SCALAR(GxB_Matrix_subassign, x, which, rows, GrB_ALL, columns)
+    } else {
+        WITH_SCALAR(GrB_Matrix_assign, x, which, rows, GrB_ALL, columns)
+    }
+    free(list);
+    return info;
+}
+
+static GrB_Info apply_with_scalar(const call *c, const handles *h)
+{
+    GrB_Info info;
+    if (c->kind == APPLY_FIRST) {
+        WITH_SCALAR(GrB_Matrix_apply_BinaryOp1st, h->op, x, h->A)
+    } else if (c->kind == APPLY_SECOND) {
+        WITH_SCALAR(GrB_Matrix_apply_BinaryOp2nd, h->op, h->A, x)
+    } else if (c->kind == APPLY_INDEX) {
+        WITH_SCALAR(GrB_Matrix_apply_IndexOp, h->op, h->A, x)
+    } else {
+        WITH_SCALAR(GrB_Matrix_select, h->op, h->A, x)
+    }
+    return info;
+}
+
+static GrB_Info reduce(const call *c, const handles *h, number *value)
+{
+    GrB_Monoid monoid = monoid_handle(c->monoid);
+    GrB_BinaryOp op = operator_handle(c->monoid);
+    GrB_Vector w = (GrB_Vector)h->C, mask = (GrB_Vector)h->M;
+    GrB_Scalar s = (GrB_Scalar)h->C;
+    if (c->kind == REDUCE_ROWS)
+        return c->by_operator ? GrB_Matrix_reduce_BinaryOp(w, mask, h->accum, op, h->A, h->desc)
+                              : GrB_Matrix_reduce_Monoid(w, mask, h->accum, monoid, h->A, h->desc);
+    if (c->kind == REDUCE_TO_SCALAR)
+        return c->by_operator ? GrB_Matrix_reduce_BinaryOp_Scalar(s, h->accum, op, h->A, h->desc)
+                              : GrB_Matrix_reduce_Monoid_Scalar(s, h->accum, monoid, h->A, h->desc);
+#define REDUCE_CASE(NAME, ctype, ...)                                                              \
+    case T_##NAME: {                                                                               \
+        ctype x = (ctype)*value;                                                                   \
+        GrB_Info info = GrB_Matrix_reduce_##NAME(&x, h->accum, monoid, h->A, h->desc);             \
+        *value = x;                                                                                \
+        return info;                                                                               \
+    }
+    switch (c->C->model.type) {
+        REAL_TYPES(REDUCE_CASE, _)
+    default:
+        return GrB_DOMAIN_MISMATCH;
+    }
+}
+
+static GrB_Info dispatch(const call *c, const handles *h, number *value)
+{
+    switch (c->kind) {
+    case MXM:
+    case MXV:
+    case VXM:
+        return multiply(c, h);
+    case EWISE_ADD:
+        return GrB_Matrix_eWiseAdd_BinaryOp(h->C, h->M, h->accum, h->op, h->A, h->B, h->desc);
+    case EWISE_MULT:
+        return GrB_Matrix_eWiseMult_BinaryOp(h->C, h->M, h->accum, h->op, h->A, h->B, h->desc);
+    case EWISE_UNION:
+        return GxB_Matrix_eWiseUnion(h->C, h->M, h->accum, h->op, h->A, h->x, h->B, h->y, h->desc);
+    case TRANSPOSE:
+        return GrB_transpose(h->C, h->M, h->accum, h->A, h->desc);
+    case APPLY:
+        return GrB_Matrix_apply(h->C, h->M, h->accum, h->op, h->A, h->desc);
+    case ASSIGN:
+    case ASSIGN_SCALAR:
+        return assign(c, h);
+    default:
+        return c->kind >= REDUCE_ROWS ? reduce(c, h, value) : apply_with_scalar(c, h);
+    }
+}
+
+static GrB_Matrix handle_of(const object *o)
+{
+    return o ? o->handle : NULL;
+}
+
+GrB_Info call_issue(const call *c, number *value)
+{
+    /* With the scalar bound first, the matrix is the second input. */
+    call described = *c;
+    if (c->kind == APPLY_FIRST) {
+        described.transpose_b = c->transpose_a;
+        described.transpose_a = false;
+    }
+    name flags = descriptor_name(&described);
+    handles h = {.C = handle_of(c->C),
+                 .M = handle_of(c->M),
+                 .A = handle_of(c->A),
+                 .B = handle_of(c->B),
+                 .accum = operator_handle(c->accum),
+                 .op = operator_handle(c->op),
+                 .x = c->boxed || c->kind == EWISE_UNION ? box(c->x) : NULL,
+                 .y = c->kind == EWISE_UNION ? box(c->y) : NULL,
+                 .desc = *flags.text ? built_in("DESC_%s", flags.text) : NULL};
+    GrB_Info info = dispatch(c, &h, value);
+    OK(GrB_Scalar_free(&h.x));
+    OK(GrB_Scalar_free(&h.y));
+    return info;
+}
+
+void call_print(FILE *out, const call *c)
+{
+    static const char *const kinds[] = {
+        "mxm",       "mxv",    "vxm",         "eWiseAdd",  "eWiseMult",   "eWiseUnion",
+        "transpose", "apply",  "apply 1st",   "apply 2nd", "apply index", "select",
+        "assign",    "assign", "reduce rows", "reduce",    "reduce"};
+    fputs(c->C->name, out);
+    if (c->M)
+        fprintf(out, "<%s>", c->M->name);
+    if (c->accum.family)
+        fprintf(out, " %s", operator_name(c->accum).text);
+    fprintf(out, " [%s] = %s%s", descriptor_name(c).text, c->subassign ? "sub" : "",
+            kinds[c->kind]);
+    if (c->monoid.family)
+        fprintf(out, " %s%s", c->by_operator ? "operator " : "", operator_name(c->monoid).text);
+    if (c->op.family)
+        fprintf(out, " %s", operator_name(c->op).text);
+    if (c->A)
+        fprintf(out, " %s", c->A->name);
+    if (c->B)
+        fprintf(out, " %s", c->B->name);
+    if (c->kind == EWISE_UNION || c->kind == ASSIGN_SCALAR ||
+        (c->kind >= APPLY_FIRST && c->kind <= SELECT))
+        fprintf(out, " (%s%s) %Lg", c->boxed ? "GrB_Scalar " : "", type_name(c->x.type),
+                c->x.value);
+    if (c->kind == EWISE_UNION)
+        fprintf(out, " (%s) %Lg", type_name(c->y.type), c->y.value);
+    fputs(c->listed ? ", rows listed\n" : "\n", out);
+}
