@@ -27,7 +27,7 @@ void *mg_find_function(bool with_plugin, const char *name);
 enum { MG_REGULAR_DEGREE = 16 };
 GrB_Matrix mg_regular_matrix(uint64_t n);
 
-enum { MG_SMALL_CALLS = 11, MG_QUERIES = 40000 };
+enum { MG_SMALL_CALLS = 15, MG_QUERIES = 40000 };
 
 /* Nanoseconds a call, before and after MG_QUERIES queries of a large matrix. */
 typedef struct {

@@ -7,11 +7,14 @@
 
 /* The plugin filters objects by address, so one object could be lucky: a batch cycles over many. */
 enum { OBJECTS = 32, FULL_LENGTH = 32, SHORT_LENGTH = 8, LARGE_VERTICES = 1 << 17 };
+enum { QUERY_ROWS = 16 };
 
 typedef struct {
     GrB_Vector full[OBJECTS], short_input[OBJECTS], short_output[OBJECTS];
     GrB_Matrix full_matrix[OBJECTS], short_matrix, large;
     GrB_Vector query[OBJECTS], neighbours; /* of the large matrix's size */
+    GrB_Matrix small_input[OBJECTS], small_output[OBJECTS];
+    GrB_Matrix queries[OBJECTS], neighbour_rows; /* QUERY_ROWS by the large matrix's size */
 } objects;
 
 /* Makes `count` calls of `function`, and returns 0 if all succeeded. */
@@ -19,8 +22,8 @@ typedef int batch(void *function, const objects *on, GrB_Index count);
 
 /* Defines the batch of one GraphBLAS function. Its arguments may use `on`, the call's number `i`,
  * the object's number `k`, and the scalar `value`. */
-#define BATCH(name, ...)                                                                           \
-    static int batch_of_##name(void *function, const objects *on, GrB_Index count)                 \
+#define NAMED_BATCH(batch_name, name, ...)                                                         \
+    static int batch_name(void *function, const objects *on, GrB_Index count)                      \
     {                                                                                              \
         double value = 1;                                                                          \
         int failures = 0;                                                                          \
@@ -30,6 +33,7 @@ typedef int batch(void *function, const objects *on, GrB_Index count);
         }                                                                                          \
         return failures | isnan(value);                                                            \
     }
+#define BATCH(name, ...) NAMED_BATCH(batch_of_##name, name, __VA_ARGS__)
 
 BATCH(GrB_Vector_setElement_FP64, on->full[k], (double)i, i / OBJECTS % FULL_LENGTH)
 BATCH(GrB_Vector_extractElement_FP64, &value, on->full[k], i / OBJECTS % FULL_LENGTH)
@@ -45,6 +49,13 @@ BATCH(GrB_Vector_eWiseMult_BinaryOp, on->short_output[k], NULL, NULL, GrB_TIMES_
       on->short_input[k], on->short_input[k], NULL)
 BATCH(GrB_Vector_apply, on->short_output[k], NULL, NULL, GrB_AINV_FP64, on->short_input[k], NULL)
 BATCH(GrB_Vector_assign_FP64, on->short_output[k], NULL, NULL, value, GrB_ALL, SHORT_LENGTH, NULL)
+BATCH(GrB_Matrix_eWiseAdd_BinaryOp, on->small_output[k], NULL, NULL, GrB_PLUS_FP64,
+      on->small_input[k], on->small_input[k], NULL)
+BATCH(GrB_transpose, on->small_output[k], NULL, NULL, on->small_input[k], NULL)
+BATCH(GrB_mxm, on->small_output[k], NULL, NULL, GrB_PLUS_TIMES_SEMIRING_FP64, on->small_input[k],
+      on->short_matrix, NULL)
+NAMED_BATCH(batch_of_hops, GrB_mxm, on->neighbour_rows, NULL, NULL, GxB_ANY_PAIR_BOOL,
+            on->queries[k], on->large, NULL)
 
 typedef struct {
     const char *function;
@@ -67,7 +78,11 @@ static const small_call calls[MG_SMALL_CALLS] = {
     {OPERATION(GrB_Vector_eWiseAdd_BinaryOp, 256, "eWiseAdd of 8 entries")},
     {OPERATION(GrB_Vector_eWiseMult_BinaryOp, 256, "eWiseMult of 8 entries")},
     {OPERATION(GrB_Vector_apply, 256, "apply of 8 entries")},
-    {OPERATION(GrB_Vector_assign_FP64, 256, "assign of 8 entries")}};
+    {OPERATION(GrB_Vector_assign_FP64, 256, "assign of 8 entries")},
+    {"GrB_mxm", batch_of_hops, 32, "mxm, one hop of 16 rows in a large matrix"},
+    {OPERATION(GrB_mxm, 128, "mxm of 8 by 8")},
+    {OPERATION(GrB_Matrix_eWiseAdd_BinaryOp, 256, "eWiseAdd of 8 by 8")},
+    {OPERATION(GrB_transpose, 256, "transpose of 8 by 8")}};
 
 typedef struct {
     const small_call *call;
@@ -106,6 +121,14 @@ static int make_query(GrB_Vector *query, GrB_Index vertex)
     return GrB_Vector_wait(*query, GrB_MATERIALIZE);
 }
 
+static int make_query_rows(GrB_Matrix *queries, GrB_Index first_vertex)
+{
+    MG_GRB(GrB_Matrix_new(queries, GrB_BOOL, QUERY_ROWS, LARGE_VERTICES));
+    for (GrB_Index row = 0; row < QUERY_ROWS; row++)
+        MG_GRB(GrB_Matrix_setElement_BOOL(*queries, true, row, first_vertex + row));
+    return GrB_Matrix_wait(*queries, GrB_MATERIALIZE);
+}
+
 static int make_objects(objects *on)
 {
     for (GrB_Index k = 0; k < OBJECTS; k++) {
@@ -114,9 +137,13 @@ static int make_objects(objects *on)
         MG_GRB(make_full_vector(&on->short_output[k], SHORT_LENGTH));
         MG_GRB(make_full_matrix(&on->full_matrix[k], FULL_LENGTH));
         MG_GRB(make_query(&on->query[k], k));
+        MG_GRB(make_full_matrix(&on->small_input[k], SHORT_LENGTH));
+        MG_GRB(make_full_matrix(&on->small_output[k], SHORT_LENGTH));
+        MG_GRB(make_query_rows(&on->queries[k], k * QUERY_ROWS));
     }
     MG_GRB(make_full_matrix(&on->short_matrix, SHORT_LENGTH));
     MG_GRB(GrB_Vector_new(&on->neighbours, GrB_BOOL, LARGE_VERTICES));
+    MG_GRB(GrB_Matrix_new(&on->neighbour_rows, GrB_BOOL, QUERY_ROWS, LARGE_VERTICES));
     on->large = mg_regular_matrix(LARGE_VERTICES);
     return on->large ? GrB_SUCCESS : GrB_OUT_OF_MEMORY;
 }
@@ -129,10 +156,14 @@ static void free_objects(objects *on)
         GrB_Vector_free(&on->short_output[k]);
         GrB_Matrix_free(&on->full_matrix[k]);
         GrB_Vector_free(&on->query[k]);
+        GrB_Matrix_free(&on->small_input[k]);
+        GrB_Matrix_free(&on->small_output[k]);
+        GrB_Matrix_free(&on->queries[k]);
     }
     GrB_Matrix_free(&on->short_matrix);
     GrB_Matrix_free(&on->large);
     GrB_Vector_free(&on->neighbours);
+    GrB_Matrix_free(&on->neighbour_rows);
 }
 
 /* As a server would make them. The vectors stay alive, with whatever the plugin keeps for each. */

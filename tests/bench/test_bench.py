@@ -233,7 +233,8 @@ class Bench(unittest.TestCase):
             self.assert_spread(row["with"], 20)
             self.assertAlmostEqual(row["limit"], 0.05 * row["without"]["median"] + 15, delta=0.1)
             self.assertEqual(row["within_limit"], "yes" if row["added"] <= row["limit"] else "no")
-        self.assertLessEqual({"GrB_Vector_setElement_FP64", "reduce of 8 entries"}, set(states))
+        some = {"GrB_Vector_setElement_FP64", "reduce of 8 entries", "mxm of 8 by 8"}
+        self.assertLessEqual(some, set(states))
         for seen in states.values():
             self.assertEqual(seen, [(d, q) for d in ("none", "started") for q in (0, 40000)])
         small, large = result["growth"]
