@@ -149,16 +149,18 @@ def add_overhead(page: Page, result: Json) -> None:
 def add_counts(page: Page, result: Json) -> None:
     def count(row: Json, key: str) -> str:
         least = f" ({row[f'least_{key}']:,})" if f"least_{key}" in row else ""
-        return "unmeasured" if row[key] is None else f"{row[key]:,}{least}"
+        return "unmeasured" if row.get(key) is None else f"{row[key]:,}{least}"
 
     columns = {
         "rounds": "Rounds",
         "launches": "Launches",
+        "copies": "Copies",
         "waits": "Waits",
         "grid_barriers": "Grid barriers",
         "busiest_address": "Busiest address",
         "load_sectors": "Sectors loaded",
         "bytes_to_host": "Bytes to the host",
+        "bytes_to_device": "Bytes to the device",
     }
     page.table(
         "Counts (and the least possible)",

@@ -17,6 +17,7 @@ from tree import CheckError, Json, Suite, Tree
 ALGORITHMS = "bfs,pagerank,sssp,cc,betweenness,triangles"
 VARIANTS = "pagerank-personalized,pagerank-weighted,betweenness-40"
 LOOPS = "loop-pagerank,loop-bfs,loop-bellman-ford"
+MATRICES = "k-truss,bfs-64,changing-bfs"
 PRODUCTS = "spmv,spmv-weighted"
 DEVICE_ONLY = ["--mode", "always", "--cpu-repeats", "0"]
 ONCE = ["--sources", "1", "--repeats", "1"]
@@ -37,11 +38,21 @@ class Sizes:
     soak: list[str]
     soak_flags: list[str]
     bench: list[str]
+    matrices: list[tuple[str, str]]  # each row with its graph, since their costs are far apart
     compared: list[str]
     cold: list[str]
     cold_flags: list[str]
     timing_flags: list[str]
 
+
+# The rows of calls on matrices, on the graphs for which they have targets.
+MATRIX_RUNS = [
+    ("k-truss", "kron:17"),
+    ("changing-bfs", "kron:20"),
+    ("bfs-64", "kron:20"),
+    ("changing-bfs", "urand:20"),
+    ("bfs-64", "urand:20"),
+]
 
 FULL = Sizes(
     backend="cuda",
@@ -53,6 +64,13 @@ FULL = Sizes(
     soak=["kron:16", "road:14"],
     soak_flags=["--sources", "2", "--repeats", "1000"],
     bench=["kron:22", "urand:22", "road:22", "dkron:22", "kron:24"],
+    matrices=[
+        *MATRIX_RUNS,
+        ("changing-bfs", "road:20"),
+        ("bfs-64", "road:18"),
+        ("changing-bfs", "kron:22"),
+        ("k-truss", "kron:19"),
+    ],
     compared=["kron:22", "urand:22", "road:22"],
     cold=[f"kron:{scale}" for scale in range(10, 25, 2)],
     cold_flags=["--repeats", "3"],
@@ -65,6 +83,7 @@ QUICK = dataclasses.replace(
     soak=["kron:14", "road:12"],
     soak_flags=["--sources", "1", "--repeats", "1000", "--seconds", "20"],
     bench=["kron:22", "urand:22", "road:22"],
+    matrices=MATRIX_RUNS,
     compared=["kron:22", "road:22"],
     cold=["kron:18", "kron:14", "kron:20", "kron:10", "kron:22"],
     cold_flags=["--calls", "1,16", "--repeats", "3", "--seconds", "2"],
@@ -80,6 +99,7 @@ REHEARSAL = Sizes(
     soak=["kron:5"],
     soak_flags=["--sources", "1", "--repeats", "2"],
     bench=["dkron:5"],
+    matrices=[(MATRICES, "kron:4")],
     compared=["kron:4"],
     cold=["kron:6"],
     cold_flags=["--calls", "2", "--repeats", "1"],
@@ -141,7 +161,7 @@ def kernels(step: Step) -> list[Command]:
         *(
             step.on_device(graph, rows, ["--topologies", *ONCE])
             for graph in step.graphs(step.sizes.small)
-            for rows in step.rows(ALGORITHMS, f"{LOOPS},{PRODUCTS}", VARIANTS)
+            for rows in step.rows(ALGORITHMS, f"{LOOPS},{PRODUCTS}", VARIANTS, MATRICES)
         ),
     ]
 
@@ -211,7 +231,7 @@ def large(step: Step) -> list[Command]:
 def soak(step: Step) -> list[Command]:
     return [
         step.on_device(graph, row, step.sizes.soak_flags)
-        for row in step.rows(*f"{ALGORITHMS},{LOOPS},{VARIANTS}".split(","))
+        for row in step.rows(*f"{ALGORITHMS},{LOOPS},{VARIANTS},{MATRICES}".split(","))
         for graph in step.graphs(step.sizes.soak)
     ]
 
@@ -222,6 +242,16 @@ def timed(*groups: str) -> Callable[[Step], list[Command]]:
         for rows in step.rows(*groups)
         for graph in step.graphs(step.sizes.bench) + step.options.real
     ]
+
+
+def matrices(step: Step) -> list[Command]:
+    """Only the sequential reference can check these, so each has one set of sources."""
+    runs = step.sizes.matrices
+    if step.options.graphs or step.options.rows:
+        graphs = step.graphs(list(dict.fromkeys(graph for _, graph in runs)))
+        runs = [(rows, graph) for rows in step.rows(*MATRICES.split(",")) for graph in graphs]
+    flags = [*step.sizes.timing_flags, "--sources", "1"]
+    return [step.bench(graph, rows, flags) for rows, graph in runs]
 
 
 def topologies(step: Step) -> list[Command]:
@@ -261,11 +291,12 @@ STEPS = {
     "racecheck": Kind(sanitize, HOUR, part=1, share=100),
     "memcheck": Kind(sanitize, HOUR, part=1, share=100),
     "soak": Kind(soak, HOUR, part=2, share=80),
+    "matrices": Kind(matrices, HOUR, part=2, share=100, timed=True),
     "bench": Kind(
         timed("bfs,pagerank", "sssp,cc", "betweenness", "triangles"),
         3 * HOUR,
         part=2,
-        share=360,
+        share=260,
         timed=True,
     ),
     "overhead": Kind(overhead, 300, part=3, share=15, timed=True),

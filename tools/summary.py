@@ -22,6 +22,14 @@ SPEEDUPS: Targets = {
     "loop-pagerank": (40, 40, 15),
     "loop-bfs": (10, 10, 5),
 }
+# The rows of calls on matrices have smaller graphs, on which the CPU's side is affordable.
+MATRIX_SPEEDUPS = {
+    ("k-truss", "kron:17"): 20,
+    ("bfs-64", "kron:20"): 30,
+    ("bfs-64", "urand:20"): 30,
+    ("changing-bfs", "kron:20"): 20,
+    ("changing-bfs", "urand:20"): 20,
+}
 DEVICE_MS: Targets = {"bfs": (0.35, 0.6, 10), "sssp": (5, 12, 80)}
 OVER_CUSPARSE: Targets = {"spmv": (2.5, 2.5, 1.3), "spmv-weighted": (1.5, 1.5, 1.0)}
 PLANNER_OVER_BEST = 1.1
@@ -30,6 +38,10 @@ BREAK_EVEN_SPEEDUP = 1.05
 
 def target_of(targets: Targets, row: Json) -> float | None:
     return dict(zip(TARGET_GRAPHS, targets.get(row["row"], ()), strict=False)).get(row["graph"])
+
+
+def speedup_target(row: Json) -> float | None:
+    return MATRIX_SPEEDUPS.get((row["row"], row["graph"])) or target_of(SPEEDUPS, row)
 
 
 def verdict(outcome: Json) -> str:
@@ -74,7 +86,7 @@ def add_calls(page: Page, rows: list[Json]) -> None:
                 *subject(row),
                 *(figure(row[key]) for key in ("cpu_ms", "native_ms", "warm_ms", "first_ms")),
                 figure(row["speedup"]),
-                page.judge(row["speedup"], target_of(SPEEDUPS, row)),
+                page.judge(row["speedup"], speedup_target(row)),
                 figure(row["device_ms"]),
                 page.judge(row["device_ms"], target_of(DEVICE_MS, row), most=True),
                 row["topology"] or "",
@@ -206,7 +218,7 @@ def add_chart(page: Page, results: Results, calls: list[Json]) -> None:
             subject(row)[0],
             row["speedup"],
             row["first_speedup"],
-            target_of(SPEEDUPS, row),
+            speedup_target(row),
         )
         for row in calls
         if row["speedup"]
@@ -228,7 +240,7 @@ def write(folder: Path) -> str:
         raise CheckError(f"{folder} has no results")
     page = Page(["# Hardware check", ""])
     add_steps(page, results)
-    calls = results.rows("calls", "bench", "loops")
+    calls = results.rows("calls", "bench", "loops", "matrices")
     add_calls(page, calls)
     for add in (add_products, add_planner, add_cold, add_overhead):
         add(page, results)

@@ -55,12 +55,16 @@ static const mg_syntax syntax = {
     "Algorithms: bfs, pagerank, sssp, cc, betweenness, triangles; 'algorithms' names all six.\n"
     "Loops and products: loop-pagerank, loop-bfs, loop-bellman-ford, spmv, spmv-weighted.\n"
     "On request: tiny-bfs, tiny-loop-bfs, pagerank-personalized, pagerank-weighted, "
-    "betweenness-40.\n",
+    "betweenness-40.\n"
+    "Calls on matrices: k-truss, bfs-64, changing-bfs; 'matrices' names all three. These too run\n"
+    "only on request. If they are the only rows, the default graphs are smaller.\n",
     {flags},
     .most = INT_MAX};
 
 static bool is_named(const mg_workload *workload, const char *name)
 {
+    if (strcmp(name, "matrices") == 0)
+        return workload->on_matrices;
     return strcmp(name, "algorithms") == 0
                ? workload->run && !workload->loop && !workload->by_request
                : strcmp(name, workload->name) == 0;
@@ -197,7 +201,24 @@ static bool read_settings(mg_bench_settings *settings)
     return valid;
 }
 
-static const char *const *default_graphs(mg_gpu_kind kind)
+static bool are_all_on_matrices(uint32_t rows)
+{
+    for (int i = 0; mg_workloads[i].name; i++)
+        if (rows >> i & 1 && !mg_workloads[i].on_matrices)
+            return false;
+    return true;
+}
+
+/* The time limit cannot stop a call, and a k-truss at the other rows' scales is a long one. */
+static const char *const *default_matrix_graphs(mg_gpu_kind kind)
+{
+    static const char *const graphs[][4] = {[MG_NO_GPU] = {"kron:14", "urand:14", "road:14"},
+                                            [MG_SIMULATED_GPU] = {"kron:8", "urand:8", "road:8"},
+                                            [MG_REAL_GPU] = {"kron:17", "urand:17", "road:17"}};
+    return graphs[kind];
+}
+
+static const char *const *default_graphs(mg_gpu_kind kind, uint32_t rows)
 {
     static const char *const warm[][4] = {[MG_NO_GPU] = {"kron:20", "urand:20", "road:20"},
                                           [MG_SIMULATED_GPU] = {"kron:8", "urand:8", "road:8"},
@@ -208,6 +229,8 @@ static const char *const *default_graphs(mg_gpu_kind kind)
                                                            "kron:16", "kron:18", "kron:20",
                                                            "kron:22", "kron:24"}};
     static const char *const counted[] = {"kron:11", "urand:11", "road:12", NULL};
+    if (are_all_on_matrices(rows))
+        return default_matrix_graphs(kind);
     return given.counts ? counted : given.cold ? cold[kind] : warm[kind];
 }
 
@@ -270,7 +293,8 @@ int mg_bench_main(int argc, char **argv)
     if (!(forks ? mg_in_child(survey_machine, machine, sizeof *machine, settings)
                 : mg_machine_start(machine, settings)))
         return MG_EXIT_FAILURE;
-    settings->graphs = argc > 1 ? (const char *const *)argv + 1 : default_graphs(machine->kind);
+    settings->graphs =
+        argc > 1 ? (const char *const *)argv + 1 : default_graphs(machine->kind, settings->rows);
     if (!settings->mode) /* auto would keep the simulator's small graphs on the CPU */
         settings->mode = machine->kind == MG_SIMULATED_GPU && !forks ? "always" : "auto";
 

@@ -7,6 +7,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
+#include "matrix_check.h"
 #include "reference.h"
 
 /* Relative, for each vertex. A rank is a sum of up to a degree's worth of FP32 terms. */
@@ -23,7 +24,8 @@ struct mg_checker {
     const GrB_Index *sources;
     int trials;
     bool native_truth;
-    word **truths; /* for each trial: NULL, or a value for each vertex */
+    word **truths;                   /* for each trial: NULL, or a value for each vertex */
+    mg_matrix_truth **matrix_truths; /* instead, for a row of calls on matrices */
     /* PageRank's iterations until it converges, and those behind the ranks in truths[0]. */
     int iterations_needed, iterations_held;
     char fault[200];
@@ -33,15 +35,23 @@ mg_checker *mg_checker_new(const mg_operands *operands, const GrB_Index *sources
                            bool native_truth)
 {
     mg_checker *checker = mg_bench_allocate(1, sizeof *checker);
-    *checker = (mg_checker){operands, sources, trials, native_truth,
-                            .truths = mg_bench_allocate((size_t)trials, sizeof(word *))};
+    *checker =
+        (mg_checker){operands,
+                     sources,
+                     trials,
+                     native_truth,
+                     .truths = mg_bench_allocate((size_t)trials, sizeof(word *)),
+                     .matrix_truths = mg_bench_allocate((size_t)trials, sizeof(mg_matrix_truth *))};
     return checker;
 }
 
 void mg_checker_free(mg_checker *checker)
 {
-    for (int i = 0; i < checker->trials; i++)
+    for (int i = 0; i < checker->trials; i++) {
         free(checker->truths[i]);
+        mg_matrix_truth_free(checker->matrix_truths[i]);
+    }
+    free(checker->matrix_truths);
     free(checker->truths);
     free(checker);
 }
@@ -173,10 +183,15 @@ static bool solve_natively(word *truth, mg_checker *checker, const GrB_Index *so
     return solved;
 }
 
+static const GrB_Index *sources_of(const mg_checker *checker, int trial)
+{
+    return checker->sources + (ptrdiff_t)trial * checker->on->workload->sources;
+}
+
 /* A failure leaves the trial with no truth. */
 static void solve(mg_checker *checker, int trial, int iterations)
 {
-    const GrB_Index *sources = checker->sources + (ptrdiff_t)trial * checker->on->workload->sources;
+    const GrB_Index *sources = sources_of(checker, trial);
     word *truth = mg_bench_allocate(checker->on->graph->n, sizeof *truth);
     const bool solved = checker->native_truth
                             ? solve_natively(truth, checker, sources, iterations)
@@ -189,10 +204,15 @@ static void solve(mg_checker *checker, int trial, int iterations)
 
 void mg_checker_prepare(mg_checker *checker, int trial)
 {
-    if (checker->truths[trial])
+    if (checker->truths[trial] || checker->matrix_truths[trial])
         return;
-    solve(checker, trial, 0);
-    checker->iterations_needed = checker->iterations_held;
+    if (checker->on->workload->on_matrices) {
+        checker->matrix_truths[trial] =
+            mg_matrix_truth_new(checker->on, sources_of(checker, trial));
+    } else {
+        solve(checker, trial, 0);
+        checker->iterations_needed = checker->iterations_held;
+    }
 }
 
 /* ---- Comparing ---- */
@@ -255,6 +275,11 @@ const char *mg_check_answer(mg_checker *checker, const mg_answer *answer, int tr
                             bool of_baseline)
 {
     mg_checker_prepare(checker, trial);
+    if (checker->matrix_truths[trial])
+        return mg_matrix_answer_is_right(checker->fault, sizeof checker->fault, answer,
+                                         checker->matrix_truths[trial])
+                   ? NULL
+                   : checker->fault;
     /* Rounding may move the last iteration by one; the ranks must then be that iteration's. */
     if (checker->truths[trial] && abs(answer->iterations - checker->iterations_needed) > 1)
         return fault(checker, "%d iterations, not %d", answer->iterations,

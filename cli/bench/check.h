@@ -9,7 +9,8 @@ typedef struct mg_checker mg_checker;
 
 /* The operands, which may be made later, and the sources must outlive the checker. The true answers
  * are the sequential reference's, or with `native_truth` the native forms', which are far quicker.
- * Computing those changes the plugin's "mode" and "cpu" options. */
+ * Computing those changes the plugin's "mode" and "cpu" options. The rows of calls on matrices
+ * always have the reference's. */
 mg_checker *mg_checker_new(const mg_operands *operands, const GrB_Index *sources, int trials,
                            bool native_truth);
 void mg_checker_free(mg_checker *checker);

@@ -27,7 +27,8 @@ static bool make_calls(process_result *result, const process_plan *plan, mg_subj
     for (int call = 0; ran && call < plan->calls; call++) {
         mg_answer answer;
         const int trial = call % subject->trials;
-        ran = mg_workload_call(&answer, &subject->operands, subject->sources, trial);
+        ran = mg_workload_call(&answer, &subject->operands, subject->sources, trial) &&
+              mg_workload_undo(&subject->operands, subject->sources, trial);
         if (ran && plan->checking) {
             const char *fault = mg_check_answer(subject->checker, &answer, trial, false);
             mg_set_executors(plan->mode, subject->settings->cpu);
@@ -35,7 +36,7 @@ static bool make_calls(process_result *result, const process_plan *plan, mg_subj
             if (fault && result->wrong++ == 0)
                 mg_bench_error("wrong answer: %s: %s", plan->workload->name, fault);
         }
-        GrB_Vector_free(&answer.vector);
+        mg_answer_free(&answer);
     }
     result->on_device = mg_counter("calls.*.device");
     result->native = mg_counter("calls.*.native");

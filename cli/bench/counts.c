@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "backend/device_counts.h"
+#include "changing.h"
 #include "prefix.h"
 #include "reference.h"
 #include "series.h"
@@ -36,9 +37,10 @@ static reach reach_of(const mg_graph *graph, const GrB_Index *sources, int count
     return result;
 }
 
-/* `rounds` must follow one another: the levels of a traversal, or PageRank's iterations. */
+/* `rounds` must follow one another: the levels of a traversal, or the iterations of PageRank or
+ * a k-truss. */
 typedef struct {
-    uint64_t rounds, waits, bytes_loaded, bytes_to_host;
+    uint64_t rounds, waits, bytes_loaded, bytes_to_host, bytes_to_device;
 } least_work;
 
 static uint64_t result_bytes(const mg_answer *answer)
@@ -46,20 +48,47 @@ static uint64_t result_bytes(const mg_answer *answer)
     GrB_Index entries = 0;
     GrB_Type type = NULL;
     size_t size = 0;
-    if (!answer->vector)
+    if (answer->matrix) {
+        GrB_Matrix_nvals(&entries, answer->matrix);
+        GxB_Matrix_type(&type, answer->matrix);
+    } else if (answer->vector) {
+        GrB_Vector_nvals(&entries, answer->vector);
+        GxB_Vector_type(&type, answer->vector);
+    } else {
         return sizeof answer->count;
-    GrB_Vector_nvals(&entries, answer->vector);
-    GxB_Vector_type(&type, answer->vector);
+    }
     GxB_Type_size(&size, type);
     return entries * size;
 }
 
+/* The sum over the searches, whose answers have been checked, and two indices for each change. */
+static least_work least_work_of_changes(const mg_subject *subject, const mg_answer *answer)
+{
+    const mg_change_plan plan = mg_plan_changes(subject->operands.graph, *subject->sources);
+    least_work least = {.bytes_to_device = (2 * plan.count + 1) * INDEX_BYTES};
+    for (int i = 0; i < MG_SEARCHES; i++) {
+        GrB_Index reached = 0;
+        uint64_t deepest = 0;
+        GrB_Vector_nvals(&reached, answer->searches[i]);
+        GrB_Vector_reduce_UINT64(&deepest, NULL, GrB_MAX_MONOID_UINT64, answer->searches[i], NULL);
+        least.rounds += deepest + 1;
+        least.bytes_loaded += (reached - 1) * INDEX_BYTES;
+        least.bytes_to_host += reached * sizeof(int32_t);
+    }
+    least.waits = least.rounds + MG_SEARCHES;
+    return least;
+}
+
 /* Only the loads of the matrix are counted, each of them once a round at most. A BFS or a search
- * for components may get by with one edge a vertex, and triangles with one direction of each. */
+ * for components may get by with one edge a vertex, and triangles or a truss with one direction of
+ * each. */
 static least_work least_work_of(const mg_subject *subject, const mg_answer *answer)
 {
     const mg_operands *on = &subject->operands;
     const mg_workload *workload = on->workload;
+    if (workload->answer == MG_CHANGING_LEVELS)
+        return least_work_of_changes(subject, answer);
+    const uint64_t sources = (uint64_t)workload->sources;
     const reach reached = reach_of(on->graph, subject->sources, workload->sources);
     size_t entry_bytes = 0;
     if (workload->form == MG_WEIGHTED_FORM)
@@ -69,15 +98,16 @@ static least_work least_work_of(const mg_subject *subject, const mg_answer *answ
     GrB_Matrix_nvals(&entries, on->A);
 
     uint64_t rounds = reached.levels, entries_loaded = reached.entries;
-    if (workload->answer == MG_PARENTS || workload->answer == MG_LEVELS) {
-        entries_loaded = reached.vertices - 1;
+    if (workload->answer == MG_PARENTS || workload->answer == MG_LEVELS ||
+        workload->answer == MG_BATCH_LEVELS) {
+        entries_loaded = reached.vertices > sources ? reached.vertices - sources : 0;
     } else if (workload->answer == MG_CENTRALITIES) {
         rounds = 2 * reached.levels - 1; /* out, and back */
     } else if (workload->answer == MG_LABELS) {
         rounds = 1;
         entries_loaded = entries / 2 < on->graph->n ? entries / 2 : on->graph->n;
-    } else if (workload->answer == MG_TRIANGLES) {
-        rounds = 1;
+    } else if (workload->answer == MG_TRIANGLES || workload->answer == MG_SUPPORTS) {
+        rounds = workload->loop ? (uint64_t)answer->iterations : 1;
         entries_loaded = entries / 2;
     } else if (workload->answer != MG_DISTANCES) {
         rounds = (uint64_t)answer->iterations;
@@ -85,7 +115,7 @@ static least_work least_work_of(const mg_subject *subject, const mg_answer *answ
     }
     /* A loop reads one value a round to decide whether to go on, and then its result. */
     return (least_work){rounds, workload->loop ? rounds + 1 : 1, entries_loaded * entry_bytes,
-                        result_bytes(answer)};
+                        result_bytes(answer), sources * INDEX_BYTES};
 }
 
 static void add_access_count(mg_table *table, const char *key, const char *heading,
@@ -102,7 +132,8 @@ static uint64_t sectors_of(uint64_t bytes)
     return (bytes + SECTOR_BYTES - 1) / SECTOR_BYTES;
 }
 
-static void add_counts(mg_table *table, const mg_device_counts *counts, least_work least)
+static void add_counts(mg_table *table, const mg_device_counts *counts, uint64_t bytes_to_device,
+                       least_work least)
 {
     mg_table_count(table, "rounds", "rounds", least.rounds);
     mg_table_count(table, "launches", "launches", counts->launches);
@@ -119,6 +150,8 @@ static void add_counts(mg_table *table, const mg_device_counts *counts, least_wo
     mg_table_count(table, "least_store_sectors", "least", sectors_of(least.bytes_to_host));
     mg_table_count(table, "bytes_to_host", "bytes to host", counts->bytes_to_host);
     mg_table_count(table, "least_bytes_to_host", "least", least.bytes_to_host);
+    mg_table_count(table, "bytes_to_device", "bytes to device", bytes_to_device);
+    mg_table_count(table, "least_bytes_to_device", "least", least.bytes_to_device);
     mg_table_end_row(table);
 }
 
@@ -146,16 +179,18 @@ static bool count_row(mg_table *table, const char *name, mg_subject *subject)
 
     mg_answer answer;
     mg_set_executors("always", subject->settings->cpu);
+    const uint64_t sent_before = mg_counter("bytes_to_device");
     counter->begin();
     const bool ran = mg_workload_call(&answer, on, subject->sources, 0);
     const mg_device_counts counts = counter->end();
+    const uint64_t sent = mg_counter("bytes_to_device") - sent_before;
     const char *fault =
         ran ? mg_check_answer(subject->checker, &answer, 0, false) : "the call failed";
     if (!fault) {
         mg_table_subject(table, name, on->graph, on->workload);
-        add_counts(table, &counts, least_work_of(subject, &answer));
+        add_counts(table, &counts, sent, least_work_of(subject, &answer));
     }
-    GrB_Vector_free(&answer.vector);
+    mg_answer_free(&answer);
     return !fault || mg_bench_error("wrong answer: %s on %s: %s", on->workload->name, name, fault);
 }
 

@@ -65,7 +65,8 @@ static void add_counters(counts *sum, int sign)
     sum->on_cpu += factor * mg_counter("calls.*.cpu");
     sum->native += factor * mg_counter("calls.*.native");
     sum->products_on_cpu +=
-        factor * (mg_counter("calls.GrB_mxv.cpu") + mg_counter("calls.GrB_vxm.cpu"));
+        factor * (mg_counter("calls.GrB_mxv.cpu") + mg_counter("calls.GrB_vxm.cpu") +
+                  mg_counter("calls.GrB_mxm.cpu"));
     for (int i = 0; i < MGrB_TOPOLOGIES; i++) {
         char name[32];
         snprintf(name, sizeof name, "topologies.%s", MGrB_Topology_name((MGrB_Topology)i));
@@ -75,7 +76,7 @@ static void add_counters(counts *sum, int sign)
         sum->reasons[i] += factor * mg_counter(reasons[i].counter);
 }
 
-/* A loop may set its vectors up on the CPU, so only its products count as run there. */
+/* A loop may set its objects up on the CPU, so only its products count as run there. */
 static void name_executors(mg_series *series, const counts *counted, bool is_loop)
 {
     series->calls_by[MG_ON_DEVICE] = counted->on_device;
@@ -195,8 +196,9 @@ static bool sample(series_run *run, double *whole_ms, double *device_ms, int tri
 
     run->series.has_estimates = run->how.kind != MG_BASELINE_CALLS && !operands.workload->loop &&
                                 mg_tool_last_estimates(&run->series.estimates);
+    run->failed = run->failed || !mg_workload_undo(&operands, subject->sources, trial);
     check(run, &answer, trial);
-    GrB_Vector_free(&answer.vector);
+    mg_answer_free(&answer);
     run->spent_ms += mg_now_ms() - prepared;
     return !compiled || ++run->compilations > MOST_COMPILATIONS;
 }

@@ -4,6 +4,8 @@
 #include <megagrb.h>
 #include <stdlib.h>
 
+#include "changing.h"
+
 static char message[MG_LAGRAPH_MESSAGE];
 
 static int bfs(mg_answer *answer, const mg_operands *on, const GrB_Index *sources)
@@ -72,7 +74,21 @@ const mg_workload mg_workloads[] = {
     {"pagerank-weighted", pagerank, MG_WEIGHTED_FORM, MG_RANKS, .by_request = true},
     {"betweenness-40", betweenness, MG_PATTERN_FORM, MG_CENTRALITIES, .sources = 40,
      .by_request = true},
+    {"k-truss", mg_loop_truss, MG_SIMPLE_FORM, MG_SUPPORTS, .loop = true, .on_matrices = true,
+     .by_request = true},
+    {"bfs-64", mg_loop_batch_bfs, MG_PATTERN_FORM, MG_BATCH_LEVELS, .sources = 64, .loop = true,
+     .on_matrices = true, .by_request = true},
+    {"changing-bfs", mg_loop_changing_bfs, MG_PATTERN_FORM, MG_CHANGING_LEVELS, .sources = 1,
+     .loop = true, .on_matrices = true, .by_request = true},
     {.name = NULL}};
+
+void mg_answer_free(mg_answer *answer)
+{
+    GrB_Vector_free(&answer->vector);
+    for (int i = 0; i < MG_SEARCHES; i++)
+        GrB_Vector_free(&answer->searches[i]);
+    GrB_Matrix_free(&answer->matrix);
+}
 
 double mg_personalization(uint64_t vertex)
 {
@@ -116,31 +132,50 @@ const char *mg_workload_obstacle(const mg_workload *workload, const mg_graph *gr
     return NULL;
 }
 
+mg_random mg_random_from(uint64_t seed)
+{
+    return (mg_random){{0x330e ^ (unsigned short)(seed >> 32), (unsigned short)seed,
+                        (unsigned short)(seed >> 16)}};
+}
+
+uint64_t mg_random_vertex(mg_random *random, const mg_graph *graph)
+{
+    uint64_t vertex;
+    do
+        vertex = (uint64_t)(erand48(random->state) * (double)graph->n);
+    while (degree(graph, vertex) == 0);
+    return vertex;
+}
+
 GrB_Index *mg_workload_sources(const mg_workload *workload, const mg_graph *graph, int trials,
                                uint64_t seed)
 {
     const size_t count = (size_t)trials * (size_t)workload->sources;
     GrB_Index *sources = mg_bench_allocate(count, sizeof *sources);
-    unsigned short state[] = {0x330e ^ (unsigned short)(seed >> 32), (unsigned short)seed,
-                              (unsigned short)(seed >> 16)};
+    mg_random random = mg_random_from(seed);
     for (size_t i = 0; i < count; i++) {
         if (workload->tiny)
             sources[i] = i ? sources[0] : tiny_source(graph);
         else
-            do
-                sources[i] = (GrB_Index)(erand48(state) * (double)graph->n);
-            while (degree(graph, sources[i]) == 0);
+            sources[i] = mg_random_vertex(&random, graph);
     }
     return sources;
 }
 
-/* A wait, a count of entries or a single element leaves a vector on the device. Asking for its size
- * in memory brings it to the host, and costs nothing more. */
-static int read_on_host(GrB_Vector vector)
+/* A wait, a count of entries or a single element leaves an object on the device. Asking for its
+ * size in memory brings it to the host, and costs nothing more. */
+int mg_read_on_host(GrB_Vector vector)
 {
     size_t bytes;
     MG_GRB(GrB_Vector_wait(vector, GrB_MATERIALIZE));
     return GxB_Vector_memoryUsage(&bytes, vector);
+}
+
+static int read_matrix_on_host(GrB_Matrix matrix)
+{
+    size_t bytes;
+    MG_GRB(GrB_Matrix_wait(matrix, GrB_MATERIALIZE));
+    return GxB_Matrix_memoryUsage(&bytes, matrix);
 }
 
 bool mg_workload_call(mg_answer *answer, const mg_operands *operands, const GrB_Index *sources,
@@ -150,9 +185,20 @@ bool mg_workload_call(mg_answer *answer, const mg_operands *operands, const GrB_
     *answer = (mg_answer){0};
     int info = workload->run(answer, operands, sources + (ptrdiff_t)trial * workload->sources);
     if (info >= 0 && answer->vector)
-        info = read_on_host(answer->vector);
+        info = mg_read_on_host(answer->vector);
+    if (info >= 0 && answer->matrix)
+        info = read_matrix_on_host(answer->matrix);
     return info >= 0 || mg_bench_error("%s failed with error %d. %s", workload->name, info,
                                        operands->G ? message : MGrB_last_error());
+}
+
+bool mg_workload_undo(const mg_operands *operands, const GrB_Index *sources, int trial)
+{
+    const mg_workload *workload = operands->workload;
+    if (workload->answer != MG_CHANGING_LEVELS)
+        return true;
+    const int info = mg_undo_changes(operands, sources + (ptrdiff_t)trial * workload->sources);
+    return info >= 0 || mg_bench_error("cannot undo %s: error %d", workload->name, info);
 }
 
 double mg_quickest_call_ms(const mg_operands *operands, const GrB_Index *sources)
@@ -165,8 +211,8 @@ double mg_quickest_call_ms(const mg_operands *operands, const GrB_Index *sources
         const double began = mg_now_ms();
         const bool ran = mg_workload_call(&answer, operands, sources, 0);
         const double ms = mg_now_ms() - began;
-        GrB_Vector_free(&answer.vector);
-        if (!ran)
+        mg_answer_free(&answer);
+        if (!ran || !mg_workload_undo(operands, sources, 0))
             return NAN;
         least = fmin(least, ms);
         sum += mg_child_work() == child_work ? ms : 0;

@@ -10,6 +10,9 @@
 #define MG_TOLERANCE 1e-4f
 enum { MG_MAX_ITERATIONS = 100 };
 
+/* The k of the k-truss, and the searches in one call on a changing graph. */
+enum { MG_TRUSS = 5, MG_SEARCHES = 8 };
+
 /* Returns a failure to the caller. */
 #define MG_GRB(call)                                                                               \
     do {                                                                                           \
@@ -34,14 +37,20 @@ typedef enum {
     MG_LABELS,
     MG_CENTRALITIES,
     MG_TRIANGLES,
-    MG_PRODUCT
+    MG_PRODUCT,
+    MG_SUPPORTS,       /* a matrix: the triangles on each edge of a truss */
+    MG_BATCH_LEVELS,   /* a matrix with a row for each source */
+    MG_CHANGING_LEVELS /* a vector for each search */
 } mg_answer_kind;
 
 typedef struct {
-    GrB_Vector vector;
+    GrB_Vector vector, searches[MG_SEARCHES];
+    GrB_Matrix matrix;
     uint64_t count;
     int iterations;
 } mg_answer;
+
+void mg_answer_free(mg_answer *answer);
 
 typedef struct mg_workload mg_workload;
 
@@ -69,6 +78,7 @@ struct mg_workload {
     mg_answer_kind answer;
     int sources;       /* for each call */
     bool loop;         /* in plain GraphBLAS */
+    bool on_matrices;  /* a loop whose calls write matrices */
     bool tiny;         /* from a source that reaches almost nothing */
     bool personalized; /* a PageRank whose teleports follow mg_personalization */
     bool by_request;   /* it runs only if --rows names it */
@@ -77,10 +87,19 @@ struct mg_workload {
 /* Ends with a NULL name. */
 extern const mg_workload mg_workloads[];
 
-mg_runner mg_loop_bfs, mg_loop_pagerank, mg_loop_bellman_ford;
+mg_runner mg_loop_bfs, mg_loop_pagerank, mg_loop_bellman_ford, mg_loop_truss, mg_loop_batch_bfs;
 
 /* Why the workload cannot run on this graph, or NULL. */
 const char *mg_workload_obstacle(const mg_workload *workload, const mg_graph *graph);
+
+typedef struct {
+    unsigned short state[3];
+} mg_random;
+
+mg_random mg_random_from(uint64_t seed);
+
+/* A vertex with an edge. The graph must have one. */
+uint64_t mg_random_vertex(mg_random *random, const mg_graph *graph);
 
 /* The sources of `trials` calls, one after another; the caller frees them. They depend only on the
  * graph and the seed, and have edges unless the workload is tiny. */
@@ -90,10 +109,17 @@ GrB_Index *mg_workload_sources(const mg_workload *workload, const mg_graph *grap
 /* A vertex's share of the teleports in a personalized PageRank, before scaling. Most have none. */
 double mg_personalization(uint64_t vertex);
 
+/* Brings a vector to the host, if it is on the device. */
+int mg_read_on_host(GrB_Vector vector);
+
 /* One whole call from the sources of that trial, until its result can be read on the host. False
- * after an error. Either way the caller frees the answer's vector. */
+ * after an error. Either way the caller frees the answer. */
 bool mg_workload_call(mg_answer *answer, const mg_operands *operands, const GrB_Index *sources,
                       int trial);
+
+/* Follows each call, with the same options, so that the next does the same work: it takes back any
+ * changes to the matrix. False after an error. */
+bool mg_workload_undo(const mg_operands *operands, const GrB_Index *sources, int trial);
 
 /* The time of the first trial's call, unchecked: the least of several, if it is short. NaN after an
  * error. */

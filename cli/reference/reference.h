@@ -15,6 +15,15 @@ enum { MG_UNREACHED = -1 };
 
 bool mg_reference_bfs(int64_t *level, const mg_graph *graph, uint64_t source);
 
+typedef struct {
+    uint64_t from, to;
+    bool removes; /* otherwise it adds the edge. Either may find nothing to do. */
+} mg_edge_change;
+
+/* The levels in the graph that these changes would leave, if they were made in order. */
+bool mg_reference_bfs_after(int64_t *level, const mg_graph *graph, uint64_t source,
+                            const mg_edge_change *changes, size_t count);
+
 /* The first vertex whose parent is not valid under the true levels, or graph->n if all are. The
  * source is its own parent, and any other has an edge from its parent, one level up. */
 uint64_t mg_reference_wrong_parent(const mg_graph *graph, const int64_t *level,
@@ -66,6 +75,14 @@ bool mg_reference_betweenness(double *centrality, const mg_graph *graph, const u
 
 /* Ignores edge directions and self loops. */
 bool mg_reference_triangles(uint64_t *count, const mg_graph *graph);
+
+/* The largest subgraph in which every edge is in at least k - 2 triangles, with that number of
+ * triangles as its int_weights. Ignores edge directions and self loops, and gives both directions
+ * of each edge. The caller frees it with mg_graph_free, even after a failure. */
+bool mg_reference_truss(mg_graph *truss, const mg_graph *graph, int k);
+
+/* The edge's place in graph->columns, or graph->entries if there is no such edge. */
+uint64_t mg_reference_find_edge(const mg_graph *graph, uint64_t from, uint64_t to);
 
 /* Whether the graph has the edge. */
 bool mg_reference_has_edge(const mg_graph *graph, uint64_t from, uint64_t to);

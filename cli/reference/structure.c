@@ -3,19 +3,24 @@
 
 #include <stdlib.h>
 
-bool mg_reference_has_edge(const mg_graph *graph, uint64_t from, uint64_t to)
+uint64_t mg_reference_find_edge(const mg_graph *graph, uint64_t from, uint64_t to)
 {
     uint64_t low = graph->offsets[from], high = graph->offsets[from + 1];
     while (low < high) {
         const uint64_t middle = low + (high - low) / 2;
         if (graph->columns[middle] == to)
-            return true;
+            return middle;
         if (graph->columns[middle] < to)
             low = middle + 1;
         else
             high = middle;
     }
-    return false;
+    return graph->entries;
+}
+
+bool mg_reference_has_edge(const mg_graph *graph, uint64_t from, uint64_t to)
+{
+    return mg_reference_find_edge(graph, from, to) != graph->entries;
 }
 
 static uint64_t root_of(uint64_t *up, uint64_t v)

@@ -12,7 +12,7 @@ if(TARGET lagraph)
 endif()
 
 # The hardware check leaves out host_only tests, or it would run itself.
-foreach(name bench bench_summary gpu_check)
+foreach(name bench bench_matrices bench_summary gpu_check)
   add_test(NAME ${name} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py -v)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" LABELS host_only TIMEOUT 600)
 endforeach()

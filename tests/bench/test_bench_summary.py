@@ -10,6 +10,7 @@ from xml.etree import ElementTree
 
 import chart
 import figures
+import steps
 import summary
 
 
@@ -71,6 +72,13 @@ class Summary(unittest.TestCase):
         self.assertAlmostEqual(sum(tenth), ten[0], delta=0.2)
         met, missed = (float(mark.get("x1")) for mark in picture.iterfind(".//*[@class='target']"))
         self.assertTrue(sum(ten) < missed < met < sum(hundred))
+
+    def test_the_quick_check_runs_each_target_of_the_calls_on_matrices(self):
+        self.assertEqual(set(steps.QUICK.matrices), set(summary.MATRIX_SPEEDUPS))
+        page = self.page("matrices-1", calls=[call(g, row, 25) for row, g in steps.FULL.matrices])
+        self.assertRegex(page, r"kron:17 \| k-truss .* 25 \| 20: met")
+        self.assertRegex(page, r"kron:20 \| bfs-64 .* 25 \| 30: \*\*missed")
+        self.assertIn("3 met and 2 missed", page)
 
     def test_only_a_gpu_gives_figures(self):
         page = self.page("bench-1", "simulated", calls=[call("kron:22", "bfs", 100)])

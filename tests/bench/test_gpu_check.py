@@ -92,7 +92,8 @@ class Check(unittest.TestCase):
             result = json.loads(path.read_text())
             rows |= {row["row"] for row in result["calls"] + result.get("products", [])}
         usage = subprocess.check_output([BUILD / "bin/megagrb", "bench", "--help"], text=True)
-        listed = re.findall(r"^(?:Algorithms|Loops and products|On request): ([^.;]+)", usage, re.M)
+        groups = "Algorithms|Loops and products|On request|Calls on matrices"
+        listed = re.findall(rf"^(?:{groups}): ([^.;]+)", usage, re.M)
         self.assertEqual(rows, {r for r in ", ".join(listed).split(", ") if "tiny" not in r})
         page = (self.out / "summary.md").read_text()
         self.assertEqual(page.count("## "), 1)
