@@ -52,16 +52,27 @@ static mg_status view_host(mg_view *view, const mg_mirror *mirror)
     return view->entries == mirror->view.entries ? MG_OK : MG_UNKNOWN_LIBRARY;
 }
 
+/* An empty matrix, such as the new output of a masked call, has nothing to send. */
+static mg_status fill_stored_pattern(mg_mirror *mirror, const mg_csr *target)
+{
+    mg_view view;
+    MG_CHECK(view_host(&view, mirror));
+    if (!view.entries) {
+        MG_CHECK(mg_hash_pattern(&mirror->layout_hash, &view));
+        return MG_BACKEND(zero((void *)target->offsets, (view.rows + 1) * (target->wide ? 8 : 4)));
+    }
+    MG_CHECK(mg_upload_pattern(&mirror->layout_hash, target, &view));
+    mg_count(MG_N_MATRIX_UPLOADS, 1);
+    return MG_OK;
+}
+
 static mg_status fill_pattern(mg_mirror *mirror, mg_orientation orientation)
 {
     mg_layouts pattern = mg_layout(orientation, MG_PATTERN);
     mg_build_args args = {.source = mg_mirror_csr(mirror, pattern, MG_STORED),
                           .target = mg_mirror_csr(mirror, pattern, orientation)};
     if (orientation == MG_STORED) {
-        mg_view view;
-        MG_CHECK(view_host(&view, mirror));
-        MG_CHECK(mg_upload_pattern(&mirror->layout_hash, &args.target, &view));
-        mg_count(MG_N_MATRIX_UPLOADS, 1);
+        MG_CHECK(fill_stored_pattern(mirror, &args.target));
     } else {
         /* The keys start in order of row, and the sort is stable. */
         MG_CHECK(sort_entries(&args, MG_BUILD_TRANSPOSE_KEYS, 32,

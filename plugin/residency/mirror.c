@@ -199,7 +199,7 @@ bool mg_mirror_holds(const mg_mirror *mirror, mg_layouts layouts)
 uint64_t mg_mirror_missing_bytes(const mg_mirror *mirror, const mg_view *view, bool weighted)
 {
     uint64_t bytes = 0;
-    if (!mirror || !mg_mirror_has_rows(mirror))
+    if (view->entries && (!mirror || !mg_mirror_has_rows(mirror)))
         bytes += (view->rows + view->entries) * sizeof(uint32_t);
     if (weighted && !view->iso && view->type != MG_OTHER_TYPE &&
         (!mirror || !mirror->layouts[MG_STORED][MG_VALUES].built))

@@ -85,6 +85,19 @@ static void k_truss_moves_no_matrix_after_its_first_round(void)
     assert_as_modelled(C);
 }
 
+/* Without replace, the call reads its output. python-graphblas makes a new one for most results. */
+static void an_empty_output_is_not_uploaded(void)
+{
+    GrB_Matrix A = grid(T_INT32, "1 2 | . 3");
+    GrB_Matrix first = new_empty(T_INT32, 2, 2), second = new_empty(T_INT32, 2, 2);
+    DEVICE(GrB_mxm(first, A, NULL, GrB_PLUS_TIMES_SEMIRING_INT32, A, A, GrB_DESC_S));
+    transfers start = transfers_now();
+    DEVICE(GrB_mxm(second, A, NULL, GrB_PLUS_TIMES_SEMIRING_INT32, A, A, GrB_DESC_S));
+    AT_MOST(start, matrix_uploads, 0);
+    AT_MOST(start, bytes_to_device, 0);
+    HOLDS(second, "1 8 | . 9");
+}
+
 /* A wheel: each spoke is in two triangles, and each edge of the rim in one. */
 static void multiply_a_wheel(void)
 {
@@ -121,6 +134,7 @@ int test_masked_products(void)
         TRAP(a_value_mask_tests_bits),
         TRAP(the_operands_and_the_mask_may_all_differ),
         TRAP(k_truss_moves_no_matrix_after_its_first_round),
+        TRAP(an_empty_output_is_not_uploaded),
         MGTEST_CASE(a_hub_meets_every_short_row),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
