@@ -32,7 +32,7 @@ foreach(name shortest_paths networkx_pagerank)
     ${MEGAGRB_PYTHON} ${PROJECT_SOURCE_DIR}/examples/${name}.py)
 endforeach()
 
-foreach(name algorithms processes upstream)
+foreach(name algorithms matrices processes upstream vector_calls)
   mg_add_client_test(python_${name} MEGAGRB_PYTHON ${MEGAGRB_PYTHON} -m pytest -q -rs
     -p no:cacheprovider -p no:randomly ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
 endforeach()

@@ -1,5 +1,6 @@
 """This process's counters, from the preloaded library."""
 
+import contextlib
 import ctypes
 
 
@@ -8,3 +9,11 @@ def counter(name):
     info = ctypes.CDLL(None).MGrB_get_counter(ctypes.byref(value), name.encode())
     assert info == 0, name
     return value.value
+
+
+@contextlib.contextmanager
+def counting(names):
+    """Gives a dict which, after the block, holds how much each counter grew in it."""
+    before, growth = {name: counter(name) for name in names}, {}
+    yield growth
+    growth.update({name: counter(name) - before[name] for name in names})

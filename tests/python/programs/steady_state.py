@@ -8,7 +8,7 @@ import json
 
 import graphblas_algorithms as ga
 import networkx as nx
-from counters import counter
+from counters import counting
 from graphblas_algorithms.algorithms.exceptions import ConvergenceFailure
 
 COUNTERS = [
@@ -22,10 +22,9 @@ SHORT, LONG = 4, 10
 
 
 def counts_of(run, iterations):
-    before = {name: counter(name) for name in COUNTERS}
-    with contextlib.suppress(ConvergenceFailure):
+    with counting(COUNTERS) as counts, contextlib.suppress(ConvergenceFailure):
         run(iterations)
-    return {name: counter(name) - before[name] for name in COUNTERS}
+    return counts
 
 
 def measure(run, graph, got, want):
