@@ -16,13 +16,33 @@ foreach(minor 1 2)
   set_target_properties(${standin} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 endforeach()
 
-set(suite calls.c compare.c)
+set(suite calls.c compare.c graphs.c)
 mg_add_plugin_test(lagraph_standin SOURCES ${suite} LIBRARIES lagraph_standin_1 PRIMARY_ONLY)
 mg_add_plugin_test(lagraph_standin_newer SOURCES ${suite} LIBRARIES lagraph_standin_2)
 if(TARGET lagraph)
   mg_add_plugin_test(lagraph_calls SOURCES ${suite} LIBRARIES lagraph PRIMARY_ONLY)
 else()
   mg_add_skipped_test(lagraph_calls "LAGraph was not found")
+endif()
+
+set(suite properties.c graphs.c)
+mg_add_plugin_test(lagraph_standin_properties SOURCES ${suite} LIBRARIES lagraph_standin_2)
+if(TARGET lagraph)
+  mg_add_plugin_test(lagraph_properties SOURCES ${suite} LIBRARIES lagraph PRIMARY_ONLY)
+  get_filename_component(folder ${LAGRAPH_LIBRARY} DIRECTORY)
+  find_library(LAGRAPHX_LIBRARY lagraphx PATHS ${folder} NO_DEFAULT_PATH)
+else()
+  mg_add_skipped_test(lagraph_properties "LAGraph was not found")
+endif()
+
+if(TARGET lagraph AND LAGRAPHX_LIBRARY)
+  mg_add_plugin_test(lagraph_experimental SOURCES experimental.c graphs.c
+    LIBRARIES ${LAGRAPHX_LIBRARY} lagraph PRIMARY_ONLY)
+else()
+  mg_add_skipped_test(lagraph_experimental "LAGraphX was not found")
+  # It is still compiled, so that it is checked.
+  add_library(lagraph_experimental_objects OBJECT experimental.c)
+  target_link_libraries(lagraph_experimental_objects PRIVATE mg_test_support)
 endif()
 
 # LAGraph's own test programs, on the device and natively.

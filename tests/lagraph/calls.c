@@ -1,20 +1,6 @@
 /* Every entry point of LAGraph that the plugin replaces, beside the function that it replaces. */
 #include "compare.h"
-
-enum { NOTHING, DEGREES, TRANSPOSE, EVERYTHING };
-
-/* With `type` NULL it has no weights. */
-static LAGraph_Graph graph_of(const mg_graph *graph, GrB_Type type, int cached)
-{
-    LAGraph_Graph G = NULL;
-    GrB_Matrix A = mgtest_matrix_of(graph, type);
-    MGTEST_OK(LAGraph_New(&G, &A, graph->symmetric ? LAGRAPH_UNDIRECTED : LAGRAPH_DIRECTED, NULL));
-    if (cached & DEGREES)
-        MGTEST_OK(LAGraph_Cached_OutDegree(G, NULL));
-    if (cached & TRANSPOSE && !graph->symmetric)
-        MGTEST_OK(LAGraph_Cached_AT(G, NULL));
-    return G;
-}
+#include "graphs.h"
 
 static LAGraph_Graph generate(const char *generator, GrB_Type type)
 {
@@ -262,14 +248,6 @@ static void the_basic_triangle_count(void **state)
     compare(BASIC_TRIANGLES, &with, MG_OK);
     LAGraph_Delete(&with.G, NULL);
     mg_graph_free(&graph);
-}
-
-static int start_lagraph(void **state)
-{
-    (void)state;
-    MGTEST_OK(LAGraph_Init(NULL));
-    mgtest_start_device();
-    return 0;
 }
 
 int main(void)

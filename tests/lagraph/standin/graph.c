@@ -98,9 +98,18 @@ static bool is_square_by_row(GrB_Matrix A, GrB_Index n)
     int32_t by_column = 0;
     MUST(GrB_Matrix_nrows(&rows, A));
     MUST(GrB_Matrix_ncols(&columns, A));
-    if (GxB_Matrix_Option_get_INT32(A, format_since_8, &by_column) != GrB_SUCCESS)
-        MUST(GxB_Matrix_Option_get_INT32(A, format_in_7, &by_column));
+    /* The key is not tried on A, since the plugin downloads a matrix for a key that it lacks. */
+    const bool since_8 = GxB_Global_Option_get_INT32(format_since_8, &by_column) == GrB_SUCCESS;
+    MUST(GxB_Matrix_Option_get_INT32(A, since_8 ? format_since_8 : format_in_7, &by_column));
     return rows == n && columns == n && !by_column;
+}
+
+static bool have_one_type(GrB_Matrix A, GrB_Matrix B)
+{
+    char first[GxB_MAX_NAME_LEN], second[GxB_MAX_NAME_LEN];
+    MUST(GxB_Matrix_type_name(first, A));
+    MUST(GxB_Matrix_type_name(second, B));
+    return strcmp(first, second) == 0;
 }
 
 int LAGraph_CheckGraph(LAGraph_Graph G, char *msg)
@@ -114,6 +123,7 @@ int LAGraph_CheckGraph(LAGraph_Graph G, char *msg)
         MUST(GrB_Vector_size(&degrees, G->out_degree));
     REQUIRE(is_square_by_row(G->A, n), LAGRAPH_INVALID_GRAPH);
     REQUIRE(!G->AT || is_square_by_row(G->AT, n), LAGRAPH_INVALID_GRAPH);
+    REQUIRE(!G->AT || have_one_type(G->A, G->AT), LAGRAPH_INVALID_GRAPH);
     REQUIRE(degrees == n, LAGRAPH_INVALID_GRAPH);
     return GrB_SUCCESS;
 }
@@ -158,12 +168,17 @@ int LAGraph_Cached_NSelfEdges(LAGraph_Graph G, char *msg)
 int LAGraph_Cached_IsSymmetricStructure(LAGraph_Graph G, char *msg)
 {
     REQUIRE_GRAPH(G);
-    mg_graph graph = standin_graph(G->A);
-    G->is_symmetric_structure = true;
-    for (uint64_t v = 0; v < graph.n; v++)
-        for (uint64_t entry = graph.offsets[v]; entry < graph.offsets[v + 1]; entry++)
-            G->is_symmetric_structure &= mg_reference_has_edge(&graph, graph.columns[entry], v);
-    mg_graph_free(&graph);
+    if (G->is_symmetric_structure != LAGRAPH_UNKNOWN)
+        return GrB_SUCCESS;
+    GrB_Index n = standin_vertices(G), entries = 0, mutual = 0;
+    GrB_Matrix overlap = NULL;
+    MUST(LAGraph_Cached_AT(G, msg));
+    MUST(GrB_Matrix_new(&overlap, GrB_BOOL, n, n));
+    MUST(GrB_Matrix_eWiseMult_BinaryOp(overlap, NULL, NULL, GrB_ONEB_BOOL, G->A, G->AT, NULL));
+    MUST(GrB_Matrix_nvals(&entries, G->A));
+    MUST(GrB_Matrix_nvals(&mutual, overlap));
+    GrB_Matrix_free(&overlap);
+    G->is_symmetric_structure = mutual == entries;
     return GrB_SUCCESS;
 }
 
