@@ -65,7 +65,7 @@ static uint64_t result_bytes(const mg_answer *answer)
 static least_work least_work_of_changes(const mg_subject *subject, const mg_answer *answer)
 {
     const mg_change_plan plan = mg_plan_changes(subject->operands.graph, *subject->sources);
-    least_work least = {.bytes_to_device = (2 * plan.count + 1) * INDEX_BYTES};
+    least_work least = {.bytes_to_device = 2 * plan.count * INDEX_BYTES};
     for (int i = 0; i < MG_SEARCHES; i++) {
         GrB_Index reached = 0;
         uint64_t deepest = 0;
@@ -115,7 +115,7 @@ static least_work least_work_of(const mg_subject *subject, const mg_answer *answ
     }
     /* A loop reads one value a round to decide whether to go on, and then its result. */
     return (least_work){rounds, workload->loop ? rounds + 1 : 1, entries_loaded * entry_bytes,
-                        result_bytes(answer), sources * INDEX_BYTES};
+                        result_bytes(answer), .bytes_to_device = 0};
 }
 
 static void add_access_count(mg_table *table, const char *key, const char *heading,
