@@ -21,6 +21,9 @@ constexpr float PROBES_PER_PUSH = 4;
 /* A pull passes over all the vertices, so it needs an edge in the frontier for every PULL_VERTICES
  * of them. The search pushes again once the frontier has shrunk to 1 in PUSH_VERTICES. */
 constexpr u32 PULL_VERTICES = 8, PUSH_VERTICES = 64;
+/* Among a step's flags, above those of traversal.cuh: it has reached the destination. A block
+ * cannot learn that from the visited bits, which a faster one may already be changing. */
+constexpr u32 ARRIVED = 1U << 8;
 
 struct bfs {
     typedef mg_bfs_args Args;
@@ -49,6 +52,8 @@ struct bfs {
             a.parent[vertex] = parent;
         if (a.level)
             a.level[vertex] = level;
+        if (vertex == a.destination)
+            mg_atomic_or(&mg_this_block().counters.flags, ARRIVED);
     }
 
     static MG_DEVICE void seed(const Args &a, const mg_step &step)
@@ -253,7 +258,8 @@ struct bfs {
         s.level++;
         s.bits ^= s.phase == PULL;
         s.queue ^= s.phase == PUSH;
-        if (found > 0 && s.reached < a.vertices) {
+        bool at_limit = s.level > a.last_level || counters.flags & ARRIVED;
+        if (found > 0 && s.reached < a.vertices && !at_limit) {
             s.phase = next_direction(a, s, growing);
         } else {
             s.done = s.reached > a.packed_capacity;

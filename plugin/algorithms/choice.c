@@ -134,12 +134,35 @@ static mg_graph_profile profile_of(const mg_choice *choice, const mg_call *call)
     return profile;
 }
 
+/* A search is taken to meet its destination halfway. Each level multiplies the edges that it
+ * follows by the degree at an edge's end, unless the graph is as deep as a mesh, where they grow as
+ * the square of the radius. */
+static void apply_limits(mg_work *work, mg_bfs_limits limits, const mg_graph_profile *graph)
+{
+    enum { MOST_FACTORS = 64 };
+    double share = limits.destination < 0 ? 1 : 0.5, levels = (double)limits.last_level;
+    work->steps *= share;
+    if (levels >= 0 && levels < work->steps) {
+        double degree = graph->entries / graph->vertices, spread = degree / graph->entries;
+        for (int level = 1; level < levels && level < MOST_FACTORS && spread < 1; level++)
+            spread *= degree * graph->skew > 2 ? degree * graph->skew : 2;
+        double disc = levels * levels / (graph->depth * graph->depth);
+        share = spread < disc ? spread : disc;
+        work->steps = levels + 1;
+    }
+    work->vertices *= share;
+    work->entries *= share;
+    work->scattered *= share;
+    work->result_bytes *= share;
+}
+
 void mg_choice_estimate(mg_choice *choice, const mg_call *call)
 {
     mg_problem problem = mg_problem_of(call);
     mg_graph_profile profile = profile_of(choice, call);
     const mg_work *work = &choice->work;
     choice->work = mg_cost_work(&problem, &profile);
+    apply_limits(&choice->work, mg_bfs_limits_of(call), &profile);
     int threads = mg_host_threads();
     uint32_t multiprocessors = mg_device_status_now() == MG_OK ? mg_device.info.multiprocessors : 0;
     choice->model_ns[MG_ON_DEVICE] =
@@ -186,7 +209,9 @@ mg_status mg_choice_weigh_device(const mg_choice *choice, const mg_call *call)
 void mg_choice_observe(const mg_choice *choice, const mg_call *call, mg_executor executor,
                        uint64_t nanoseconds)
 {
-    if (!choice->observed)
+    /* The time of a limited search depends on where it stops, and says little about the next. */
+    mg_bfs_limits limits = mg_bfs_limits_of(call);
+    if (!choice->observed || limits.last_level >= 0 || limits.destination >= 0)
         return;
     mg_mirror blank;
     mg_observed *seen =

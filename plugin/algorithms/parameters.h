@@ -8,6 +8,24 @@
 /* BFS: the positions in `results` and `skip`. */
 enum { MG_LEVELS, MG_PARENTS };
 
+/* The search stops once it has the whole of level `last_level`, or the whole of the level that
+ * holds `destination`. Either is negative for no limit. The parameters may be NULL. */
+typedef struct {
+    int64_t last_level, destination;
+} mg_bfs_limits;
+
+static inline mg_bfs_limits mg_bfs_limits_of(const mg_call *call)
+{
+    const mg_bfs_limits *limits = call->algorithm == &mg_bfs ? call->parameters : NULL;
+    return limits ? *limits : (mg_bfs_limits){-1, -1};
+}
+
+/* A limit for a search of 32-bit vertices, which never reaches UINT32_MAX. */
+static inline uint32_t mg_narrow_limit(int64_t limit)
+{
+    return limit < 0 || limit > UINT32_MAX ? UINT32_MAX : (uint32_t)limit;
+}
+
 /* PageRank. Every vertex starts with 1/n. In an iteration, a vertex passes `damping` of its rank
  * along its out-edges: equally, or in proportion to their weights if the call is weighted. A sink
  * has no out-edges, or only those of weight 0. The other 1 - damping, and the damped rank of the

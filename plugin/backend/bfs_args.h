@@ -23,6 +23,8 @@ typedef struct {
     uint32_t packed_capacity, segments;
 
     uint32_t vertices, source;
+    /* It stops after this level, or after the one that holds this vertex. UINT32_MAX for never. */
+    uint32_t last_level, destination;
 } mg_bfs_args;
 
 #endif

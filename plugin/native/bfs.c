@@ -128,6 +128,8 @@ mg_status mg_native_bfs(mg_native_run *run)
     MG_CHECK(mg_search_prepare(&search, run, run->team, &out, pulls ? &in : NULL,
                                !call->skip[MG_PARENTS]));
     MG_CHECK(mg_search_use_layouts(&search, run));
+    search.last_level = mg_narrow_limit(mg_bfs_limits_of(call).last_level);
+    search.destination = mg_narrow_limit(mg_bfs_limits_of(call).destination);
     mg_search_run(&search, (uint32_t)call->sources[0]);
     mg_search_count_use(&search, run);
     mg_cache_count(run->cache, MG_MISSED_ENTRIES, search.missed_entries);

@@ -241,6 +241,13 @@ static void forget_visits(mg_search *search)
             search->visited[search->order[i] / 64] = 0;
 }
 
+static bool is_at_limit(const mg_search *search)
+{
+    uint32_t to = search->destination;
+    return search->levels > search->last_level ||
+           (to != UINT32_MAX && search->visited[to / 64] >> to % 64 & 1);
+}
+
 void mg_search_run(mg_search *search, uint32_t source)
 {
     forget_visits(search);
@@ -257,6 +264,8 @@ void mg_search_run(mg_search *search, uint32_t source)
         uint64_t edges = atomic_exchange(&search->next_edges, 0);
         search->edges[search->levels] = (float)edges;
         search->starts[++search->levels] = search->tail;
+        if (is_at_limit(search))
+            break;
         unexplored_edges -= edges < unexplored_edges ? edges : unexplored_edges;
         bool pays = pull_pays(search, edges, unexplored_edges);
         if (pays && search->can_pull)
@@ -296,6 +305,7 @@ mg_status mg_search_prepare(mg_search *search, mg_native_run *run, mg_thread_tea
     mg_native_memory *memory = &run->memory;
     uint64_t n = out->vertices;
     *search = (mg_search){.team = team, .out = *out, .in = in ? *in : *out, .can_pull = in};
+    search->last_level = search->destination = UINT32_MAX;
     search->order = mg_scratch_array(memory, n, sizeof *search->order);
     search->starts = mg_scratch_array(memory, n + 1, sizeof *search->starts);
     search->edges = mg_scratch_array(memory, n, sizeof *search->edges);

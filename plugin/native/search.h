@@ -13,6 +13,9 @@ typedef struct {
     bool can_pull; /* `in` is set */
     /* NULL, or the first MG_HEAD in-neighbours of each vertex, padded with the vertex itself. */
     const uint32_t *heads;
+    /* It stops after this level, or after the one that holds this vertex. They start as UINT32_MAX,
+     * for never. */
+    uint32_t last_level, destination;
 
     /* Results. Level k is order[starts[k]] up to order[starts[k + 1]], in no particular order. */
     uint32_t *order, *starts;

@@ -173,6 +173,8 @@ static mg_status launch(const mg_device_run *run, void *argument)
         args->in = mg_run_csr(run, run->in);
     args->vertices = run->vertices;
     args->source = (uint32_t)run->call->sources[0];
+    args->last_level = mg_narrow_limit(mg_bfs_limits_of(run->call).last_level);
+    args->destination = mg_narrow_limit(mg_bfs_limits_of(run->call).destination);
 
     mg_outcome outcome;
     mg_launch_spec spec = {.variant = "bfs", .argument_bytes = sizeof *args};

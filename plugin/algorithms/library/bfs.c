@@ -4,6 +4,14 @@
 #include "algorithms/library/library.h"
 #include "runtime/messages.h"
 
+static bool is_at_limit(const mg_call *call, GrB_Vector seen, int64_t level)
+{
+    mg_bfs_limits limits = mg_bfs_limits_of(call);
+    return level == limits.last_level ||
+           (limits.destination >= 0 &&
+            REAL(GxB_Vector_isStoredElement, seen, (GrB_Index)limits.destination) == GrB_SUCCESS);
+}
+
 static GrB_Info run(mg_call *call)
 {
     GrB_Info info;
@@ -30,7 +38,7 @@ static GrB_Info run(mg_call *call)
     INFO_TRY(REAL(GrB_Vector_new, &frontier, type, n));
     INFO_TRY(REAL(GrB_Vector_setElement_UINT64, frontier, source, source));
 
-    for (int64_t level = 1; found > 0; level++) {
+    for (int64_t level = 1; found > 0 && !is_at_limit(call, seen, level - 1); level++) {
         /* frontier<!seen, replace> = frontier any.secondi A, by a pull if it is dense */
         if (call->symmetric && found > n / 16)
             INFO_TRY(REAL(GrB_mxv, frontier, seen, NULL, any_parent, call->A, frontier, unseen));
