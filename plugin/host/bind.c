@@ -55,6 +55,11 @@ mg_code mg_lagraph_function(const char *name)
     return (mg_code)mg_library_symbol(MG_LAGRAPH, name);
 }
 
+mg_code mg_lagraphx_function(const char *name)
+{
+    return (mg_code)mg_lagraphx_symbol(mg_served_library(MG_LAGRAPH), name);
+}
+
 const char *mg_real_path(void)
 {
     mg_libraries_refresh((mg_elf){0});

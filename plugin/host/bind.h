@@ -31,6 +31,9 @@ void *mg_real_object(const char *name);
 /* A function of the loaded LAGraph, or NULL. */
 mg_code mg_lagraph_function(const char *name);
 
+/* The same for an experimental one, which may be in liblagraphx. It is looked up at each call. */
+mg_code mg_lagraphx_function(const char *name);
+
 /* The file of the real GraphBLAS, or NULL if none is loaded. */
 const char *mg_real_path(void);
 

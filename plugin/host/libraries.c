@@ -66,6 +66,31 @@ void *mg_library_symbol(mg_library_kind kind, const char *name)
 
 typedef struct {
     mg_elf library;
+    const char *name;
+} extension;
+
+/* An object that calls LAGraph without naming it as a dependency takes whichever is loaded. The
+ * plugin, and any other library of wrappers, does neither. */
+static bool extends(mg_elf object, const void *context)
+{
+    const extension *sought = context;
+    const char *witness = mg_library_witness(MG_LAGRAPH);
+    if (!mg_elf_symbol(object, sought->name) || mg_is_library(object, MG_LAGRAPH))
+        return false;
+    const mg_elf below = mg_elf_dependency_with(object, witness);
+    mg_imports imports = mg_imports_of(object, witness);
+    return below.segments ? mg_elf_same(below, sought->library) : mg_imports_advance(&imports);
+}
+
+void *mg_lagraphx_symbol(mg_elf library, const char *name)
+{
+    void *address = mg_elf_symbol(library, name);
+    return address ? address
+                   : mg_elf_symbol(mg_elf_search(extends, &(extension){library, name}), name);
+}
+
+typedef struct {
+    mg_elf library;
     mg_library_kind kind;
 } wanted;
 

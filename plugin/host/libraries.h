@@ -27,6 +27,10 @@ bool mg_library_claim(mg_library_kind kind, mg_elf library);
 /* A symbol of the served library, or NULL. */
 void *mg_library_symbol(mg_library_kind kind, const char *name);
 
+/* A symbol of this LAGraph or else of an object that builds on it, as liblagraphx does; or NULL.
+ * Such an object can be unloaded by itself, so the address must not be kept. */
+void *mg_lagraphx_symbol(mg_elf library, const char *name);
+
 /* Stops serving each library that has been unloaded. `arriving` is an object that is being loaded,
  * or none: one that is loaded again may well have its old address. */
 void mg_libraries_refresh(mg_elf arriving);

@@ -118,7 +118,8 @@ static int route(mg_elf object, mg_library_kind kind)
     do {
         /* Another preloaded library may wrap the function in its turn, and should keep its turn. */
         void *wrapper = dlsym(RTLD_DEFAULT, at.current.name), *now = *at.current.entry;
-        void *real = mg_elf_symbol(library, at.current.name);
+        void *real =
+            (kind == MG_LAGRAPH ? mg_lagraphx_symbol : mg_elf_symbol)(library, at.current.name);
         /* An entry that awaits lazy binding points into the object's own PLT. */
         const bool unbound = at.current.in_plt && mg_elf_contains(object, now);
         if (wrapper && real && (unbound || now == (served ? real : wrapper)))

@@ -10,6 +10,7 @@
 
 int LAGr_BreadthFirstSearch(GrB_Vector *level, GrB_Vector *parent, mg_lagraph *G, GrB_Index source,
                             char *msg);
+mg_extended_bfs LAGr_BreadthFirstSearch_Extended;
 int LAGr_PageRank(GrB_Vector *rank, int *iterations, mg_lagraph *G, float damping, float tolerance,
                   int max_iterations, char *msg);
 int LAGr_PageRankGAP(GrB_Vector *rank, int *iterations, mg_lagraph *G, float damping,
@@ -58,18 +59,61 @@ static mg_status require(bool upstream_accepts)
     return upstream_accepts ? MG_OK : MG_WOULD_FAIL;
 }
 
-int LAGr_BreadthFirstSearch(GrB_Vector *level, GrB_Vector *parent, mg_lagraph *G, GrB_Index source,
-                            char *msg)
+static entry_call checked_search(mg_function function, GrB_Vector *level, GrB_Vector *parent,
+                                 mg_lagraph *G, const GrB_Index *source)
 {
     entry_call c = {.call = {.algorithm = &mg_bfs,
-                             .function = MG_F_LAGr_BreadthFirstSearch,
-                             .sources = &source,
+                             .function = function,
+                             .sources = source,
                              .source_count = 1,
                              .skip = {!level, !parent}},
                     .outputs = {level, parent}};
     c.reason = require((level || parent) && mg_lagraph_accept(&c.call, G));
+    return c;
+}
+
+int LAGr_BreadthFirstSearch(GrB_Vector *level, GrB_Vector *parent, mg_lagraph *G, GrB_Index source,
+                            char *msg)
+{
+    entry_call c = checked_search(MG_F_LAGr_BreadthFirstSearch, level, parent, G, &source);
     if (!served(&c, msg))
         return forwarded(&c, REAL(LAGr_BreadthFirstSearch, level, parent, G, source, msg));
+    return GrB_SUCCESS;
+}
+
+/* A program that looks for the extended search finds ours even if its LAGraph has none, and must
+ * get an answer. Nothing then tells where its `msg` is, so that is left alone. */
+static int search_without_lagraphx(entry_call *c)
+{
+    GrB_Info info = c->reason == MG_OK ? mg_call_run(&c->call) : GrB_INVALID_INDEX;
+    for (int i = 0; i < 2; i++)
+        if (c->outputs[i])
+            *c->outputs[i] = c->call.results[i];
+    return info;
+}
+
+int LAGr_BreadthFirstSearch_Extended(GrB_Vector *level, GrB_Vector *parent, mg_lagraph *G,
+                                     GrB_Index source, int64_t last_level, int64_t destination,
+                                     void *seventh, void *eighth)
+{
+    const mg_function function = MG_F_LAGr_BreadthFirstSearch_Extended;
+    mg_extended_bfs *real = (mg_extended_bfs *)mg_lagraphx_function(mg_function_name(function));
+    const int message_word = real ? mg_lagraph_message_word(real) : -1;
+    if (real && message_word < 0) /* its calls of GraphBLAS are then offered one by one */
+        return real(level, parent, G, source, last_level, destination, seventh, eighth);
+
+    entry_call c = checked_search(function, level, parent, G, &source);
+    if (!real && c.reason != MG_OK) /* the plain search makes the same checks */
+        return LAGr_BreadthFirstSearch(level, parent, G, source, NULL);
+    const mg_bfs_limits limits = {last_level, destination};
+    c.call.parameters = &limits;
+    if (c.reason == MG_OK)
+        c.reason = require(destination < 0 || (GrB_Index)destination < c.call.vertices);
+    if (!real)
+        return search_without_lagraphx(&c);
+    if (!served(&c, message_word ? eighth : seventh))
+        return forwarded(&c,
+                         real(level, parent, G, source, last_level, destination, seventh, eighth));
     return GrB_SUCCESS;
 }
 

@@ -89,14 +89,33 @@ bool mg_lagraph_cache_for_triangles(mg_lagraph *G)
     return true;
 }
 
-static bool is_at_least_1_2(void)
+/* 102 for version 1.2, or 0 if it is unknown. */
+static int loaded_version(void)
 {
     typedef int reader(int *, char *, char *);
     reader *read_version = (reader *)mg_lagraph_function("LAGraph_Version");
     int version[3];
     char date[256];
-    return read_version && read_version(version, date, NULL) == GrB_SUCCESS &&
-           version[0] * 100 + version[1] >= 102;
+    return read_version && read_version(version, date, NULL) == GrB_SUCCESS
+               ? version[0] * 100 + version[1]
+               : 0;
+}
+
+/* Both signatures went out as version 1.2.0, so the function is asked. It is given no graph, and a
+ * buffer as each of its last two words, and writes its complaint in one. The first buffer's address
+ * ends in a zero byte, and so is also a valid bool. */
+int mg_lagraph_message_word(mg_extended_bfs *real)
+{
+    enum { MESSAGE_BYTES = 256 };
+    _Alignas(256) char messages[2][MESSAGE_BYTES];
+    GrB_Vector level = NULL;
+    if (loaded_version() != 102)
+        return -1;
+    *messages[0] = *messages[1] = '\0';
+    mg_thread.forwarding++;
+    real(&level, NULL, NULL, 0, -1, -1, messages[0], messages[1]);
+    mg_thread.forwarding--;
+    return !*messages[0] == !*messages[1] ? -1 : *messages[1] != '\0';
 }
 
 /* Upstream sorts a graph that is large and dense enough, if the mean of a sample of its degrees is
@@ -105,7 +124,7 @@ static mg_status sample_skew(bool *skewed, mg_lagraph *G)
 {
     enum { LEAST_DEGREE = 10 };
     typedef int sampler(double *, double *, mg_lagraph *, bool, int64_t, uint64_t, char *);
-    const bool newer = is_at_least_1_2();
+    const bool newer = loaded_version() >= 102;
     const GrB_Index samples = newer ? 2000 : 1000;
     mg_header_facts facts;
     GrB_Index entries;

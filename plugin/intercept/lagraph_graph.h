@@ -25,6 +25,14 @@ mg_status mg_lagraph_label_sign(bool *is_signed);
  * LAGr_TriangleCount would report. */
 mg_status mg_lagraph_triangle_choices(int *method, int *presort, mg_lagraph *G);
 
+/* LAGr_BreadthFirstSearch_Extended ends in (bool many_expected, char *msg), or in (char *msg) alone
+ * if it dates from the development of version 1.2. Passing on two whole words suits both. */
+typedef int mg_extended_bfs(GrB_Vector *level, GrB_Vector *parent, mg_lagraph *G, GrB_Index source,
+                            int64_t last_level, int64_t destination, void *seventh, void *eighth);
+
+/* Which of those two words is `msg`: 0 or 1, or -1 if the signature is not known for certain. */
+int mg_lagraph_message_word(mg_extended_bfs *real);
+
 /* Has LAGraph cache the properties that a triangle count needs. Returns false if it cannot. */
 bool mg_lagraph_cache_for_triangles(mg_lagraph *G);
 

@@ -5,8 +5,8 @@ function(mg_add_skipped_test name reason)
   set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION skipped)
 endfunction()
 
-# Stand-ins for LAGraph 1.1 and 1.2.
-foreach(minor 1 2)
+# Stand-ins for LAGraph 1.1 and 1.2, and for a version that the plugin does not know.
+foreach(minor 1 2 99)
   set(standin lagraph_standin_${minor})
   add_library(${standin} SHARED standin/algorithms.c standin/graph.c)
   target_include_directories(${standin} PUBLIC .)
@@ -44,6 +44,27 @@ else()
   add_library(lagraph_experimental_objects OBJECT experimental.c)
   target_link_libraries(lagraph_experimental_objects PRIVATE mg_test_support)
 endif()
+
+# Stand-ins for liblagraphx, whose extended search has had 7 arguments and 8.
+foreach(minor 2 99)
+  foreach(arguments 7 8)
+    set(standin lagraphx_standin_${minor}_${arguments})
+    add_library(${standin} SHARED standin/extended.c)
+    target_compile_definitions(${standin} PRIVATE STANDIN_ARGUMENTS=${arguments})
+    target_link_libraries(${standin} PRIVATE lagraph_standin_${minor} mg_reference graphblas_header)
+    target_link_options(${standin} PRIVATE LINKER:-Bsymbolic-functions)
+    set_target_properties(${standin} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    list(APPEND lagraphx_standins ${standin})
+  endforeach()
+endforeach()
+mg_add_plugin_test(lagraph_extended SOURCES extended.c extended_checks.c LIBRARIES lagraph_standin_2)
+mg_add_plugin_test(lagraph_extended_unknown
+  SOURCES extended_unknown.c extended_checks.c LIBRARIES lagraph_standin_99 PRIMARY_ONLY)
+mg_needs_tracing(test_lagraph_extended)
+foreach(name lagraph_extended lagraph_extended_unknown)
+  target_compile_definitions(${name}_objects PRIVATE STANDINS="${CMAKE_CURRENT_BINARY_DIR}")
+  add_dependencies(test_${name} ${lagraphx_standins})
+endforeach()
 
 # LAGraph's own test programs, on the device and natively.
 foreach(algorithm BreadthFirstSearch PageRank SingleSourceShortestPath ConnectedComponents
