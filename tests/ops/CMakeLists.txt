@@ -1,7 +1,7 @@
 add_library(mg_test_ops STATIC checks.c types.c)
 target_link_libraries(mg_test_ops PUBLIC mg_test_support)
 
-foreach(suite semantics operators math loops queue)
+foreach(suite semantics operators math loops queue small_calls index_vectors columns)
   mg_add_plugin_test(ops_${suite} SOURCES test_${suite}.c LIBRARIES mg_test_ops)
 endforeach()
 mg_add_plugin_test(ops_counts SOURCES test_counts.c LIBRARIES mg_test_ops PRIMARY_ONLY)
@@ -21,6 +21,12 @@ set_tests_properties(ops_random_blocking PROPERTIES
 # into a full iso one overruns the heap.
 add_test(NAME ops_random_dense COMMAND test_ops_random 300 1000000)
 set_tests_properties(ops_random_dense PROPERTIES
+  SKIP_RETURN_CODE 77 ENVIRONMENT "${mg_test_environment}")
+
+# From this seed on, programs also use subassign, and read and remove many single elements.
+# From 3000000 on they do so on dense vectors, which can crash GraphBLAS as above.
+add_test(NAME ops_random_small_calls COMMAND test_ops_random 300 2000000)
+set_tests_properties(ops_random_small_calls PROPERTIES
   SKIP_RETURN_CODE 77 ENVIRONMENT "${mg_test_environment}")
 
 # Other programs on another shape of device, with 64-bit offsets.

@@ -52,6 +52,14 @@ GrB_Vector vector_of(type_id type, GrB_Index size, const char *text)
     return keep(parse(type, size, text));
 }
 
+GrB_Vector resident_of(type_id type, GrB_Index size, const char *text)
+{
+    GrB_Vector v = vector_of(type, size, text);
+    OK(GrB_Vector_apply(v, NULL, NULL, operator_of("IDENTITY", type), v, NULL));
+    OK(GrB_Vector_wait(v, GrB_COMPLETE));
+    return v;
+}
+
 GrB_Matrix matrix_of(type_id type, GrB_Index size, const char *edges)
 {
     return keep(mgtest_matrix(size, edges, type_handle(type)));
@@ -100,6 +108,14 @@ traffic traffic_since(const traffic *start)
                      .bytes_to_host = mgtest_counter("bytes_to_host") - start->bytes_to_host,
                      .on_cpu = mgtest_counter("calls.*.cpu") - start->on_cpu,
                      .on_device = mgtest_counter("calls.*.device") - start->on_device};
+}
+
+void assert_stayed(const traffic *start)
+{
+    traffic since = traffic_since(start);
+    assert_int_equal(since.vector_crossings, 0);
+    if (device_in_use())
+        assert_int_equal(since.on_cpu, 0);
 }
 
 GrB_Vector new_ramp(GrB_Index size)

@@ -27,6 +27,8 @@ bool device_in_use(void);
 
 /* Entries are written as "0:1.5 2:nan", and a matrix's as for mgtest_graph. */
 GrB_Vector vector_of(type_id type, GrB_Index size, const char *text);
+/* The same, but only the device has the entries, if it is in use. */
+GrB_Vector resident_of(type_id type, GrB_Index size, const char *text);
 GrB_Matrix matrix_of(type_id type, GrB_Index size, const char *edges);
 GrB_Scalar scalar_of(type_id type, const char *value_or_nothing);
 
@@ -61,6 +63,9 @@ typedef struct {
 
 traffic traffic_now(void);
 traffic traffic_since(const traffic *start);
+/* No vector has crossed the bus since then, and no call has run on the CPU if the device is in use.
+ */
+void assert_stayed(const traffic *start);
 
 /* A new full FP64 vector of i % 7, which is not iso. */
 GrB_Vector new_ramp(GrB_Index size);

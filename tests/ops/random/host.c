@@ -163,6 +163,31 @@ static void touch_matrix(program *p, vector *v)
     }
 }
 
+static void test_element(program *p, vector *v)
+{
+    GrB_Index place = below(p, p->sizes[v->side] + 1);
+    say(p, "is %s(%" PRIu64 ") stored\n", v->name, place);
+    observe(p, "GrB_Info", (uint64_t)GxB_Vector_isStoredElement(v->handle, place));
+}
+
+static void read_into_scalar(program *p, vector *v)
+{
+    const vector *s = pick_scalar(p);
+    GrB_Index place = below(p, p->sizes[v->side]);
+    say(p, "%s = %s(%" PRIu64 ")\n", s->name, v->name, place);
+    OK(GrB_Vector_extractElement_Scalar((GrB_Scalar)s->handle, v->handle, place));
+}
+
+/* A long run passes the point at which the vector is downloaded instead. */
+void element_step(program *p)
+{
+    static void (*const steps[])(program *, vector *) = {
+        read_element, test_element, read_into_scalar, remove_element, remove_element, set_element};
+    vector *v = pick_vector(p, (int)below(p, SIDES));
+    for (uint64_t left = 1 + below(p, chance(p, 10) ? 30 : 4); left > 0; left--)
+        steps[below(p, MGTEST_COUNT(steps))](p, v);
+}
+
 void host_step(program *p)
 {
     static void (*const steps[])(program *, vector *) = {read_entries,

@@ -42,6 +42,14 @@ static void end_indexed(program *p, call *c, GrB_Info info, selection *places)
     end_call(p, c, info);
 }
 
+/* A subassign's mask has the length of its list, so only GrB_ALL is given one. */
+static call begin_assign(program *p, vector *w, const selection *places, bool sub)
+{
+    call c = begin_call(p, w, sub && places->indices != GrB_ALL ? NO_MASK : 0);
+    say(p, "%s", sub ? "sub" : "");
+    return c;
+}
+
 static void assign_scalar(program *p, vector *w)
 {
     GrB_Index size = p->sizes[w->side];
@@ -53,20 +61,26 @@ static void assign_scalar(program *p, vector *w)
     /* GraphBLAS 7.4 goes on counting w's pending deletions after it has made w full. */
     if (may_reach_cpu(p))
         OK(GrB_Vector_wait(w->handle, GrB_MATERIALIZE));
-    call c = begin_call(p, w, 0);
+    bool sub = p->small && chance(p, 70);
+    call c = begin_assign(p, w, &places, sub);
     GrB_Info info;
     say(p, "assign to %s of %" PRIu64 " ", places.text, places.count);
     if (chance(p, 35)) {
         const vector *s = pick_scalar(p);
         say(p, "%s", s->name);
-        info = GrB_Vector_assign_Scalar(c.w, c.mask, c.accum, (GrB_Scalar)s->handle, places.indices,
-                                        places.count, c.desc);
+        info = (sub ? GxB_Vector_subassign_Scalar : GrB_Vector_assign_Scalar)(
+            c.w, c.mask, c.accum, (GrB_Scalar)s->handle, places.indices, places.count, c.desc);
     } else {
         type_id type = (type_id)below(p, TYPE_COUNT);
         double value = random_value(p, type);
         say(p, "(%s) %g", type_name(type), value);
-        TYPED_CALL(info, type, value, GrB_Vector_assign, c.w, c.mask, c.accum, x, places.indices,
-                   places.count, c.desc)
+        if (sub) {
+            TYPED_CALL(info, type, value, GxB_Vector_subassign, c.w, c.mask, c.accum, x,
+                       places.indices, places.count, c.desc)
+        } else {
+            TYPED_CALL(info, type, value, GrB_Vector_assign, c.w, c.mask, c.accum, x,
+                       places.indices, places.count, c.desc)
+        }
     }
     end_indexed(p, &c, info, &places);
 }
@@ -83,10 +97,13 @@ static void move_vector(program *p, vector *w)
         p->supported &= u != w;
     }
     p->supported &= listed || from == to;
-    call c = begin_call(p, w, 0);
+    bool sub = p->small && assign && chance(p, 70);
+    call c = begin_assign(p, w, &places, sub);
     say(p, "%s %s, %s", assign ? "assign" : "extract", u->name, places.text);
-    GrB_Info info = (assign ? GrB_Vector_assign : GrB_Vector_extract)(
-        c.w, c.mask, c.accum, u->handle, places.indices, places.count, c.desc);
+    GrB_Info info = (sub      ? GxB_Vector_subassign
+                     : assign ? GrB_Vector_assign
+                              : GrB_Vector_extract)(c.w, c.mask, c.accum, u->handle, places.indices,
+                                                    places.count, c.desc);
     end_indexed(p, &c, info, &places);
 }
 

@@ -7,7 +7,7 @@
 
 #include "program.h"
 
-enum { FIRST_DENSE_SEED = 1000000 };
+enum { SEEDS_OF_A_KIND = 1000000 };
 
 static bool blocking;
 static uint64_t program_count, first_seed = 1;
@@ -22,7 +22,9 @@ static void run_steps(program *p)
     make_objects(p);
     for (uint64_t step = 0; step < length && !*p->failure; step++) {
         p->supported = true;
-        if (p->dense && chance(p, 50))
+        if (p->small && chance(p, 45))
+            (chance(p, 60) ? element_step : indexed_step)(p);
+        else if (p->dense && chance(p, 50))
             pointwise_step(p);
         else
             (chance(p, host_percent) ? host_step : steps[below(p, MGTEST_COUNT(steps))])(p);
@@ -39,7 +41,8 @@ static void run_steps(program *p)
 static program run(uint64_t seed, const char *topology, tape *t, bool eager, FILE *log)
 {
     program p = {.random = seed, .tape = t, .recording = !topology, .eager = eager, .log = log};
-    p.dense = seed >= FIRST_DENSE_SEED;
+    p.dense = seed / SEEDS_OF_A_KIND & 1;
+    p.small = seed / SEEDS_OF_A_KIND & 2;
     char memory[24] = "auto";
     p.tight = chance(&p, 10);
     p.verifies = chance(&p, 3);

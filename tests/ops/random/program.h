@@ -38,6 +38,7 @@ typedef struct {
     bool recording; /* this is the CPU's run */
     bool eager;     /* read each output at once, which finds the first wrong call */
     bool dense;     /* it favours long chains on dense vectors of one type, which fuse */
+    bool small;     /* it also reads and removes many elements, and uses subassign */
     bool tight;     /* device memory may run out */
     bool verifies;  /* the plugin runs each call on the CPU too */
     FILE *log;      /* gets the program's text; may be NULL */
@@ -114,5 +115,6 @@ void indexed_step(program *p);
 void product_step(program *p);
 void reduce_step(program *p);
 void host_step(program *p);
+void element_step(program *p);
 
 #endif
