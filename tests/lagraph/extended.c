@@ -69,7 +69,7 @@ static void the_device_stops_early(void **state)
         sim->clear_counts();
         check_search(&x, &s, queries[i]);
         if (i == 0)
-            assert_true(sim->statistics->block_barriers > 2 * 399);
+            assert_true(sim->statistics->block_barriers > UINT64_C(2) * 399);
         else
             assert_in_range(sim->statistics->block_barriers, 1, 60);
     }

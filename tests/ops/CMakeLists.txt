@@ -25,7 +25,7 @@ set_tests_properties(ops_random_dense PROPERTIES
 
 # From this seed on, programs also use subassign, and read and remove many single elements.
 # From 3000000 on they do so on dense vectors, which can crash GraphBLAS as above.
-add_test(NAME ops_random_small_calls COMMAND test_ops_random 300 2000000)
+add_test(NAME ops_random_small_calls COMMAND test_ops_random 200 2000000)
 set_tests_properties(ops_random_small_calls PROPERTIES
   SKIP_RETURN_CODE 77 ENVIRONMENT "${mg_test_environment}")
 

@@ -72,6 +72,9 @@ static void remove_element(program *p, vector *v)
 {
     GrB_Index place = below(p, p->sizes[v->side]);
     say(p, "remove %s(%" PRIu64 ")\n", v->name, place);
+    /* GraphBLAS 7.4 to 10.5 crash if the pending tuples that this finishes make the vector full. */
+    if (p->small && may_reach_cpu(p))
+        OK(GrB_Vector_wait(v->handle, GrB_MATERIALIZE));
     OK(GrB_Vector_removeElement(v->handle, place));
 }
 
