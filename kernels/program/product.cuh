@@ -121,11 +121,12 @@ template <typename T, bool SUMS> MG_DEVICE void mg_choose_typed_pull()
 template <typename T, bool WEIGHTED> MG_DEVICE_CALL void mg_pull_sums()
 {
     const mg_product &product = mg_now().product;
-    mg_sum_rows<T, WEIGHTED>(product.pull, product.blocks, mg_global((const T *)product.work),
-                             [](u32 row, T sum, bool partial) {
-                                 mg_emit_accumulator({MG_PLUS, MG_FP64, MG_FP64, 0, 0}, row,
-                                                     mg_to_word((double)sum), partial);
-                             });
+    auto emit = [](u32 row, T sum, bool partial) {
+        mg_emit_accumulator({MG_PLUS, MG_FP64, MG_FP64, 0, 0}, row, mg_to_word((double)sum),
+                            partial);
+    };
+    mg_sum_rows<T, WEIGHTED>(product.pull, product.blocks, mg_global((const T *)product.work), emit,
+                             mg_running_team());
 }
 
 MG_DEVICE void mg_run_multiply()

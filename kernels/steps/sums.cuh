@@ -86,16 +86,18 @@ template <typename T, bool WEIGHTED, class Emit> struct mg_sum_fold {
     }
 };
 
-/* The whole grid calls it. If WEIGHTED, the row blocks, or else A, have values of type T. It is
- * right for any values, but the order of the additions varies from run to run. */
+/* The team calls it, and for row blocks must be the whole grid. If WEIGHTED, the row blocks, or
+ * else A, have values of type T. It is right for any values, but the order of the additions varies
+ * from run to run. */
 template <typename T, bool WEIGHTED, class Emit>
-MG_DEVICE void mg_sum_rows(const mg_csr &A, const mg_row_blocks &B, const T *x, Emit emit)
+MG_DEVICE void mg_sum_rows(const mg_csr &A, const mg_row_blocks &B, const T *x, Emit emit,
+                           mg_team team = mg_grid_team())
 {
     mg_sum_fold<T, WEIGHTED, Emit> fold = {(const T *)A.values, x, emit};
     if (B.blocks)
         mg_fold_row_blocks(A, B, fold);
     else
-        mg_fold_rows(mg_grid_team(), A, fold);
+        mg_fold_rows(team, A, fold);
 }
 
 /* The nearest whole number to a term that has been multiplied by mg_fixed_point_scale. */

@@ -198,7 +198,7 @@ static void apply_unary(mg_sweep *sweep, mg_operator op, const mg_operand *a)
         apply(sweep, op, false);
 }
 
-/* X = op(a, b), for a scalar b that has a value. */
+/* X = op(a, b), for a b that has one value everywhere. */
 static void apply_math(mg_sweep *sweep, mg_operator op, const mg_operand *a, const mg_operand *b)
 {
     mg_step step = load_of(MG_STEP_MATH, b, op.input);
@@ -239,7 +239,7 @@ static void make_t(mg_sweep *sweep, const mg_instruction *instruction, uint8_t t
     sweep->failed |= op.on_index || op.code >= MG_POSITION_I ||
                      instruction->make == MG_MAKE_SELECTED ||
                      (instruction->make == MG_MAKE_FILLED && !both);
-    if (mg_is_math(op.code) && !is_stored(b) && instruction->make == MG_MAKE_BOTH) {
+    if (both && mg_is_math(op.code) && b->source == MG_ONE_VALUE) {
         apply_math(sweep, op, a, b);
     } else if (both && is_full(b) &&
                (op.code == MG_FIRST || op.code == MG_PAIR || op.code >= MG_AINV)) {

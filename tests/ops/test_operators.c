@@ -204,6 +204,28 @@ static void any_in_a_reduction_and_as_an_operator(void)
     assert_int_equal(traffic_since(&start).on_device, device_in_use());
 }
 
+/* The large call makes the launch take many blocks, of which the first runs the product alone. */
+static void a_small_sum_before_a_large_call(void)
+{
+    enum { COLUMNS = 8, LARGE = 1 << 15 };
+    GrB_Vector u = vector_of(T_FP64, COLUMNS, "0:1 1:2 2:3 3:4 4:5 5:6 6:7 7:8");
+    GrB_Vector large = new_ramp(LARGE);
+    for (GrB_Index rows = 48; rows < 4096; rows *= 2) {
+        GrB_Matrix A;
+        GrB_Vector w = vector_of(T_FP64, rows, "");
+        OK(GrB_Matrix_new(&A, GrB_FP64, rows, COLUMNS));
+        OK(GrB_Matrix_setElement_FP64(A, 3, 0, 1));
+        OK(GrB_Matrix_setElement_FP64(A, 5, rows - 1, 7));
+        OK(GrB_Matrix_wait(A, GrB_MATERIALIZE));
+        char sums[32];
+        snprintf(sums, sizeof sums, "0:6 %" PRIu64 ":40", rows - 1);
+        OK(GrB_mxv(w, NULL, NULL, GrB_PLUS_TIMES_SEMIRING_FP64, A, u, NULL));
+        GIVES(w, sums, GrB_Vector_apply(large, NULL, NULL, GrB_AINV_FP64, large, NULL));
+        GrB_Matrix_free(&A);
+    }
+    GrB_Vector_free(&large);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -214,6 +236,7 @@ int main(void)
         EVERYWHERE(casts),
         EVERYWHERE(any_picks_one_of_the_terms),
         EVERYWHERE(any_in_a_reduction_and_as_an_operator),
+        EVERYWHERE(a_small_sum_before_a_large_call),
     };
     return MGTEST_RUN(tests);
 }
