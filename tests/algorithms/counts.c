@@ -172,6 +172,41 @@ static uint64_t loads_to_count_triangles(GrB_Matrix A)
     return counts->loads;
 }
 
+static int by_value(const void *left, const void *right)
+{
+    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
+    return (a > b) - (a < b);
+}
+
+/* The probes that the rule of backend/triangles_args.h makes in a symmetric graph. For the edge
+ * from u up to v, they are the fewer of u's members after v and v's members. */
+static uint64_t probes_by_rule(const mg_graph *graph)
+{
+    uint64_t *ranks = mgtest_array(graph->n, sizeof *ranks), probes = 0;
+    uint64_t *members_left = mgtest_array(graph->n, sizeof *members_left);
+    bool *ranks_lower = mgtest_array(graph->n, sizeof *ranks_lower);
+    for (uint64_t v = 0; v < graph->n; v++)
+        ranks[v] = (graph->offsets[v + 1] - graph->offsets[v]) << 32 | v;
+    qsort(ranks, graph->n, sizeof *ranks, by_value);
+    for (uint64_t k = 0; k < graph->n; k++) {
+        uint64_t v = (uint32_t)ranks[k], members = 0;
+        for (uint64_t e = graph->offsets[v]; e < graph->offsets[v + 1]; e++)
+            members += !ranks_lower[graph->columns[e]] && graph->columns[e] != v;
+        for (uint64_t e = graph->offsets[v]; e < graph->offsets[v + 1]; e++)
+            if (ranks_lower[graph->columns[e]]) {
+                uint64_t rest = --members_left[graph->columns[e]];
+                probes += rest < members ? rest : members;
+            }
+        members_left[v] = members;
+        ranks_lower[v] = true;
+    }
+    print_message("probes per entry: %.2f\n", (double)probes / (double)graph->entries);
+    free(ranks);
+    free(members_left);
+    free(ranks_lower);
+    return probes;
+}
+
 static void sorted_lists_are_kept_and_probe_less(void)
 {
     mg_graph graph = mgtest_generate("kron:11", NULL);
@@ -179,6 +214,9 @@ static void sorted_lists_are_kept_and_probe_less(void)
     uint64_t sorted = loads_to_count_triangles(A);
     assert_int_equal(counts->launches, 1);
     assert_at_most("loads per 10 entries", 10 * sorted / graph.entries, 90);
+    /* The other loads fetch each edge's member and range, and are fewer than two an entry. */
+    uint64_t probes = probes_by_rule(&graph);
+    assert_at_most("loads besides probes", sorted - probes, 2 * graph.entries);
     mgtest_option("topology", "sparse");
     assert_at_most("loads", sorted, loads_to_count_triangles(A) / 2);
     GrB_Matrix_free(&A);
@@ -218,8 +256,15 @@ static void run_in_child(void **state)
         }                                                                                          \
     }
 
-int main(void)
+/* Given a generator, such as kron:22, it only prints that graph's probes per entry. */
+int main(int argc, char **argv)
 {
+    if (argc > 1) {
+        mg_graph graph = mgtest_generate(argv[1], NULL);
+        probes_by_rule(&graph);
+        mg_graph_free(&graph);
+        return 0;
+    }
     const struct CMUnitTest tests[] = {
         ON_DEVICE(road_levels_make_few_atomics_on_one_counter, 132, 256, 4 << 10),
         ON_DEVICE(small_levels_stay_in_one_block, 3, 64, 4 << 10),
