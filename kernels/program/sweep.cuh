@@ -185,8 +185,9 @@ MG_DEVICE void mg_run_store_step(const mg_tile &x, const mg_step &step, u32 *abs
     MG_UNROLL
     for (u32 q = 0; q < MG_QUADS; q++)
         mg_quad_at(step.present, first, q) = (x.present & within).quads[q];
-    if (missing.any())
-        mg_atomic_add(absent, mg_popcount(missing.quads[0] | missing.quads[1] << 1));
+    u32 count = mg_warp_total(mg_popcount(missing.quads[0] | missing.quads[1] << 1));
+    if (mg_lane() == 0)
+        mg_atomic_add(absent, count);
 }
 
 /* Runs the steps on one tile. The tests follow the usual order of the steps, so that a call's
@@ -195,22 +196,35 @@ MG_DEVICE void mg_run_steps(mg_tile &x, mg_tile &y, mg_partial &sum, u32 &first)
 {
     mg_running &now = *(mg_running *)mg_shared();
     const mg_step *step = now.sweep.steps;
+    u32 *absent = now.sweep.absent, code = step->code;
+    auto next = [&] {
+        code = (++step)->code;
+        absent++;
+    };
     for (;;) {
-        first = mg_opaque(first);
-        if (step->code == MG_STEP_LOAD_Y)
-            mg_load_tile(y, *step++, first);
-        if (step->code == MG_STEP_LOAD_X)
-            mg_load_tile(x, *step++, first);
-        if (step->code > MG_STEP_END && step->code < MG_STEP_COPY)
-            mg_run_binary_step(x, y, *step++);
-        if (step->code == MG_STEP_STORE) {
-            mg_run_store_step(x, *step, &now.sweep.absent[step - now.sweep.steps], first);
-            step++;
+        first = mg_opaque(first); /* or what the steps derive from it would all stay in registers */
+        if (code == MG_STEP_LOAD_Y) {
+            mg_load_tile(y, *step, first);
+            next();
         }
-        if (step->code == MG_STEP_END)
+        if (code == MG_STEP_LOAD_X) {
+            mg_load_tile(x, *step, first);
+            next();
+        }
+        if (code > MG_STEP_END && code < MG_STEP_COPY) {
+            mg_run_binary_step(x, y, *step);
+            next();
+        }
+        if (code == MG_STEP_STORE) {
+            mg_run_store_step(x, *step, absent, first);
+            next();
+        }
+        if (code == MG_STEP_END)
             return;
-        if (step->code >= MG_STEP_COPY)
-            mg_run_other_step(x, y, sum, *step++, first);
+        if (code >= MG_STEP_COPY) {
+            mg_run_other_step(x, y, sum, *step, first);
+            next();
+        }
     }
 }
 

@@ -116,8 +116,13 @@ MG_DEVICE void mg_load_tile(mg_tile &tile, const mg_step &step, u32 first)
         for (u32 j = 0; j < 4; j++)
             tile.words[word + j] = loaded.at[j];
     };
-    if (step.flags == MG_STEP_FULL) { /* the commonest */
+    if (step.flags == MG_STEP_FULL) { /* this and the next are the commonest */
         mg_for_units<4>(mg_values_of(step), first, load);
+        tile.present = ~mg_flags{};
+        return;
+    }
+    if (step.flags == (MG_STEP_FULL | MG_STEP_WIDE)) {
+        mg_for_units<8>(mg_values_of(step), first, load);
         tile.present = ~mg_flags{};
         return;
     }

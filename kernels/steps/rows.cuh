@@ -132,9 +132,11 @@ MG_DEVICE typename Fold::Sum mg_fold_run(const mg_csr &A, const Fold &fold, u32 
  * holds one copy of the fold's code. */
 template <class Fold> MG_DEVICE void mg_fold_rows(mg_team team, const mg_csr &A, const Fold &fold)
 {
-    u32 lane_bits = 0;
+    /* Two batches of a mean row for each lane, since starting and ending a row costs as much as
+     * three. Yet a single lane reads too little of each sector to take more than one. */
+    u32 lane_bits = A.entries > (u64)A.rows * 4;
     MG_NO_UNROLL
-    while (1U << lane_bits < MG_WARP && A.entries > (u64)A.rows * 4 << lane_bits)
+    while (1U << lane_bits < MG_WARP && A.entries > (u64)A.rows * 8 << lane_bits)
         lane_bits++;
     /* Little is kept from one turn to the next, since the fold needs the registers. */
     constexpr u32 NO_HUB = UINT32_MAX;
@@ -168,7 +170,7 @@ template <class Fold> MG_DEVICE void mg_fold_rows(mg_team team, const mg_csr &A,
             next_row += stride;
             if (row < A.rows && fold.wants(row))
                 run = mg_row_of(A, row);
-            bool is_long = run.length > 16 * lanes;
+            bool is_long = run.length > MG_HUB_EDGES / MG_WARP * lanes;
             long_rows =
                 mg_ballot(is_long && run.length <= MG_HUB_EDGES && (mg_lane() & (lanes - 1)) == 0);
             run.length = is_long ? 0 : run.length;
