@@ -139,10 +139,10 @@ MG_DEVICE void mg_decode(u32 number)
 
     mg_header header = {};
     u32 length = lane < MG_OPERANDS ? mg_decode_operand(now, &header, lane) : 0;
-    u32 cover = 0, visits = MG_NO_LIST;
+    u32 cover = 0, visits = MG_NO_LIST, padded = (u32)mg_whole_warps(length);
     MG_NO_UNROLL
     for (u32 k = 0; k < instruction.cover_count; k++) {
-        u32 total = mg_warp_total(instruction.covers[k] >> lane & 1 ? length : 0);
+        u32 total = mg_warp_total(instruction.covers[k] >> lane & 1 ? padded : 0);
         cover = total < visits ? instruction.covers[k] : cover;
         visits = mg_least(total, visits);
     }

@@ -22,7 +22,7 @@ struct mg_running {
     bool cooperative, awaits_grid; /* the launch can have grid barriers; one must follow */
 
     u32 cover;  /* the one that it visits, unless `everywhere` */
-    u32 visits; /* the total length of its lists, or the instruction's size */
+    u32 visits; /* the padded length of its lists, or the instruction's size */
     bool everywhere;
     /* By the position of the operand's mg_cover_bit. */
     const u32 *lists[MG_OPERANDS];
@@ -109,17 +109,19 @@ MG_DEVICE bool mg_mask_allows(const mg_instruction &instruction, u32 index)
 }
 
 /* Calls visit(index, live) once for each index that the instruction must visit. Whole warps call it
- * together. An index on an earlier list is skipped on a later one, by the earlier vector's
+ * together. The lists lie end to end, each padded to whole warps, so short ones go to different
+ * warps. An index on an earlier list is skipped on a later one, by the earlier vector's
  * MG_IN_LIST flag; w's own list comes last, since w's flags change meanwhile. */
 template <class Visit> MG_DEVICE void mg_visit_domain(mg_team team, Visit visit)
 {
     const mg_running &now = mg_now();
     u32 left = now.everywhere ? 1 : now.cover;
+    u32 start = mg_warp_rank();
     for (u32 visited = 0; left; visited |= left & -left, left &= left - 1) {
         u32 position = mg_lowest_bit(left);
         u32 length = now.everywhere ? now.visits : now.lengths[position];
-        for (u32 first = mg_warp_rank(); first < length; first += team.size) {
-            u32 k = first + mg_lane();
+        for (; start < length; start += team.size) {
+            u32 k = start + mg_lane();
             bool live = k < length;
             u32 index = !live ? 0 : now.everywhere ? k : now.lists[position][k];
             MG_NO_UNROLL
@@ -129,6 +131,7 @@ template <class Visit> MG_DEVICE void mg_visit_domain(mg_team team, Visit visit)
             }
             visit(index, live);
         }
+        start -= (u32)mg_whole_warps(length);
     }
 }
 

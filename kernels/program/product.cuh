@@ -160,8 +160,9 @@ MG_DEVICE void mg_clear_accumulators(mg_team team)
         mg_zero(team, sums.values, (u64)now.product.dirty * sizeof(u64));
         return;
     }
+    /* The last threads go first, since the first ones have the input to queue. */
     MG_NO_UNROLL
-    for (u32 k = team.rank; k < now.lengths[MG_OLD_LANE]; k += team.size) {
+    for (u32 k = team.size - 1 - team.rank; k < now.lengths[MG_OLD_LANE]; k += team.size) {
         u32 index = now.lists[MG_OLD_LANE][k];
         mg_global(sums.present)[index] = 0;
         mg_global((u64 *)sums.values)[index] = 0;
