@@ -137,7 +137,10 @@ MG_DEVICE void mg_load_tile(mg_tile &tile, const mg_step &step, u32 first)
     } else if (form == MG_STEP_BYTES) {
         u32 quads[] = {mg_quad_at(mg_values_of(step), first, 0),
                        mg_quad_at(mg_values_of(step), first, 1)};
-        tile.fill<false>([&](u32 k) { return quads[k / 4] >> k % 4 * 8 & 0xff; });
+        if (step.flags & MG_STEP_VALUED)
+            tile.present = tile.present & mg_flags{{quads[0], quads[1]}};
+        else
+            tile.fill<false>([&](u32 k) { return quads[k / 4] >> k % 4 * 8 & 0xff; });
     } else if (form == (MG_STEP_SCALAR | MG_STEP_WIDE)) {
         tile.fill<true>([&](u32) { return step.word; });
     } else if (form == MG_STEP_SCALAR) {

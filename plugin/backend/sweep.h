@@ -67,7 +67,7 @@ enum {
     /* Of a binary operator: */
     MG_STEP_EITHER = 16, /* where only one of X and Y has an entry, X becomes that entry */
     /* Of a mask: */
-    MG_STEP_VALUED = 32,
+    MG_STEP_VALUED = 32, /* also of a load of BYTES, which then leaves out the false entries */
     MG_STEP_COMPLEMENT = 64,
     MG_STEP_REPLACE = 128 /* it deletes at once, and no MG_STEP_KEEP follows */
 };

@@ -120,10 +120,11 @@ static void load_y(mg_sweep *sweep, const mg_operand *v, uint8_t type)
     }
 }
 
-static void load_pattern_y(mg_sweep *sweep, const mg_operand *v)
+/* `which` is MG_STEP_NO_VALUES for all the entries, or MG_STEP_VALUED for a BOOL's true ones. */
+static void load_pattern_y(mg_sweep *sweep, const mg_operand *v, uint8_t which)
 {
     mg_step step = load_of(MG_STEP_LOAD_Y, v, v->type);
-    step.flags |= is_stored(v) ? MG_STEP_NO_VALUES : 0;
+    step.flags |= is_stored(v) ? which : 0;
     add(sweep, step);
 }
 
@@ -184,7 +185,7 @@ static void apply_unary(mg_sweep *sweep, mg_operator op, const mg_operand *a)
     const mg_operand constant = {
         .source = MG_ONE_VALUE, .type = MG_BOOL, .word = op.code != MG_LNOT};
     if (op.code == MG_PAIR) {
-        load_pattern_y(sweep, a);
+        load_pattern_y(sweep, a, MG_STEP_NO_VALUES);
         load_x(sweep, &constant, op.input);
         op.code = MG_SECOND;
     } else {
@@ -266,12 +267,13 @@ static void apply_mask(mg_sweep *sweep, const mg_instruction *instruction)
     bool deletes = instruction->replace || old->source == MG_NO_ENTRIES;
     if (is_full(mask) && instruction->structural && !instruction->complement)
         return;
-    if (instruction->structural)
-        load_pattern_y(sweep, mask);
-    else
+    bool tests_values = !instruction->structural && !(is_stored(mask) && mask->type == MG_BOOL);
+    if (tests_values)
         load_y(sweep, mask, mask->type);
+    else
+        load_pattern_y(sweep, mask, instruction->structural ? MG_STEP_NO_VALUES : MG_STEP_VALUED);
     compute(sweep, MG_STEP_MASK,
-            width_flag(mask->type) | (instruction->structural ? 0 : MG_STEP_VALUED) |
+            width_flag(mask->type) | (tests_values ? MG_STEP_VALUED : 0) |
                 (instruction->complement ? MG_STEP_COMPLEMENT : 0) |
                 (deletes ? MG_STEP_REPLACE : 0),
             0);
