@@ -51,7 +51,7 @@ class InstructionCounts(unittest.TestCase):
 
     def test_a_sweep_that_divides_in_fp64(self):
         counts, (elements,) = self.count("sweep FP64 DIV full")
-        self.assertLessEqual(counts.executed.total() * 32 / elements, 50)
+        self.assertLessEqual(counts.executed.total() * 32 / elements, 45)
 
     def test_nothing_spills(self):
         """CUDA's sine, cosine and tangent keep an array there, to reduce a huge argument."""
@@ -69,6 +69,10 @@ class InstructionCounts(unittest.TestCase):
         counts, (_, entries) = self.count("product INT32 MIN PLUS kron:10 holes blocks")
         self.assertLessEqual(counts.executed.total() * 32 / entries, 60)
 
+    def test_a_sum_on_csr(self):
+        counts, (_, entries) = self.count("product FP32 PLUS SECOND kron:10 full csr")
+        self.assertLessEqual(counts.executed.total() * 32 / entries, 75)
+
     def test_a_pagerank_iteration_outside_its_product(self):
         """Its floating-point sums depend on the order of the lanes."""
         counts, (vertices, _) = self.count("pagerank road:14 csr", exact=False)
@@ -78,7 +82,7 @@ class InstructionCounts(unittest.TestCase):
     def test_a_small_level(self):
         """The order of its lists, and its parents, depend on the order of the warps."""
         counts, _ = self.count("level road:12", exact=False)
-        self.assertLessEqual(counts.first_warp, 3200)
+        self.assertLessEqual(counts.first_warp, 3100)
 
     def test_bad_input_is_refused(self):
         with tempfile.TemporaryDirectory() as folder:
