@@ -23,4 +23,5 @@ def test_same_outcomes(python):
     calls = outcome.report["calls"]
     assert calls["GrB_mxv"]["device"] > 0
     assert calls["GrB_vxm"]["device"] > 0
+    assert calls["GrB_mxm"]["device"] > calls["GrB_mxm"]["cpu"]
     assert sum(function["device"] for function in calls.values()) > 1000
