@@ -6,42 +6,17 @@
  * too long even for a block's table is hashed in several parts. */
 #include "backend/triangles_args.h"
 #include "steps/frontier.cuh"
+#include "steps/hash_table.cuh"
 #include "steps/step_loop.cuh"
 
 namespace
 {
 
-constexpr u32 EMPTY = UINT32_MAX;
-
-/* Open addressing, with linear probing. */
-struct hash_table {
-    u32 *buckets;
-    u32 size; /* a power of two */
-
-    MG_DEVICE u32 first_bucket(u32 vertex) const
-    {
-        return (u32)((u64)(vertex * 0x9e3779b1U) * size >> 32);
-    }
-
-    MG_DEVICE void insert(u32 vertex) const
-    {
-        for (u32 at = first_bucket(vertex); mg_atomic_cas(buckets + at, EMPTY, vertex) != EMPTY;)
-            at = (at + 1) & (size - 1);
-    }
-
-    MG_DEVICE bool has(u32 vertex) const
-    {
-        for (u32 at = first_bucket(vertex);; at = (at + 1) & (size - 1)) {
-            u32 held = buckets[at];
-            if (held == EMPTY || held == vertex)
-                return held != EMPTY;
-        }
-    }
-};
+constexpr u32 EMPTY = mg_hash_table::EMPTY;
 
 /* How many members of the lanes' ranges are in the table. The warp reads a long range together, and
  * deals the members of the short ones out evenly among its lanes. */
-MG_DEVICE u64 count_hits(const u32 *members, const hash_table &table, mg_span range)
+MG_DEVICE u64 count_hits(const u32 *members, const mg_hash_table &table, mg_span range)
 {
     u64 hits = 0;
     auto probe = [&](u32 count, auto position_of) {
@@ -83,26 +58,20 @@ MG_DEVICE mg_span range_at(const mg_triangle_lists &L, u32 position)
 
 /* The hits of some ranges in one list. `team` owns the table, and barrier() is that team's. */
 template <class Barrier>
-MG_DEVICE u64 count_in_list(const mg_triangle_lists &L, mg_team team, hash_table table,
+MG_DEVICE u64 count_in_list(const mg_triangle_lists &L, mg_team team, mg_hash_table table,
                             mg_span list, mg_span ranges, Barrier barrier)
 {
     u64 count = 0;
-    u32 part = table.size / MG_BUCKETS_PER_MEMBER;
-    while (table.size / 2 / MG_BUCKETS_PER_MEMBER >= list.length)
-        table.size /= 2;
+    u32 part = table.capacity();
+    table.shrink_to(list.length);
     for (u32 taken = 0; taken < list.length; taken += part) {
-        for (u32 at = team.rank; at < table.size; at += team.size)
-            table.buckets[at] = EMPTY;
-        barrier();
-        for (u32 k = taken + team.rank; k < mg_least(taken + part, list.length); k += team.size)
-            table.insert(L.members[list.first + k]);
-        barrier();
+        table.fill(team, L.members + list.first + taken, mg_least(part, list.length - taken),
+                   barrier);
         for (u32 round = team.warp; round < ranges.length; round += team.size) {
             u32 k = round + mg_lane() * team.warps;
             count += count_hits(L.members, table,
                                 k < ranges.length ? range_at(L, ranges.first + k) : mg_span{});
         }
-        barrier();
     }
     return count;
 }
@@ -129,7 +98,7 @@ MG_DEVICE u64 count_by_warps(const mg_triangle_lists &L, mg_team team, u32 *buck
                              u32 passes)
 {
     u64 count = 0;
-    hash_table table = {buckets + (u64)(mg_thread() / MG_WARP) * L.warp_buckets, L.warp_buckets};
+    mg_hash_table table = {buckets + (u64)(mg_thread() / MG_WARP) * L.warp_buckets, L.warp_buckets};
     for (u32 round = pass * team.size + team.warp; round < L.vertices;
          round += passes * team.size) {
         u32 vertex = round + mg_lane() * team.warps;
@@ -165,6 +134,7 @@ struct triangles : mg_whole_grid_steps {
     {
         u32 *buckets = (u32 *)(mg_shared() + MG_SHARED_RESERVED);
         u64 count = count_by_blocks(a.lists, buckets, s.pass, a.passes);
+        mg_block_barrier(); /* the warps' tables lie in the block's */
         count += count_by_warps(a.lists, step.team, buckets, s.pass, a.passes);
         mg_warp_add(&step.counters->sums[0], count);
     }

@@ -9,6 +9,11 @@
 #include "matrices/cells.cuh"
 #include "steps/frontier.cuh"
 
+MG_DEVICE const mg_batch_args &mg_batch_now()
+{
+    return mg_shared_argument<mg_batch_args>();
+}
+
 /* At least those entries of a cell of T that the mask lets through. */
 MG_DEVICE u64 mg_wanted_bits(const mg_batch_args &args, u32 cell)
 {
@@ -40,7 +45,8 @@ MG_DEVICE void mg_add_term(const mg_batch_args &args, u32 vertex, u32 source, u6
 /* Sets bits of a cell of T, and tells whether it was empty. */
 MG_DEVICE bool mg_reach(const mg_batch_operand &T, u32 cell, u64 bits)
 {
-    return bits && bits & ~mg_load_racy(T.bits + cell) && mg_atomic_or(T.bits + cell, bits) == 0;
+    return bits && bits & ~mg_load_racy(T.bits + cell) &&
+           mg_atomic_or(mg_global(T.bits) + cell, bits) == 0;
 }
 
 /* The orientation whose queued rows are followed. Without `push`, they are the result's. */
@@ -49,8 +55,10 @@ MG_DEVICE const mg_csr &mg_followed(const mg_batch_product &product)
     return product.push.offsets ? product.push : product.pull;
 }
 
-MG_DEVICE void mg_prepare_batch_product(const mg_batch_args &args, mg_team team)
+MG_DEVICE_CALL void mg_prepare_batch_product()
 {
+    const mg_batch_args &args = mg_batch_now();
+    mg_team team = mg_grid_team();
     const mg_batch_product &product = args.product;
     const mg_batch_operand &T = args.operands[MG_A], &dirty = product.dirty;
     mg_visit_batch(team, dirty, [&](u32 cell, u64 bits) {
@@ -82,18 +90,41 @@ MG_DEVICE void mg_prepare_batch_product(const mg_batch_args &args, mg_team team)
     mg_warp_add(&args.totals->edges, edges);
 }
 
-/* Follows the edges of one plane's queue. */
-MG_DEVICE void mg_follow_edges(const mg_batch_args &args, mg_team team, u32 plane)
+/* Adds the terms that one edge of each lane gives to the sources in `terms`. */
+MG_DEVICE void mg_add_terms(u64 terms, u64 weight, u32 from, u32 to, u32 plane)
 {
+    const mg_batch_args &args = mg_batch_now();
+    mg_deal_bits(terms, [&](u32 owner, u32 bit, bool live) {
+        u32 its_from = mg_shuffle(from, owner), its_to = mg_shuffle(to, owner);
+        u64 its_weight = mg_shuffle(weight, owner);
+        u32 source = plane * MG_PLANE_SOURCES + bit;
+        if (live)
+            mg_add_term(args, its_to, source,
+                        mg_batch_term(args, mg_value_at(args.product.input, its_from, source),
+                                      its_weight, mg_followed(args.product).type, its_from, its_to,
+                                      source));
+    });
+}
+
+/* Follows the edges of one plane's queue. Each plane starts at another warp, so that the planes of
+ * a small level run together. */
+template <bool VALUES> MG_DEVICE_CALL void mg_follow_edges(u32 plane)
+{
+    const mg_batch_args &args = mg_batch_now();
+    u32 planes = mg_planes(args.result.sources);
+    mg_team team = mg_grid_team();
+    team.warp = (team.warp + plane * (team.warps / planes)) % team.warps;
+    team = mg_team_for_push(team, args.totals->queued[plane], args.totals->edges / planes);
     const mg_batch_product &product = args.product;
     const mg_batch_operand &T = args.operands[MG_A], &X = product.input;
     const mg_csr &G = mg_followed(product);
     bool pushes = product.push.offsets;
+    constexpr u32 BATCH = VALUES ? 1 : MG_BATCH; /* an edge with values has terms enough */
     auto visit = [&](const mg_edges &edges) {
-        u64 terms[MG_BATCH];
-        u32 from[MG_BATCH], to[MG_BATCH], fresh = 0;
+        u64 terms[BATCH];
+        u32 from[BATCH], to[BATCH], fresh = 0;
         MG_UNROLL
-        for (u32 j = 0; j < MG_BATCH; j++) {
+        for (u32 j = 0; j < BATCH; j++) {
             from[j] = pushes ? edges.from[j] : edges.to[j];
             to[j] = pushes ? edges.to[j] : edges.from[j];
             terms[j] = edges.live[j] ? X.bits[plane * X.vertices + from[j]] &
@@ -101,33 +132,21 @@ MG_DEVICE void mg_follow_edges(const mg_batch_args &args, mg_team team, u32 plan
                                      : 0;
         }
         MG_UNROLL
-        for (u32 j = 0; j < MG_BATCH; j++)
+        for (u32 j = 0; j < BATCH; j++)
             fresh |= (u32)mg_reach(T, plane * T.vertices + to[j], terms[j]) << j;
         if (mg_ballot(fresh)) {
-            u32 place = mg_warp_reserve(&args.totals->reached, mg_popcount(fresh));
+            u32 place = mg_warp_reserve(mg_global(&args.totals->reached), mg_popcount(fresh));
             MG_UNROLL
-            for (u32 j = 0; j < MG_BATCH; j++)
+            for (u32 j = 0; j < BATCH; j++)
                 if (fresh >> j & 1)
                     T.list[place++] = plane * T.vertices + to[j];
         }
-        if (!T.values)
-            return;
-        MG_UNROLL
-        for (u32 j = 0; j < MG_BATCH; j++) {
-            u64 weight = terms[j] ? mg_value(G, edges.entry[j]) : 0;
-            mg_deal_bits(terms[j], [&](u32 owner, u32 bit, bool live) {
-                u32 its_from = mg_shuffle(from[j], owner), its_to = mg_shuffle(to[j], owner);
-                u64 its_weight = mg_shuffle(weight, owner);
-                u32 source = plane * MG_PLANE_SOURCES + bit;
-                if (live)
-                    mg_add_term(args, its_to, source,
-                                mg_batch_term(args, mg_value_at(X, its_from, source), its_weight,
-                                              G.type, its_from, its_to, source));
-            });
-        }
+        if (VALUES)
+            mg_add_terms(terms[0], terms[0] ? mg_value(G, edges.entry[0]) : 0, from[0], to[0],
+                         plane);
     };
-    mg_push(team, G, product.queues + plane * product.queue_capacity, args.totals->queued[plane],
-            visit);
+    mg_push<BATCH>(team, G, product.queues + plane * product.queue_capacity,
+                   args.totals->queued[plane], visit);
 }
 
 /* A Fold for steps/rows.cuh: the OR of the in-neighbours' cells in one plane. */
@@ -162,18 +181,19 @@ struct mg_bits_fold {
     {
         const mg_batch_operand &T = args.operands[MG_A];
         if (partial)
-            mg_atomic_or(T.bits + (plane * T.vertices + row), sum & wanted(row));
+            mg_atomic_or(mg_global(T.bits) + (plane * T.vertices + row), sum & wanted(row));
         else
             T.bits[plane * T.vertices + row] = sum & wanted(row);
     }
 };
 
 /* A thread takes a cell of the input. The small matrix has few entries in each row. */
-MG_DEVICE void mg_mix_sources(const mg_batch_args &args, mg_team team)
+MG_DEVICE_CALL void mg_mix_sources()
 {
+    const mg_batch_args &args = mg_batch_now();
     const mg_batch_operand &T = args.operands[MG_A], &X = args.product.input;
     const mg_csr &G = args.product.push;
-    mg_visit_batch(team, X, [&](u32 cell, u64 bits) {
+    mg_visit_batch(mg_grid_team(), X, [&](u32 cell, u64 bits) {
         mg_cell at = mg_cell_at(X, cell);
         for (; bits; bits &= bits - 1) {
             u32 from = at.first_source + mg_lowest_bit_64(bits);
@@ -197,25 +217,24 @@ MG_DEVICE bool mg_product_pulls(const mg_batch_args &args)
     return mg_batch_pulls(&args.product, args.operands[MG_A].values, args.totals->edges);
 }
 
-MG_DEVICE void mg_multiply_batch(const mg_batch_args &args, mg_team team)
+MG_DEVICE_CALL void mg_pull_bits(u32 plane)
+{
+    mg_fold_rows(mg_grid_team(), mg_batch_now().product.pull, mg_bits_fold{mg_batch_now(), plane});
+}
+
+MG_DEVICE void mg_multiply_batch(const mg_batch_args &args)
 {
     if (args.product.mixes_sources) {
-        mg_mix_sources(args, team);
+        mg_mix_sources();
         return;
     }
-    u32 planes = mg_planes(args.product.input.sources);
-    for (u32 plane = 0; plane < planes; plane++) {
-        if (mg_product_pulls(args)) {
-            mg_fold_rows(team, args.product.pull, mg_bits_fold{args, plane});
-            continue;
-        }
-        /* Each plane starts at another warp, so that the planes of a small level run together. */
-        mg_team turned = team;
-        turned.warp = (team.warp + plane * (team.warps / planes)) % team.warps;
-        mg_follow_edges(
-            args, mg_team_for_push(turned, args.totals->queued[plane], args.totals->edges / planes),
-            plane);
-    }
+    for (u32 plane = 0; plane < mg_planes(args.result.sources); plane++)
+        if (mg_product_pulls(args))
+            mg_pull_bits(plane);
+        else if (args.operands[MG_A].values)
+            mg_follow_edges<true>(plane);
+        else
+            mg_follow_edges<false>(plane);
 }
 
 #endif

@@ -6,15 +6,73 @@
 #include "backend/entry_rule.h"
 #include "program/monoids.cuh"
 
-/* Runs run(step) for each step of the range. More than one needs a cooperative launch. */
-template <class Run> MG_DEVICE void mg_run_range(mg_step_range steps, Run run)
+/* Whether the launch includes this step. If another comes before it, this waits for that one, which
+ * needs a cooperative launch. A kernel asks in the order of its steps, rather than looping over
+ * them, since the compiler would hoist every step's addresses out of that loop and spill them. */
+MG_DEVICE bool mg_begin_step(mg_step_range steps, u32 step)
 {
-    MG_NO_UNROLL
-    for (u32 step = steps.first; step < steps.end; step++) {
-        if (step > steps.first)
-            mg_grid_barrier();
-        run(step);
+    if (step > steps.first && step < steps.end)
+        mg_grid_barrier();
+    return step >= steps.first && step < steps.end;
+}
+
+/* A kernel whose steps would not fit its registers together makes each a function of its own, and
+ * keeps its argument in shared memory, where they can all read it. */
+template <class Args> MG_DEVICE void mg_share_argument(const Args &args)
+{
+    static_assert(sizeof(Args) <= MG_SHARED_RESERVED && sizeof(Args) % sizeof(u64) == 0);
+    for (u32 k = mg_thread(); k < sizeof(Args) / sizeof(u64); k += mg_block_size())
+        ((u64 *)mg_shared())[k] = ((const u64 *)&args)[k];
+    mg_block_barrier();
+}
+
+template <class Args> MG_DEVICE const Args &mg_shared_argument()
+{
+    return *(const Args *)mg_shared();
+}
+
+MG_DEVICE bool mg_rule_is_heavy(const mg_entry_rule &rule)
+{
+    return mg_is_heavy(rule.op.code) || mg_is_heavy(rule.accum.code);
+}
+
+/* For an operator that is not mg_is_heavy. Each case has a constant code, and folds to a few
+ * instructions. */
+MG_DEVICE_CALL u64 mg_apply_light(mg_operator op, u64 x, u64 y)
+{
+    auto as = [&](u8 code) { return mg_apply({code, op.input, op.output, 0, 0}, x, y); };
+    switch (op.code) {
+    case MG_FIRST:
+        return x;
+    case MG_SECOND:
+    case MG_ANY:
+        return y;
+    case MG_PLUS:
+        return as(MG_PLUS);
+    case MG_MINUS:
+        return as(MG_MINUS);
+    case MG_RMINUS:
+        return as(MG_RMINUS);
+    case MG_TIMES:
+        return as(MG_TIMES);
+    case MG_MIN:
+        return as(MG_MIN);
+    case MG_MAX:
+        return as(MG_MAX);
+    case MG_AINV:
+        return as(MG_AINV);
+    case MG_ABS:
+        return as(MG_ABS);
+    default:
+        break;
     }
+    u32 type = op.input;
+    bool holds = mg_type_is_float(type)
+                     ? mg_test(op.code, mg_float_of(x, type), mg_float_of(y, type))
+                 : mg_is_signed(type)
+                     ? mg_test(op.code, (int64_t)mg_widen(x, type), (int64_t)mg_widen(y, type))
+                     : mg_test(op.code, x, y);
+    return holds ? mg_convert(1, MG_UINT32, op.output) : 0;
 }
 
 /* An operand at one position. */
@@ -34,6 +92,7 @@ MG_DEVICE mg_position mg_position_of(const mg_entry_rule &rule, u32 row, u32 col
 }
 
 /* op(x, y) at a position, with the inner index k if it is a product's multiplier. */
+template <bool HEAVY = false>
 MG_DEVICE u64 mg_operate(mg_operator op, u64 x, u32 x_type, u64 y, u32 y_type, mg_position at,
                          u32 k)
 {
@@ -48,26 +107,18 @@ MG_DEVICE u64 mg_operate(mg_operator op, u64 x, u32 x_type, u64 y, u32 y_type, m
     } else {
         x = mg_cast(x, x_type, op.input);
     }
-    return mg_apply_by_call(op, x, mg_cast(y, y_type, op.input));
+    y = mg_cast(y, y_type, op.input);
+    return HEAVY ? mg_apply_by_call(op, x, y) : mg_apply_light(op, x, y);
 }
 
-/* The accumulator that holds one word of the monoid's type, and back. */
 MG_DEVICE u64 mg_accumulator_of(mg_operator monoid, u64 word)
 {
-    return mg_with_type(monoid.output, [&](auto zero) {
-        return mg_encode(mg_from_word<decltype(zero)>(word), monoid.code == MG_PLUS,
-                         mg_key_flip(monoid));
-    });
+    return mg_encode_word(monoid, mg_key_flip(monoid), word);
 }
 
 MG_DEVICE u64 mg_word_of_accumulator(mg_operator monoid, u64 accumulator)
 {
-    return mg_with_type(monoid.output, [&](auto zero) {
-        typedef decltype(zero) T;
-        return mg_to_word(monoid.code == MG_PLUS
-                              ? (T)mg_from_word<mg_wide_sum<T>>(accumulator)
-                              : mg_from_key<T>(accumulator, mg_key_flip(monoid)));
-    });
+    return mg_decode_word(monoid, mg_key_flip(monoid), accumulator);
 }
 
 /* Gives every lane the sum of all the lanes' partial sums. */
@@ -85,6 +136,7 @@ MG_DEVICE bool mg_selects(const mg_entry_rule &rule, u64 a, u64 b, mg_position a
 }
 
 /* The result's value at a position where the mask allows and t has an entry. */
+template <bool HEAVY>
 MG_DEVICE u64 mg_written_value(const mg_entry_rule &rule, mg_maybe old, mg_maybe a, mg_maybe b,
                                mg_position at)
 {
@@ -97,14 +149,14 @@ MG_DEVICE u64 mg_written_value(const mg_entry_rule &rule, mg_maybe old, mg_maybe
         t = mg_cast(a.present ? a.word : b.word, a.present ? type : b_type, rule.op.output);
         type = rule.op.output;
     } else if (rule.make >= MG_MAKE_BOTH) {
-        t = mg_operate(rule.op, a.present ? a.word : rule.fills[0],
-                       a.present ? type : rule.fill_types[0], b.present ? b.word : rule.fills[1],
-                       b.present ? b_type : rule.fill_types[1], at,
-                       rule.inner_is_row ? at.i : at.j);
+        t = mg_operate<HEAVY>(
+            rule.op, a.present ? a.word : rule.fills[0], a.present ? type : rule.fill_types[0],
+            b.present ? b.word : rule.fills[1], b.present ? b_type : rule.fill_types[1], at,
+            rule.inner_is_row ? at.i : at.j);
         type = rule.op.output;
     }
     if (rule.accum.code && old.present) {
-        t = mg_operate(rule.accum, old.word, rule.types[MG_OLD], t, type, at, 0);
+        t = mg_operate<HEAVY>(rule.accum, old.word, rule.types[MG_OLD], t, type, at, 0);
         type = rule.accum.output;
     }
     return mg_cast(t, type, rule.types[MG_OLD]);

@@ -168,8 +168,10 @@ MG_DEVICE void list_items(const Args &args, mg_team team)
 }
 
 /* A block takes an item, and a thread one of its entries. */
-template <bool COUNTS> MG_DEVICE void intersect_by_hashing(const Args &args, mg_hashed_item item)
+template <bool COUNTS> MG_DEVICE_CALL void intersect_by_hashing(u32 number)
 {
+    const Args &args = mg_shared_argument<Args>();
+    mg_hashed_item item = args.items[number];
     mg_team team = mg_block_team();
     const mg_csr &M = args.masks[item.side];
     mg_row of_mask = mg_row_of(M, item.row), hashed = mg_row_of(args.sides[item.side], item.row);
@@ -210,8 +212,10 @@ template <bool COUNTS> MG_DEVICE void intersect_by_hashing(const Args &args, mg_
 }
 
 /* A warp's entries lie far apart, so that those of a hub do not all fall to one warp. */
-template <bool COUNTS> MG_DEVICE void intersect_by_searching(const Args &args, mg_team team)
+template <bool COUNTS> MG_DEVICE_CALL void intersect_by_searching()
 {
+    const Args &args = mg_shared_argument<Args>();
+    mg_team team = mg_grid_team();
     const mg_csr &M = args.masks[0];
     for (u64 round = (u64)args.pass * team.size + team.warp; round < M.entries;
          round += (u64)args.passes * team.size) {
@@ -233,20 +237,21 @@ template <bool COUNTS> MG_DEVICE void intersect_all(const Args &args)
 {
     for (u32 k = args.pass * mg_block_count() + mg_block_index(); k < *args.item_count;
          k += args.passes * mg_block_count())
-        intersect_by_hashing<COUNTS>(args, args.items[k]);
-    intersect_by_searching<COUNTS>(args, mg_grid_team());
+        intersect_by_hashing<COUNTS>(k);
+    intersect_by_searching<COUNTS>();
 }
 
 } // namespace
 
 MG_KERNEL(masked_product, mg_masked_product_args, args)
 {
-    mg_run_range(args.steps, [&](u32 step) {
-        if (step == MG_MASKED_LIST)
-            list_items(args, mg_grid_team());
-        else if (args.rule.op.code == MG_PAIR)
-            intersect_all<true>(args);
-        else
-            intersect_all<false>(args);
-    });
+    if (mg_begin_step(args.steps, MG_MASKED_LIST))
+        list_items(args, mg_grid_team());
+    if (!mg_begin_step(args.steps, MG_MASKED_INTERSECT))
+        return;
+    mg_share_argument(args);
+    if (args.rule.op.code == MG_PAIR)
+        intersect_all<true>(args);
+    else
+        intersect_all<false>(args);
 }

@@ -44,28 +44,37 @@ MG_DEVICE lookups look_up(const mg_merge_args &args, u32 own, u64 entry, u32 row
     return found;
 }
 
-/* The result at a position. Its word is right only if `wants_value`. */
-MG_DEVICE mg_maybe result_at(const mg_entry_rule &rule, const lookups &found, mg_position at,
-                             bool wants_value)
+/* What the result has at a position. */
+enum outcome { NO_ENTRY, OLD_ENTRY, NEW_ENTRY };
+
+MG_DEVICE outcome outcome_at(const mg_entry_rule &rule, const lookups &found, mg_position at)
 {
-    mg_maybe old = found.entries[MG_OLD], mask = found.entries[MG_MASK];
-    mg_maybe a = found.entries[MG_A], b = found.entries[MG_B];
+    mg_maybe mask = found.entries[MG_MASK], a = found.entries[MG_A], b = found.entries[MG_B];
+    outcome unchanged = found.entries[MG_OLD].present ? OLD_ENTRY : NO_ENTRY;
     if (rule.masked && (mask.present && (rule.structural || mask.word)) == rule.complement)
-        return rule.replace ? mg_maybe{} : old;
+        return rule.replace ? NO_ENTRY : unchanged;
     bool has_t = rule.make > MG_MAKE_BOTH    ? a.present || b.present
                  : rule.make == MG_MAKE_BOTH ? a.present && b.present
                                              : a.present;
     if (has_t && rule.make == MG_MAKE_SELECTED)
         has_t = mg_selects(rule, a.word, b.word, at);
-    if (!has_t)
-        return rule.accum.code ? old : mg_maybe{};
-    return {wants_value ? mg_written_value(rule, old, a, b, at) : 0, true};
+    return has_t ? NEW_ENTRY : rule.accum.code ? unchanged : NO_ENTRY;
 }
 
-/* A tile's candidates: entries [first, end) of one operand, which lie in the given rows. */
+template <bool HEAVY>
+MG_DEVICE u64 value_at(const mg_entry_rule &rule, const lookups &found, outcome kind,
+                       mg_position at)
+{
+    return kind == OLD_ENTRY
+               ? found.entries[MG_OLD].word
+               : mg_written_value<HEAVY>(rule, found.entries[MG_OLD], found.entries[MG_A],
+                                         found.entries[MG_B], at);
+}
+
+/* A tile's candidates: `count` entries of one operand, which lie in the given rows. */
 struct tile_span {
-    u32 role, first_row, last_row;
-    u64 first, end;
+    u32 role, first_row, last_row, count;
+    u64 first;
 };
 
 MG_DEVICE tile_span span_of(const mg_merge_args &args, u64 tile)
@@ -79,7 +88,7 @@ MG_DEVICE tile_span span_of(const mg_merge_args &args, u64 tile)
     u64 end = mg_least<u64>(first + MG_TILE_ENTRIES, X.entries);
     u32 first_row = mg_row_of_entry(X, 0, X.rows, first);
     return {role, first_row, first < end ? mg_row_of_entry(X, first_row, X.rows, end - 1) : 0,
-            first, end};
+            (u32)(end - first), first};
 }
 
 /* The kept candidates of an operand of the cover that come before this entry of it. */
@@ -91,62 +100,79 @@ MG_DEVICE u64 rank_of(const mg_merge_args &args, u32 role, u64 entry)
            args.word_ranks[word] + mg_popcount(args.kept[word] & ((1U << entry % 32) - 1));
 }
 
-MG_DEVICE void write_entry(const mg_merge_args &args, const lookups &found, u32 column, u64 word)
-{
-    u64 place = 0;
-    MG_UNROLL
-    for (u32 role = 0; role < MG_MATRIX_ROLES; role++)
-        place += args.cover >> role & 1 ? rank_of(args, role, found.at[role]) : 0;
-    ((u32 *)args.result.indices)[place] = column;
-    if (args.result.values)
-        mg_store_word((void *)args.result.values, place, args.result.type, word);
-}
-
-/* A warp takes a tile, and lane k keeps its word k. One loop both marks and writes, so that the
- * kernel holds one copy of the lookups. */
-MG_DEVICE void visit_tiles(const mg_merge_args &args, mg_team team, bool writes)
+/* A warp takes a tile, and lane k keeps its word k. */
+template <bool HEAVY> MG_DEVICE void mark_tiles(const mg_merge_args &args, mg_team team)
 {
     mg_value_watch values;
     bool off_diagonal = false;
-    bool wants_values = writes ? args.result.values != nullptr : args.rule.watches_values;
-    for (u64 tile = team.warp; tile < args.tiles; tile += team.warps) {
+    for (u32 tile = team.warp; tile < args.tiles; tile += team.warps) {
         tile_span span = span_of(args, tile);
-        const mg_csr &X = args.operands[span.role].csr;
         u32 own_word = 0;
-        for (u32 k = 0; span.first + (u64)k * 32 < span.end; k++) {
-            u64 entry = span.first + (u64)k * 32 + mg_lane();
-            bool keeps =
-                writes ? args.kept[tile * MG_TILE_WORDS + k] >> mg_lane() & 1 : entry < span.end;
-            if (keeps) {
-                u32 row = mg_row_of_entry(X, span.first_row, span.last_row, entry);
-                u32 column = mg_column(X, entry);
-                lookups found = look_up(args, span.role, entry, row, column);
-                mg_maybe result = result_at(args.rule, found,
-                                            mg_position_of(args.rule, row, column), wants_values);
-                keeps = result.present && !(found.stored & args.cover & ((1U << span.role) - 1));
-                if (writes)
-                    write_entry(args, found, column, result.word);
-                else if (keeps)
-                    values.see(result.word);
-                off_diagonal |= keeps && row != column;
+        for (u32 k = mg_lane(); k - mg_lane() < span.count; k += MG_WARP) {
+            outcome kind = NO_ENTRY;
+            if (k < span.count) {
+                const mg_csr &X = args.operands[span.role].csr;
+                u32 row = mg_row_of_entry(X, span.first_row, span.last_row, span.first + k);
+                u32 column = mg_column(X, span.first + k);
+                mg_position at = mg_position_of(args.rule, row, column);
+                lookups found = look_up(args, span.role, span.first + k, row, column);
+                if (!(found.stored & args.cover & ((1U << span.role) - 1)))
+                    kind = outcome_at(args.rule, found, at);
+                off_diagonal |= kind != NO_ENTRY && at.i != at.j;
+                if (kind != NO_ENTRY && args.rule.watches_values)
+                    values.see(value_at<HEAVY>(args.rule, found, kind, at));
             }
-            u32 word = writes ? 0 : mg_ballot(keeps);
-            own_word = mg_lane() == k ? word : own_word;
+            u32 word = mg_ballot(kind != NO_ENTRY);
+            own_word = mg_lane() == k / MG_WARP ? word : own_word;
         }
-        if (writes)
-            continue;
         u32 count = mg_popcount(own_word), through = mg_warp_scan(count);
-        args.kept[tile * MG_TILE_WORDS + mg_lane()] = own_word;
-        args.word_ranks[tile * MG_TILE_WORDS + mg_lane()] = through - count;
+        args.kept[(u64)tile * MG_TILE_WORDS + mg_lane()] = own_word;
+        args.word_ranks[(u64)tile * MG_TILE_WORDS + mg_lane()] = through - count;
         if (mg_lane() == MG_WARP - 1)
             args.tile_ranks[tile] = through;
     }
-    if (writes || team.warp >= args.tiles)
+    if (team.warp >= args.tiles)
         return;
-    if (wants_values)
+    if (args.rule.watches_values)
         values.report(&args.totals->values);
     if (mg_ballot(off_diagonal) && mg_lane() == 0)
         mg_store_racy(&args.totals->off_diagonal, 1U);
+}
+
+template <bool HEAVY> MG_DEVICE void write_tiles(const mg_merge_args &args, mg_team team)
+{
+    const mg_csr &C = args.result;
+    for (u32 tile = team.warp; tile < args.tiles; tile += team.warps) {
+        tile_span span = span_of(args, tile);
+        for (u32 k = mg_lane(); k < span.count; k += MG_WARP) {
+            if (!(args.kept[(u64)tile * MG_TILE_WORDS + k / MG_WARP] >> mg_lane() & 1))
+                continue;
+            const mg_csr &X = args.operands[span.role].csr;
+            u32 row = mg_row_of_entry(X, span.first_row, span.last_row, span.first + k);
+            u32 column = mg_column(X, span.first + k);
+            lookups found = look_up(args, span.role, span.first + k, row, column);
+            u64 place = 0;
+            MG_UNROLL
+            for (u32 role = 0; role < MG_MATRIX_ROLES; role++)
+                place += args.cover >> role & 1 ? rank_of(args, role, found.at[role]) : 0;
+            ((u32 *)C.indices)[place] = column;
+            mg_position at = mg_position_of(args.rule, row, column);
+            if (C.values)
+                mg_store_word(
+                    (void *)C.values, place, C.type,
+                    value_at<HEAVY>(args.rule, found, outcome_at(args.rule, found, at), at));
+        }
+    }
+}
+
+MG_DEVICE_CALL void mark_heavy(const mg_merge_args &args)
+{
+    mark_tiles<true>(args, mg_grid_team());
+}
+
+MG_DEVICE_CALL void write_heavy(const mg_merge_args &args)
+{
+    write_tiles<true>(args, mg_grid_team());
 }
 
 /* One block turns the tiles' counts into their prefix sums. Each warp takes a run of tiles. */
@@ -193,12 +219,19 @@ MG_DEVICE void write_offsets(const mg_merge_args &args, mg_team team)
 
 MG_KERNEL(merge, mg_merge_args, args)
 {
-    mg_run_range(args.steps, [&](u32 step) {
-        if (step != MG_MERGE_SCAN)
-            visit_tiles(args, mg_grid_team(), step == MG_MERGE_WRITE);
-        else if (mg_block_index() == 0)
-            scan_tiles(args, mg_block_team());
-        if (step == MG_MERGE_WRITE)
-            write_offsets(args, mg_grid_team());
-    });
+    if (mg_begin_step(args.steps, MG_MERGE_MARK)) {
+        if (mg_rule_is_heavy(args.rule))
+            mark_heavy(args);
+        else
+            mark_tiles<false>(args, mg_grid_team());
+    }
+    if (mg_begin_step(args.steps, MG_MERGE_SCAN) && mg_block_index() == 0)
+        scan_tiles(args, mg_block_team());
+    if (mg_begin_step(args.steps, MG_MERGE_WRITE)) {
+        if (mg_rule_is_heavy(args.rule))
+            write_heavy(args);
+        else
+            write_tiles<false>(args, mg_grid_team());
+        write_offsets(args, mg_grid_team());
+    }
 }

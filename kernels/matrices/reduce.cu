@@ -137,14 +137,14 @@ MG_DEVICE void decode(const mg_reduce_args &args, mg_team team)
 MG_KERNEL(reduce, mg_reduce_args, args)
 {
     mg_team team = mg_grid_team();
-    mg_run_range(args.steps, [&](u32 step) {
-        if (step == MG_REDUCE_DECODE)
-            decode(args, team);
-        else if (!args.batch.bits)
+    if (mg_begin_step(args.steps, MG_REDUCE_ACCUMULATE)) {
+        if (!args.batch.bits)
             accumulate_csr(args, team);
         else if (args.target == MG_INTO_COLUMNS)
             accumulate_sources(args, team);
         else
             accumulate_vertices(args, team);
-    });
+    }
+    if (mg_begin_step(args.steps, MG_REDUCE_DECODE))
+        decode(args, team);
 }

@@ -54,23 +54,32 @@ template <typename T> MG_DEVICE u64 mg_encode(T value, bool sums, u64 flip)
     return sums ? mg_to_word<mg_wide_sum<T>>(value) : mg_to_key(value, flip);
 }
 
-/* The same for a word of the instruction's monoid, and back. */
+/* The same for a word of a monoid's type, and back. */
+MG_DEVICE u64 mg_encode_word(const mg_operator &monoid, const u64 &flip, u64 word)
+{
+    return mg_with_type(monoid.output, [&](auto zero) {
+        return mg_encode(mg_from_word<decltype(zero)>(word), monoid.code == MG_PLUS, flip);
+    });
+}
+
+MG_DEVICE u64 mg_decode_word(const mg_operator &monoid, const u64 &flip, u64 accumulator)
+{
+    return mg_with_type(monoid.output, [&](auto zero) {
+        typedef decltype(zero) T;
+        return mg_to_word(monoid.code == MG_PLUS ? (T)mg_from_word<mg_wide_sum<T>>(accumulator)
+                                                 : mg_from_key<T>(accumulator, flip));
+    });
+}
+
+/* An instruction has its monoid's flip at hand. */
 MG_DEVICE u64 mg_encode_word(const mg_instruction &instruction, u64 word)
 {
-    return mg_with_type(instruction.monoid.output, [&](auto zero) {
-        return mg_encode(mg_from_word<decltype(zero)>(word), instruction.monoid.code == MG_PLUS,
-                         instruction.flip);
-    });
+    return mg_encode_word(instruction.monoid, instruction.flip, word);
 }
 
 MG_DEVICE u64 mg_decode_word(const mg_instruction &instruction, u64 accumulator)
 {
-    return mg_with_type(instruction.monoid.output, [&](auto zero) {
-        typedef decltype(zero) T;
-        return mg_to_word(instruction.monoid.code == MG_PLUS
-                              ? (T)mg_from_word<mg_wide_sum<T>>(accumulator)
-                              : mg_from_key<T>(accumulator, instruction.flip));
-    });
+    return mg_decode_word(instruction.monoid, instruction.flip, accumulator);
 }
 
 MG_DEVICE u64 mg_combine(mg_operator monoid, u64 a, u64 b)

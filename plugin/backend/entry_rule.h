@@ -22,6 +22,14 @@ typedef struct {
     bool watches_values;
 } mg_entry_rule;
 
+/* Division, square roots and the maths library take most of a thread's registers. So the code that
+ * can call them is a copy apart, and a product's multiplier is never one of them. */
+MG_EVERYWHERE bool mg_is_heavy(uint32_t code)
+{
+    return code == MG_DIV || code == MG_RDIV || code == MG_MINV || code == MG_SQRT ||
+           mg_is_math(code);
+}
+
 /* The OR of some values' words, and the OR of their complements. The values are all equal if no bit
  * is set in both. */
 typedef struct {

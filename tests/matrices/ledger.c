@@ -6,6 +6,11 @@ static bool has_no_places(const object *o)
     return o->model.rows == 0 || o->model.columns == 0;
 }
 
+static bool divides(operator_id op)
+{
+    return op.family == OP_DIV || op.family == OP_RDIV;
+}
+
 bool call_is_for_device(const call *c)
 {
     enum { WIDEST_BATCH = 1024 };
@@ -22,7 +27,8 @@ bool call_is_for_device(const call *c)
     bool thin = c->C->model.rows <= WIDEST_BATCH || c->C->model.columns <= WIDEST_BATCH;
     bool bounded = thin || (c->M && !c->complement);
     if (c->kind == MXM && c->A && c->B)
-        return bounded || table_is_diagonal(&c->A->model) || table_is_diagonal(&c->B->model);
+        return !divides(c->op) &&
+               (bounded || table_is_diagonal(&c->A->model) || table_is_diagonal(&c->B->model));
     return bounded || c->kind != ASSIGN_SCALAR;
 }
 

@@ -142,6 +142,8 @@ static mg_status choose_product(mg_matrix_call *call)
             call->graph = mg_other_operand(role);
             return MG_OK;
         }
+    if (mg_is_heavy(call->op.op.code))
+        return MG_UNSUPPORTED_OPERATOR;
     if (has_bounding_mask(call) && !follows) {
         call->method = MG_BY_MASKED_PRODUCT;
         return MG_OK;
