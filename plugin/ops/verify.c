@@ -25,7 +25,8 @@ static mg_likeness likeness_of(const mg_op *op)
     if ((op->monoid.code == MG_ANY && op->op.code != MG_PAIR) || op->op.code == MG_ANY ||
         op->accum.code == MG_ANY)
         return MG_IN_PATTERN;
-    return op->monoid.code == MG_PLUS ? MG_WITHIN_ROUNDING : MG_EXACTLY;
+    bool rounds = op->monoid.code == MG_PLUS || mg_is_inexact(op->op) || mg_is_inexact(op->accum);
+    return rounds ? MG_WITHIN_ROUNDING : MG_EXACTLY;
 }
 
 mg_status mg_run_verified(const mg_op *op, mg_status (*run)(void *context), void *context)
