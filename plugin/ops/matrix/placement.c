@@ -2,39 +2,67 @@
  * the download of its result. One whose operand is on the device alone follows it there. */
 #include "cost/profile.h"
 #include "device/transfer.h"
+#include "ops/chain.h"
 #include "ops/matrix/call.h"
 #include "ops/submit.h"
-#include "ops/visit.h"
 
 /* The inputs follow the output, the mask and the accumulator. */
 enum { FIRST_INPUT = 3, BYTES_PER_ENTRY = 12 };
 
-/* Any other call costs the CPU about what an upload of its input would. */
-static bool may_repay_an_upload(mg_form form)
+/* Most calls cost the CPU about what an upload of their input would. A descriptor may ask for
+ * A + A', which costs far more. */
+static bool may_repay_an_upload(const mg_signature *signature, const mg_argument *arguments)
 {
-    return form == MG_FORM_MXM || form == MG_FORM_TRANSPOSE ||
-           (form >= MG_FORM_ADD && form <= MG_FORM_UNION);
+    mg_form form = signature->form;
+    return form == MG_FORM_TRANSPOSE || (form >= MG_FORM_ADD && form <= MG_FORM_UNION &&
+                                         arguments[form == MG_FORM_UNION ? 8 : 6].pointer);
+}
+
+static mg_status unless_device_is_gone(void)
+{
+    mg_status state = mg_device_status_now();
+    return state == MG_STARTING ? MG_OK : state;
+}
+
+/* The tests come in order of their cost, since a query of one hop takes the CPU microseconds. */
+static mg_status glance_at_product(const mg_argument *arguments)
+{
+    enum { LEFT = 4, RIGHT };
+    GrB_Index left, right, rows, columns;
+    MG_CHECK(mg_status_of(REAL(GrB_Matrix_nvals, &left, arguments[LEFT].pointer)));
+    MG_CHECK(mg_status_of(REAL(GrB_Matrix_nvals, &right, arguments[RIGHT].pointer)));
+    if ((double)(left < right ? right : left) < mg_costs.recorded_entries)
+        return MG_SMALL;
+    MG_CHECK(unless_device_is_gone());
+    GrB_Matrix larger = arguments[left < right ? RIGHT : LEFT].pointer;
+    MG_CHECK(mg_status_of(REAL(GrB_Matrix_nrows, &rows, larger)));
+    MG_CHECK(mg_status_of(REAL(GrB_Matrix_ncols, &columns, larger)));
+    double terms = (double)left * (double)right / (double)(rows < columns ? rows : columns);
+    return terms * mg_costs.product_edge_ns <= mg_costs.device_product_ns &&
+                   mg_queue.visit.matrix != larger
+               ? MG_CPU_CHEAPER
+               : MG_OK;
 }
 
 mg_status mg_matrix_glance(const mg_signature *signature, const mg_argument *arguments)
 {
-    mg_status state = mg_device_status_now();
-    bool uploads = may_repay_an_upload(signature->form), any = false;
-    double least =
-        signature->form == MG_FORM_MXM ? mg_costs.recorded_entries : mg_costs.device_entries;
+    if (signature->form == MG_FORM_MXM)
+        return glance_at_product(arguments);
     if (signature->form == MG_FORM_DUP || signature->form == MG_FORM_FILL_MATRIX)
         return MG_HOST_DATA;
+    bool uploads = may_repay_an_upload(signature, arguments);
+    mg_status reason = MG_HOST_DATA;
     for (int i = FIRST_INPUT; signature->roles[i]; i++) {
         GrB_Index entries;
         void *input = arguments[i].pointer;
         if (signature->roles[i] != 'R' || !(uploads || mg_maybe_tracked(input)))
             continue;
-        any = true;
         MG_CHECK(mg_status_of(REAL(GrB_Matrix_nvals, &entries, input)));
-        if ((double)entries >= least)
-            return state == MG_STARTING ? MG_OK : state;
+        if ((double)entries >= mg_costs.device_entries)
+            return unless_device_is_gone();
+        reason = MG_SMALL;
     }
-    return any ? MG_SMALL : MG_HOST_DATA;
+    return reason;
 }
 
 /* The operand that keeps the history. */
