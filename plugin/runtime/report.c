@@ -141,8 +141,10 @@ static void table_totals(FILE *out, const mg_counters *counters)
             N(SPMV_ROW_BLOCKS), N(SPMV_CSR), N(SPMV_CUSPARSE));
     fprintf(out, "to the device   %s: %llu matrices, %llu vectors\n", SIZE(BYTES_TO_DEVICE),
             N(MATRIX_UPLOADS), N(VECTOR_UPLOADS));
-    fprintf(out, "to the host     %s: %llu vectors\n", SIZE(BYTES_TO_HOST), N(VECTOR_DOWNLOADS));
-    fprintf(out, "device memory   %s at the peak, %llu evictions\n", SIZE(PEAK_DEVICE_BYTES),
+    fprintf(out, "to the host     %s: %llu vectors", SIZE(BYTES_TO_HOST), N(VECTOR_DOWNLOADS));
+    if (N(MATRIX_DOWNLOADS))
+        fprintf(out, ", %llu matrices", N(MATRIX_DOWNLOADS));
+    fprintf(out, "\ndevice memory   %s at the peak, %llu evictions\n", SIZE(PEAK_DEVICE_BYTES),
             N(EVICTIONS));
     fprintf(out, "plan cache      %llu hits, %llu misses, %llu evictions\n", N(PLAN_HITS),
             N(PLAN_MISSES), N(PLAN_EVICTIONS));

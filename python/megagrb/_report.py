@@ -99,6 +99,8 @@ class Report(Mapping[str, Any]):
                 f"{self['matrix_uploads']} matrices, {self['vector_uploads']} vectors",
                 f"to the host {self['bytes_to_host']:,} bytes: {self['vector_downloads']} vectors",
             ]
+            if self["matrix_downloads"]:
+                notes[-1] += f", {self['matrix_downloads']} matrices"
         if self["verified"]:
             notes.append(f"{self['verified']} calls verified, {self['mismatches']} mismatches")
         return notes
