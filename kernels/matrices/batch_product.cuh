@@ -114,7 +114,8 @@ template <bool VALUES> MG_DEVICE_CALL void mg_follow_edges(u32 plane)
     u32 planes = mg_planes(args.result.sources);
     mg_team team = mg_grid_team();
     team.warp = (team.warp + plane * (team.warps / planes)) % team.warps;
-    team = mg_team_for_push(team, args.totals->queued[plane], args.totals->edges / planes);
+    if (!VALUES) /* an edge with values is many terms, and every warp is wanted */
+        team = mg_team_for_push(team, args.totals->queued[plane], args.totals->edges / planes);
     const mg_batch_product &product = args.product;
     const mg_batch_operand &T = args.operands[MG_A], &X = product.input;
     const mg_csr &G = mg_followed(product);

@@ -147,7 +147,7 @@ MG_DEVICE row_pair pair_at(const Args &args, u32 row, u32 column)
 
 MG_DEVICE bool is_hashed(const Args &args, u32 side, u32 row, u32 length)
 {
-    return length >= MG_HASHED_LENGTH && args.masks[side].offsets &&
+    return length >= MG_HASHED_LENGTH && length <= MG_LONGEST_HASHED && args.masks[side].offsets &&
            mg_degree(args.masks[side], row) >= length / MG_MEMBERS_PER_USE;
 }
 
@@ -211,15 +211,17 @@ template <bool COUNTS> MG_DEVICE_CALL void intersect_by_hashing(u32 number)
     }
 }
 
-/* A warp's entries lie far apart, so that those of a hub do not all fall to one warp. */
+/* A warp takes neighbouring entries, which share their rows' cache lines. But if there are too few
+ * to go round, or a hub's would all fall to one warp, its entries lie far apart. */
 template <bool COUNTS> MG_DEVICE_CALL void intersect_by_searching()
 {
     const Args &args = mg_shared_argument<Args>();
     mg_team team = mg_grid_team();
     const mg_csr &M = args.masks[0];
-    for (u64 round = (u64)args.pass * team.size + team.warp; round < M.entries;
-         round += (u64)args.passes * team.size) {
-        u64 entry = round + (u64)mg_lane() * team.warps;
+    bool spreads = *M.hub_count || M.entries < team.size;
+    for (u64 round = (u64)args.pass * team.size + team.warp * (spreads ? 1 : MG_WARP);
+         round < M.entries; round += (u64)args.passes * team.size) {
+        u64 entry = round + mg_lane() * (spreads ? team.warps : 1);
         u64 read = entry < M.entries ? entry : round;
         row_pair pair = pair_at(args, mg_row_of_entry(M, 0, M.rows, read), mg_column(M, read));
         bool is_ours = entry < M.entries && !is_hashed(args, pair.searched_side,

@@ -9,7 +9,9 @@ enum {
     /* A row goes into a hash table if it is at least this long, and its row of the mask has at
      * least one entry for every MG_MEMBERS_PER_USE of its own. */
     MG_HASHED_LENGTH = 128,
-    MG_MEMBERS_PER_USE = 32
+    MG_MEMBERS_PER_USE = 32,
+    /* Each item hashes its whole row, so beyond this length that would cost more than it saves. */
+    MG_LONGEST_HASHED = 1 << 18
 };
 
 /* Up to MG_HUB_EDGES entries of the mask that share a hashed row. */

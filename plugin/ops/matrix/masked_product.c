@@ -73,7 +73,7 @@ static mg_status multiply(mg_masked_product_args *args, const mg_matrix_call *ca
     mg_launch_spec spec = {.variant = "masked_product",
                            .argument = args,
                            .argument_bytes = sizeof *args,
-                           .work = args->masks[0].entries + 1,
+                           .work = args->masks[0].entries * MGrB_WARP + 1,
                            .shared_bytes = args->buckets * (uint32_t)sizeof(uint32_t)};
     MG_CHECK(MG_BACKEND(zero(args->item_count, sizeof *args->item_count)));
     for (args->pass = 0; args->pass < args->passes; args->pass++) {

@@ -39,7 +39,7 @@ mg_status mg_merge_run(mg_new_rows *made, mg_merge_args *args, bool with_values,
     mg_launch_spec spec = {.variant = "merge/mark",
                            .argument = args,
                            .argument_bytes = sizeof *args,
-                           .work = args->tiles * MGrB_WARP + 1};
+                           .work = args->tiles * MG_TILE_ENTRIES / 4 + 1};
     MG_TRY(mg_memory_allocate(&workspace, workspace_bytes(args->tiles)));
     carve(args, &(mg_arena){.base = workspace.at});
     MG_TRY(MG_BACKEND(zero(args->totals, sizeof totals)));

@@ -9,14 +9,15 @@ static uint32_t size_of(const mg_matrix_call *call)
     return call->op.kind == MG_REDUCTION ? 1 : (uint32_t)call->operands[MG_A].rows;
 }
 
-/* The rows that are summed, if the device has them, and otherwise those that the host stores. */
+/* Summing across the stored rows takes an atomic for each entry. That is cheaper than a transpose,
+ * unless there is one already, or the sums are so few that the atomics would queue for them. */
 static bool reads_columns(const mg_matrix_call *call)
 {
     const mg_matrix_operand *A = &call->operands[MG_A];
-    bool stored_are_columns = mg_operand_orientation(A, true) == MG_STORED;
-    return stored_are_columns &&
-           (call->op.kind == MG_REDUCTION || call->topology == MGrB_TOPOLOGY_SPARSE ||
-            !mg_mirror_holds(A->mirror, mg_operand_layouts(A, false)));
+    bool transposes = size_of(call) > 1 && call->topology != MGrB_TOPOLOGY_SPARSE &&
+                      (size_of(call) <= MG_MAX_SOURCES ||
+                       mg_mirror_holds(A->mirror, mg_operand_layouts(A, false)));
+    return mg_operand_orientation(A, true) == MG_STORED && !transposes;
 }
 
 static void carve(mg_reduce_args *args, mg_arena *arena)
