@@ -195,12 +195,30 @@ static mg_status check_size(const mg_view *view)
                : MG_OK;
 }
 
+/* The device spends memory on every row of every operand, the output too. A dimension that it has
+ * paid for already is no obstacle. */
+static mg_status check_dimensions(const mg_matrix_call *call)
+{
+    uint64_t longest = 0, paid_for = 0;
+    for (int role = 0; role < MG_MATRIX_ROLES; role++) {
+        const mg_matrix_operand *X = &call->operands[role];
+        uint64_t longer = X->rows > X->columns ? X->rows : X->columns;
+        longest = longer > longest ? longer : longest;
+        if (X->mirror && X->mirror->only_on_device && longer > paid_for)
+            paid_for = longer;
+    }
+    uint64_t entries = call->operands[largest_operand(call)].entries;
+    return longest > paid_for && mg_cost_is_hypersparse(&mg_costs, longest, entries) ? MG_SMALL
+                                                                                     : MG_OK;
+}
+
 mg_status mg_matrix_screen(double *patience_ns, const mg_op *parsed)
 {
     mg_matrix_call call = {.op = *parsed};
     mg_offer offer = {0};
     double cpu_ns;
     MG_CHECK(mg_matrix_describe(&call, false));
+    MG_CHECK(check_dimensions(&call));
     MG_CHECK(mg_view_take(&offer.view, call.operands[largest_operand(&call)].handle));
     MG_CHECK(offer.view.read_only ? MG_READ_ONLY : check_size(&offer.view));
     size_up(&offer, &call, true);
@@ -226,6 +244,7 @@ static uint64_t stranded_bytes(const mg_matrix_call *call)
 
 mg_status mg_matrix_decide(const mg_matrix_call *call)
 {
+    MG_CHECK(check_dimensions(call));
     const mg_matrix_operand *largest = &call->operands[largest_operand(call)];
     mg_offer offer = {.view = largest->mirror->view, .other_bytes = other_bytes(call)};
     bool has_arrays =
