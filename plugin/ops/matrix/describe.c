@@ -20,8 +20,19 @@ static mg_status bind(mg_matrix_operand *operand)
     return mg_mirror_get(&operand->mirror, operand->handle, &view);
 }
 
+/* Counting the entries of an output would finish the work that GraphBLAS leaves pending in it, at
+ * the cost of a pass over it for each call. Its memory tells enough for a choice of place. */
+static mg_status guess_entries(mg_matrix_operand *output)
+{
+    enum { BYTES_PER_ENTRY = 12 };
+    size_t bytes;
+    MG_CHECK(mg_status_of(REAL(GxB_Matrix_memoryUsage, &bytes, output->handle)));
+    output->entries = bytes / BYTES_PER_ENTRY;
+    return MG_OK;
+}
+
 /* Without a mirror it takes no view, which would sort a matrix that the CPU could leave jumbled. */
-static mg_status measure(mg_type *type, mg_matrix_operand *operand, bool counts)
+static mg_status measure(mg_type *type, mg_matrix_operand *operand, bool is_output)
 {
     GrB_Index rows, columns;
     if (operand->mirror) {
@@ -36,8 +47,10 @@ static mg_status measure(mg_type *type, mg_matrix_operand *operand, bool counts)
         MG_CHECK(mg_status_of(REAL(GrB_Matrix_nrows, &rows, operand->handle)));
         MG_CHECK(mg_status_of(REAL(GrB_Matrix_ncols, &columns, operand->handle)));
         MG_CHECK(mg_status_of(REAL(GxB_Matrix_type, &handle, operand->handle)));
-        if (counts)
+        if (!is_output)
             MG_CHECK(mg_status_of(REAL(GrB_Matrix_nvals, &operand->entries, operand->handle)));
+        else if (operand->read)
+            MG_CHECK(guess_entries(operand));
         MG_CHECK(mg_matrix_check(&(mg_view){.rows = rows, .columns = columns}));
         *type = mg_type_of(handle);
     }
@@ -71,7 +84,7 @@ static mg_status find_operand(mg_matrix_call *call, mg_role role, bool binds)
                                          : false;
     mg_type type;
     MG_CHECK(binds ? bind(operand) : MG_OK);
-    MG_CHECK(measure(&type, operand, role != MG_OLD || operand->read));
+    MG_CHECK(measure(&type, operand, role == MG_OLD));
     /* Only a mask and a product are sure to accept any type whose values they ignore. */
     bool any_type =
         !operand->read && (role == MG_MASK || (role != MG_OLD && op->kind == MG_MATRIX_PRODUCT));
