@@ -92,6 +92,13 @@ static bool find_profile(mg_graph_profile *profile, GrB_Matrix matrix, const mg_
         return true;
     has_arrays &= view->rows == view->columns;
     *profile = has_arrays ? mg_profile_take(view) : mg_profile_guess(view);
+    mg_registry_lock();
+    mg_mirror *keeper = mg_mirror_of(mg_record_find(matrix));
+    if (keeper && has_arrays) {
+        keeper->history.profile = *profile;
+        keeper->history.profiled = true;
+    }
+    mg_registry_unlock();
     return has_arrays;
 }
 
