@@ -194,6 +194,7 @@ mg_status mg_choice_weigh_device(const mg_choice *choice, const mg_call *call)
     bool preferred = mg_prefers_device(&mg_costs, seen, choice->model_ns, choice->cpu);
     if (preferred && cpu_ns > device_ns)
         history->missed_by_algorithms_ns += cpu_ns - device_ns;
+    history->changes_unasked = 0;
     double missed_ns = history->missed_by_algorithms_ns;
     uint64_t missing = mg_mirror_missing_bytes(mirror, &choice->view, call->weighted);
     mg_registry_unlock();

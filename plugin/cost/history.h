@@ -40,6 +40,7 @@ typedef struct {
     /* What the device would have saved since it was last used, had the matrix been there. For
      * operations it is negative after a visit to the device that lost time. */
     double missed_by_algorithms_ns, missed_by_operations_ns;
+    uint32_t changes_unasked; /* elements changed since a call was last weighed for the device */
 } mg_matrix_history;
 
 /* The native form or the library, whichever is expected to be quicker or is due a trial. */

@@ -76,6 +76,7 @@ mg_status mg_visit_weigh(double *cpu_ns, const mg_offer *offer)
     }
     mg_matrix_history *history = &mirror->history;
     *cpu_ns = mg_observed_ns(&history->operations[offer->kind], offer->model_ns);
+    history->changes_unasked = 0;
     bool gains = *cpu_ns > offer->device_ns;
     history->missed_by_operations_ns += gains ? *cpu_ns - offer->device_ns : 0;
     double missed_ns = history->missed_by_operations_ns;

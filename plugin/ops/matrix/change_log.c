@@ -74,13 +74,15 @@ static bool is_worth_logging(mg_mirror *mirror)
     if (mirror->only_on_device)
         return ++mirror->element_calls <= CHANGES_IN_A_ROW;
     mg_registry_lock();
-    const mg_matrix_history *history = &mirror->history;
+    mg_matrix_history *history = &mirror->history;
     bool wanted = history->missed_by_algorithms_ns > 0 || history->missed_by_operations_ns != 0;
+    uint64_t most = FREE_CHANGES + mirror->view.entries / ENTRIES_PER_CHANGE;
+    wanted &= history->changes_unasked++ < most; /* each read on the host empties the log */
     mg_registry_unlock();
     mg_status device = mg_device_status_now();
     return (device == MG_OK || device == MG_STARTING) && (mg_mirror_has_rows(mirror) || wanted) &&
            mg_matrix_check(&mirror->view) == MG_OK && !mirror->view.read_only &&
-           mirror->changes.count < FREE_CHANGES + mirror->view.entries / ENTRIES_PER_CHANGE;
+           mirror->changes.count < most;
 }
 
 static mg_status change_on_device(mg_mirror *mirror, mg_change change)
