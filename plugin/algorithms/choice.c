@@ -60,9 +60,8 @@ static bool library_stays_sparse(const mg_call *call, const mg_view *view)
 /* A matrix that the device has made, or has the changes of, need not go through the host. */
 static bool view_device_copy(mg_view *view, GrB_Matrix A)
 {
-    if (mg_options.mode == MG_OFF || mg_device_status_now() != MG_OK || !mg_is_stale(A))
+    if (mg_options.mode == MG_OFF || mg_device_status_now() != MG_OK || !mg_lock_if_stale(A))
         return false;
-    mg_device_lock();
     const mg_mirror *mirror = mg_mirror_of(mg_record_find(A));
     bool is_there = mirror && mirror->record.stale && mg_mirror_has_rows(mirror);
     if (is_there)

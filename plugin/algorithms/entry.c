@@ -113,11 +113,11 @@ GrB_Info MGrB_pagerank_personalized(GrB_Vector *rank, int *iterations, GrB_Matri
 
 GrB_Info MGrB_sssp(GrB_Vector *distance, GrB_Matrix A, GrB_Index source)
 {
-    GrB_Type type;
+    mg_header_facts facts;
     if (!distance)
         return mg_fail(GrB_NULL_POINTER, "there is no place for the distances");
     *distance = NULL;
-    if (A && REAL(GxB_Matrix_type, &type, A) == GrB_SUCCESS && !mg_type_is_weight(mg_type_of(type)))
+    if (A && mg_read_header(&facts, A) == MG_OK && !mg_type_is_weight(facts.type))
         return mg_fail(GrB_DOMAIN_MISMATCH,
                        "the weights must be 32- or 64-bit integers, FP32 or FP64");
     mg_call call = {.algorithm = &mg_sssp,

@@ -131,7 +131,7 @@ static GrB_Info new_like(GrB_Matrix *made, GrB_Matrix model, const mg_object_set
     INFO_TRY(REAL(GrB_Matrix_nrows, &rows, model));
     INFO_TRY(REAL(GrB_Matrix_ncols, &columns, model));
     INFO_TRY(REAL(GrB_Matrix_new, made, type, rows, columns));
-    INFO_TRY(mg_settings_put(*made, its));
+    INFO_TRY(mg_settings_put(*made, its, false));
 done:
     return info;
 }
@@ -153,7 +153,7 @@ static GrB_Info install_in_place(GrB_Matrix object, mg_contents *contents,
 {
     GrB_Info info;
     INFO_TRY(pack(object, contents));
-    INFO_TRY(mg_settings_put(object, its));
+    INFO_TRY(mg_settings_put(object, its, contents->conforms));
     if (contents->format == MG_SPARSE)
         INFO_TRY(mg_use_default_widths(object));
 done:

@@ -26,6 +26,7 @@ typedef struct {
 
     /* For a matrix. The arrays above then run along the rows that it stores. */
     bool is_matrix, by_row;
+    bool conforms;         /* it is converted to the format that its settings call for */
     mg_host_array offsets; /* of uint64_t, if it is sparse */
 } mg_contents;
 

@@ -42,8 +42,7 @@ done:
     return info;
 }
 
-/* Setting any of them converts the format to suit, so a vector gets only those that differ. */
-GrB_Info mg_settings_put(GrB_Matrix object, const mg_object_settings *wanted)
+GrB_Info mg_settings_put(GrB_Matrix object, const mg_object_settings *wanted, bool conformed)
 {
     GrB_Info info;
     mg_object_settings now;
@@ -51,7 +50,7 @@ GrB_Info mg_settings_put(GrB_Matrix object, const mg_object_settings *wanted)
     if (wanted->orientation != now.orientation)
         INFO_TRY(
             REAL(GxB_Matrix_Option_set_INT32, object, mg_host.format_key, wanted->orientation));
-    if (wanted->control != now.control || wanted->is_matrix)
+    if (wanted->control != now.control || conformed)
         INFO_TRY(REAL(GxB_Matrix_Option_set_INT32, object, mg_host.control_key, wanted->control));
     if (wanted->bitmap_switch != now.bitmap_switch)
         INFO_TRY(REAL(GxB_Matrix_Option_set_FP64, object, mg_host.bitmap_switch_key,

@@ -20,8 +20,9 @@ typedef struct {
 
 GrB_Info mg_settings_get(mg_object_settings *got, GrB_Matrix object, bool is_matrix);
 
-/* Sets all but the hints. A matrix also takes the format that they call for. */
-GrB_Info mg_settings_put(GrB_Matrix object, const mg_object_settings *wanted);
+/* Sets all but the hints. Setting one converts the format to suit, so only those that differ are
+ * set, unless the object is to be `conformed` anyway. */
+GrB_Info mg_settings_put(GrB_Matrix object, const mg_object_settings *wanted, bool conformed);
 
 /* Setting a hint converts the integers, unless the hint is 0. */
 GrB_Info mg_hints_put(GrB_Matrix object, const int32_t hints[MG_HINTS]);

@@ -42,7 +42,10 @@ static char role_of(const mg_signature *signature, const mg_argument *arguments,
         return mg_field_is_in_header(field) ? 'M' : 'R';
     mg_record_state state = mg_record_look(arguments[i].pointer);
     bool is_matrix = state.tracked && state.kind == MG_MATRIX_RECORD;
-    return mg_setting_is_kept(field, is_matrix) && (!is_matrix || state.stale) ? 'S' : 'U';
+    return mg_setting_is_kept(field, is_matrix) &&
+                   (!is_matrix || (state.stale && state.pending == MG_NOT_PENDING))
+               ? 'S'
+               : 'U';
 }
 
 static int before(char role, void *pointer, mg_function cause)
@@ -74,7 +77,7 @@ static bool needs_device_lock(char role, void *object)
     if ((role != 'M' && role != 'S') || !object || !mg_maybe_tracked(object))
         return false;
     mg_record_state state = mg_record_look(object);
-    return state.stale || (role == 'S' && state.queued);
+    return (state.stale && state.pending != MG_LOGGED) || (role == 'S' && state.queued);
 }
 
 static inline int call_real(const mg_signature *signature, const mg_argument *arguments)

@@ -23,18 +23,35 @@ static mg_record *find_settled(void *handle, bool for_update)
     return mg_record_find(handle);
 }
 
+bool mg_lock_if_stale(void *handle)
+{
+    if (!handle || mg_thread.locked || !mg_maybe_stale(handle))
+        return false;
+    mg_record_state state = mg_record_look(handle);
+    if (state.pending == MG_LOGGED && !state.queued) {
+        if (mg_device_lock_within(0))
+            return true;
+        state = mg_record_retire(handle);
+        state.stale = mg_is_claimed(state);
+    }
+    if (state.stale)
+        mg_device_lock();
+    return state.stale;
+}
+
+/* Releases the device lock. */
 static int sync_to_host(void *handle, mg_function cause, bool for_update)
 {
     mg_status status = MG_OK;
-    mg_device_lock();
     mg_record *record = find_settled(handle, for_update);
     mg_vector *vector = mg_vector_of(record);
     mg_mirror *mirror = mg_mirror_of(record);
     bool crosses =
         vector ? !vector->host_current && vector->storage.at : mirror && mirror->only_on_device;
-    /* An update can leave GraphBLAS's pending work as it is. */
-    if (record && record->stale && (vector || crosses || !for_update))
-        status = mg_record_download(record);
+    if (vector && record->stale)
+        status = mg_vector_download(vector);
+    else if (mirror && record->stale && (crosses || !for_update))
+        status = mg_mirror_download_to_read(mirror); /* an update can leave pending work as it is */
     if (crosses && status == MG_OK)
         mg_count_download(cause);
     if (for_update && status == MG_OK)
@@ -45,8 +62,7 @@ static int sync_to_host(void *handle, mg_function cause, bool for_update)
 
 int mg_before_read(void *handle, mg_function cause)
 {
-    return handle && !mg_thread.locked && mg_is_stale(handle) ? sync_to_host(handle, cause, false)
-                                                              : GrB_SUCCESS;
+    return mg_lock_if_stale(handle) ? sync_to_host(handle, cause, false) : GrB_SUCCESS;
 }
 
 /* Stops tracking an object that is about to change, if the device has no claim on it. */
@@ -56,19 +72,17 @@ static mg_record_state retire(void *handle)
                                                                    : (mg_record_state){0};
 }
 
-static bool is_claimed(mg_record_state state)
-{
-    return state.stale || state.queued;
-}
-
 int mg_before_update(void *handle, mg_function cause)
 {
-    return is_claimed(retire(handle)) ? sync_to_host(handle, cause, true) : GrB_SUCCESS;
+    if (!mg_is_claimed(retire(handle)))
+        return GrB_SUCCESS;
+    mg_device_lock();
+    return sync_to_host(handle, cause, true);
 }
 
 void mg_before_discard(void *handle)
 {
-    if (!is_claimed(retire(handle)))
+    if (!mg_is_claimed(retire(handle)))
         return;
     mg_device_lock();
     mg_record_forget(find_settled(handle, true));
@@ -80,7 +94,7 @@ bool mg_before_free(void *handle)
     mg_record_state state = retire(handle);
     if (state.tracked && state.kind == MG_RESULT_RECORD)
         mg_contents_recycle(handle);
-    if (!is_claimed(state))
+    if (!mg_is_claimed(state))
         return false;
     mg_device_lock();
     mg_record *record = mg_record_find(handle);
@@ -97,10 +111,9 @@ bool mg_before_free(void *handle)
 int mg_complete(uint64_t *entries, bool *answered, void *handle)
 {
     *answered = false;
-    if (!handle || mg_thread.locked || !mg_is_stale(handle))
+    if (!mg_lock_if_stale(handle))
         return GrB_SUCCESS;
     int info = GrB_SUCCESS;
-    mg_device_lock();
     mg_record *record = find_settled(handle, false);
     mg_vector *vector = mg_vector_of(record);
     mg_mirror *mirror = mg_mirror_of(record);
@@ -121,9 +134,7 @@ mg_status mg_read_header(mg_header_facts *facts, void *handle)
     GrB_Info info;
     GrB_Type type;
     /* Another thread may download a stale object, which rewrites the header. */
-    bool locks = handle && !mg_thread.locked && mg_is_stale(handle);
-    if (locks)
-        mg_device_lock();
+    bool locks = mg_lock_if_stale(handle);
     INFO_TRY(REAL(GrB_Matrix_nrows, &facts->rows, handle));
     INFO_TRY(REAL(GrB_Matrix_ncols, &facts->columns, handle));
     INFO_TRY(REAL(GxB_Matrix_type, &type, handle));
@@ -153,7 +164,7 @@ mg_status mg_finish_pending(void *handle)
 
 static void download(mg_record *record)
 {
-    if (record->stale)
+    if (record->stale && record->pending == MG_NOT_PENDING)
         mg_record_download(record);
 }
 
@@ -165,7 +176,7 @@ void mg_sync_all_to_host(void)
 
 static void forget_if_on_host(mg_record *record)
 {
-    if (!record->stale)
+    if (!record->stale || record->pending != MG_NOT_PENDING)
         mg_record_forget(record);
 }
 

@@ -11,6 +11,10 @@
 #include "runtime/functions.h"
 #include "runtime/status.h"
 
+/* Takes the device lock if the object is stale, and tells whether it has. Rather than wait for
+ * another thread, it stops tracking a matrix whose only claim is a log of changes. */
+bool mg_lock_if_stale(void *handle);
+
 /* Runs the calls that write the object, and brings its host copy up to date. */
 int mg_before_read(void *handle, mg_function cause);
 

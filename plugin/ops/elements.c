@@ -5,9 +5,9 @@
 #include "ops/queue.h"
 #include "residency/peek.h"
 
+/* Releases the device lock. */
 static mg_status peek(mg_peeked *entry, void *handle, uint64_t row, uint64_t column)
 {
-    mg_device_lock();
     mg_record *record = mg_record_find(handle);
     if (record && record->queued && record->kind == MG_VECTOR_RECORD) {
         mg_queue_flush();
@@ -24,7 +24,7 @@ mg_status mg_read_element(int *info, const mg_signature *signature, const mg_arg
 {
     int at = signature->roles[0] != 'R';
     void *handle = arguments[at].pointer;
-    if (!handle || !mg_is_stale(handle))
+    if (!mg_lock_if_stale(handle))
         return MG_HOST_DATA;
     mg_peeked entry;
     MG_CHECK(peek(&entry, handle, arguments[at + 1].word,

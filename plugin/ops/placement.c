@@ -19,15 +19,6 @@ static void size_up(mg_offer *offer, uint64_t input_entries, uint64_t input_size
         mg_costs.device_product_ns + (dense ? edges * mg_costs.device_product_edge_ns : 0);
 }
 
-static mg_status check_size(const mg_view *view)
-{
-    uint64_t longer = view->rows > view->columns ? view->rows : view->columns;
-    return (double)view->entries < mg_costs.device_entries ||
-                   mg_cost_is_hypersparse(&mg_costs, longer, view->entries)
-               ? MG_SMALL
-               : MG_OK;
-}
-
 /* The tests come in order of their cost, since a query of one vertex takes the CPU only a
  * microsecond or so. */
 static inline mg_status glance(GrB_Index *input_entries, GrB_Index *input_size, GrB_Matrix matrix,
@@ -84,7 +75,7 @@ static mg_status screen_product(double *patience_ns, const mg_signature *signatu
     if (p.view.read_only)
         return MG_READ_ONLY;
     MG_CHECK(mg_matrix_check(&p.view));
-    MG_CHECK(input_size ? check_size(&p.view) : MG_WOULD_FAIL);
+    MG_CHECK(input_size ? mg_visit_check_size(&p.view, mg_costs.device_entries) : MG_WOULD_FAIL);
     size_up(&p, input_entries, input_size, input_entries > mg_list_capacity((uint32_t)input_size));
     double cpu_ns;
     MG_CHECK(mg_visit_weigh(&cpu_ns, &p));
@@ -128,7 +119,7 @@ static mg_status decide_product(const mg_op *op, bool follows)
     /* Only a call that had a stale operand has not been weighed by the screen. */
     if (!op->weighed && !(follows && resident)) {
         double cpu_ns;
-        MG_CHECK(follows ? MG_OK : check_size(&p.view));
+        MG_CHECK(follows ? MG_OK : mg_visit_check_size(&p.view, mg_costs.device_entries));
         MG_CHECK(mg_cost_is_hypersparse(&mg_costs, a->vector->size, p.view.entries) ? MG_SMALL
                                                                                     : MG_OK);
         MG_CHECK(mg_visit_weigh(&cpu_ns, &p));

@@ -276,10 +276,10 @@ mg_status mg_ops_submit(int *info, const mg_signature *signature, const mg_argum
     return signature->on_matrices ? submit_on_matrices(info, call) : submit(info, call);
 }
 
-/* An empty object like one that only the device has. *is_matrix tells which record that has. */
+/* An empty object like one that only the device has. *is_matrix tells which record that has. It
+ * releases the device lock. */
 static mg_status new_like(GrB_Matrix *made, bool *is_matrix, void *object)
 {
-    mg_device_lock();
     mg_record *record = mg_record_find(object);
     *is_matrix = mg_mirror_of(record) != NULL;
     bool is_there = *is_matrix ? mg_mirror_of(record)->only_on_device : record && record->stale;
@@ -290,7 +290,7 @@ static mg_status new_like(GrB_Matrix *made, bool *is_matrix, void *object)
 
 mg_status mg_ops_dup(void **copy, void *object, mg_function function)
 {
-    if (!copy || !object || mg_thread.locked || mg_thread.forwarding || !mg_is_stale(object))
+    if (!copy || mg_thread.forwarding || !mg_lock_if_stale(object))
         return MG_HOST_DATA;
     GrB_Matrix made = NULL;
     bool is_matrix;

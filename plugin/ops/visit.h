@@ -33,6 +33,16 @@ typedef struct {
     bool is_step;
 } mg_offer;
 
+/* MG_SMALL if the matrix has fewer entries than this, or too few for its dimensions. */
+static inline mg_status mg_visit_check_size(const mg_view *view, double least_entries)
+{
+    uint64_t longer = view->rows > view->columns ? view->rows : view->columns;
+    return (double)view->entries < least_entries ||
+                   mg_cost_is_hypersparse(&mg_costs, longer, view->entries)
+               ? MG_SMALL
+               : MG_OK;
+}
+
 /* MG_OK if the call should move to the device, which is then ready. *cpu_ns is its expected time
  * otherwise. A refusal asks for the CPU's time, which mg_ops_observe then gets. */
 mg_status mg_visit_weigh(double *cpu_ns, const mg_offer *offer);

@@ -55,12 +55,13 @@ static mg_status download_rows(mg_contents *contents, const mg_mirror *mirror)
     return mg_download(contents->values.at, rows.values, value_bytes);
 }
 
-static mg_status download(mg_mirror *mirror)
+static mg_status download(mg_mirror *mirror, bool conforms)
 {
     const mg_view *view = &mirror->view;
     mg_contents contents = {.count = view->entries,
                             .iso = view->iso && view->entries,
                             .is_matrix = true,
+                            .conforms = conforms,
                             .by_row = !view->by_column};
     mg_status status = mg_mirror_is_batch(mirror)
                            ? mg_batch_download(&contents, &mirror->batch, view)
@@ -73,13 +74,13 @@ static mg_status download(mg_mirror *mirror)
     return status;
 }
 
-mg_status mg_mirror_download(mg_mirror *mirror)
+static mg_status make_current(mg_mirror *mirror, bool conforms)
 {
     if (mirror->only_on_device) {
         uint64_t began = mg_now_ns();
         MG_CHECK(mg_device_status_now());
         mg_range_begin("megagrb download matrix");
-        mg_status status = download(mirror);
+        mg_status status = download(mirror, conforms);
         mg_range_end();
         MG_CHECK(status);
         mirror->only_on_device = false;
@@ -93,4 +94,14 @@ mg_status mg_mirror_download(mg_mirror *mirror)
     }
     mg_record_set_stale(&mirror->record, false);
     return MG_OK;
+}
+
+mg_status mg_mirror_download(mg_mirror *mirror)
+{
+    return make_current(mirror, false);
+}
+
+mg_status mg_mirror_download_to_read(mg_mirror *mirror)
+{
+    return make_current(mirror, true);
 }

@@ -109,20 +109,21 @@ static void destroy(mg_record *record)
     free(mirror);
 }
 
-void mg_mirror_note_change(mg_mirror *mirror)
+void mg_mirror_note_change(mg_mirror *mirror, mg_pending pending)
 {
     mg_registry_lock();
     mg_native_cache *outdated = mirror->native;
     mirror->native = NULL;
     mg_registry_unlock();
     mg_native_cache_release(outdated);
+    mirror->record.pending = pending;
     mg_record_set_stale(&mirror->record, true);
 }
 
 void mg_mirror_note_result(mg_mirror *mirror, const mg_graph_profile *profile)
 {
     const mg_view *view = &mirror->view;
-    mg_mirror_note_change(mirror);
+    mg_mirror_note_change(mirror, MG_NOT_PENDING);
     mirror->only_on_device = true;
     mirror->changes.count = 0;
     mirror->layout_hash =

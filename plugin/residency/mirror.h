@@ -172,8 +172,9 @@ void mg_mirror_keep_batch(mg_mirror *mirror, mg_batch *batch);
 /* Frees every layout, and the batch too unless `keeps_batch`. Nothing is downloaded. */
 void mg_mirror_drop_copies(mg_mirror *mirror, bool keeps_batch);
 
-/* The entries are no longer those that were surveyed, or that the native forms keep layouts of. */
-void mg_mirror_note_change(mg_mirror *mirror);
+/* The entries are no longer those that the native forms keep layouts of, and the record is stale.
+ */
+void mg_mirror_note_change(mg_mirror *mirror, mg_pending pending);
 
 /* A call on the device has written the matrix. `profile` is like the result's, or NULL. */
 void mg_mirror_note_result(mg_mirror *mirror, const mg_graph_profile *profile);
@@ -184,6 +185,11 @@ mg_status mg_mirror_start_afresh(mg_mirror *mirror);
 
 /* Makes the host copy current, and free of pending work. */
 mg_status mg_mirror_download(mg_mirror *mirror);
+
+/* The same, for a call that reads it. It also takes the format that GraphBLAS would have chosen. If
+ * the host has no memory for that, GraphBLAS leaves it invalid, so only a caller that can report
+ * the error asks for it. */
+mg_status mg_mirror_download_to_read(mg_mirror *mirror);
 
 /* For kernels: the parts of `layouts` on this orientation, all built. Empty if there is no pattern.
  */

@@ -38,7 +38,7 @@ static mg_record_state state_of(const mg_record *record)
     if (!record)
         return (mg_record_state){0};
     bool queued = record->queued;
-    return (mg_record_state){true, record->stale, queued, record->kind};
+    return (mg_record_state){true, record->stale, queued, record->kind, record->pending};
 }
 
 mg_record_state mg_record_look(const void *handle)
@@ -52,6 +52,7 @@ mg_record_state mg_record_look(const void *handle)
 static void destroy_deferred(mg_deferred *destruction)
 {
     mg_record *record = (mg_record *)destruction; /* its first member */
+    mg_record_set_stale(record, false);
     record->destroy(record);
 }
 
@@ -66,7 +67,7 @@ mg_record_state mg_record_retire(const void *handle)
     mg_registry_lock();
     mg_record *record = mg_record_find(handle);
     mg_record_state state = state_of(record);
-    bool idle = record && !state.stale && !state.queued;
+    bool idle = record && !mg_is_claimed(state);
     if (idle)
         unlist(record);
     mg_registry_unlock();
@@ -80,6 +81,8 @@ void mg_record_set_stale(mg_record *record, bool stale)
     if (stale != record->stale)
         mg_registry.stale_counts[mg_bucket_of(record->handle)] += stale ? 1 : UINT32_MAX;
     record->stale = stale;
+    if (!stale)
+        record->pending = MG_NOT_PENDING;
 }
 
 void mg_record_forget(mg_record *record)

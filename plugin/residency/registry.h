@@ -20,15 +20,26 @@ typedef enum {
     MG_RESULT_RECORD  /* a result whose arrays are kept for reuse when the program frees it */
 } mg_record_kind;
 
+/* A matrix can be stale although the host has all of it, as pending work. Such a record can be
+ * retired without the device lock. */
+typedef enum {
+    MG_NOT_PENDING,
+    MG_LOGGED, /* no call has used it since it changed, so it is as it would be without megagrb */
+    /* A call on the device has used it, in which GraphBLAS would have finished that work. Threads
+     * may now read it at once, so the first to do so must finish it under the lock. */
+    MG_MERGED
+} mg_pending;
+
 typedef struct mg_record {
     mg_deferred destruction;
     void *handle;
     mg_record_kind kind;
     /* Only the holder of the device lock changes these two. While either is set, the device has a
      * claim on the object, and a call that would conflict with it must take that lock. */
-    atomic_bool stale;  /* the host copy is out of date, or a queued call writes it */
-    atomic_bool queued; /* a queued call uses it */
-    bool listed;        /* it is in the table */
+    atomic_bool stale;          /* the host copy is out of date, or a queued call writes it */
+    atomic_bool queued;         /* a queued call uses it */
+    _Atomic mg_pending pending; /* likewise, and only while it is stale */
+    bool listed;                /* it is in the table */
     _Atomic(struct mg_record *) next;
     void (*destroy)(struct mg_record *record); /* frees it and its device memory */
 } mg_record;
@@ -68,7 +79,14 @@ static inline bool mg_maybe_stale(const void *handle)
 typedef struct {
     bool tracked, stale, queued;
     mg_record_kind kind;
+    mg_pending pending;
 } mg_record_state;
+
+/* Whether a call that changes the object must take the device lock. */
+static inline bool mg_is_claimed(mg_record_state state)
+{
+    return state.queued || (state.stale && state.pending == MG_NOT_PENDING);
+}
 
 /* Exactly what the table says of the object at this moment. */
 mg_record_state mg_record_look(const void *handle);
@@ -78,7 +96,7 @@ static inline bool mg_is_stale(const void *handle)
     return mg_maybe_stale(handle) && mg_record_look(handle).stale;
 }
 
-/* Stops tracking the object, unless it is stale or queued, and gives its state before that. The
+/* Stops tracking the object, unless it is claimed, and gives its state before that. The
  * record is destroyed when the device is next free. The caller holds neither lock. */
 mg_record_state mg_record_retire(const void *handle);
 

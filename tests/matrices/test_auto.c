@@ -103,6 +103,53 @@ static void a_select_of_host_data_stays(void **state)
     GrB_Matrix_free(&L);
 }
 
+static void a_hypersparse_operand_stays(void **state)
+{
+    (void)state;
+    enum { WIDE = 1 << 24 };
+    GrB_Matrix A = new_ring(), C = new_matrix(GrB_INT32, RING, RING);
+    GrB_Matrix far = new_matrix(GrB_INT32, RING, WIDE), result = new_matrix(GrB_INT32, RING, WIDE);
+    OK(GrB_Matrix_setElement_INT32(far, 1, 0, WIDE - 1));
+    OK(count_support(C, A));
+    const mgtest_watch watch = mgtest_watch_calls("GrB_mxm");
+    OK(GrB_mxm(result, far, NULL, GxB_PLUS_PAIR_INT32, C, far, GrB_DESC_S));
+    mgtest_assert_on_cpu(&watch, MG_SMALL);
+    GrB_Matrix *all[] = {&A, &C, &far, &result};
+    for (size_t i = 0; i < MGTEST_COUNT(all); i++)
+        GrB_Matrix_free(all[i]);
+}
+
+static void a_product_under_a_tiny_mask_stays(void **state)
+{
+    (void)state;
+    mgtest_cost("mask_entry_ns", 40);
+    GrB_Matrix A = new_ring(), C = new_matrix(GrB_INT32, RING, RING);
+    OK(GrB_Matrix_setElement_INT32(C, 1, 0, 1));
+    const mgtest_watch watch = mgtest_watch_calls("GrB_mxm");
+    OK(GrB_mxm(C, C, NULL, GxB_PLUS_PAIR_INT32, A, A, GrB_DESC_ST1));
+    mgtest_assert_on_cpu(&watch, MG_CPU_CHEAPER);
+    assert_int_equal(sum_on_host(C), 4);
+    GrB_Matrix_free(&A);
+    GrB_Matrix_free(&C);
+}
+
+static void a_transpose_moves_if_it_repays_both_copies(void **state)
+{
+    (void)state;
+    GrB_Matrix A = new_ring(), T = new_matrix(GrB_INT32, RING, RING);
+    mgtest_cost("upload_bytes_per_ns", 1e-3);
+    mgtest_watch watch = mgtest_watch_calls("GrB_transpose");
+    OK(GrB_transpose(T, NULL, NULL, A, NULL));
+    mgtest_assert_on_cpu(&watch, MG_CPU_CHEAPER);
+    mgtest_cost("upload_bytes_per_ns", 1000);
+    watch = mgtest_watch_calls("GrB_transpose");
+    OK(GrB_transpose(T, NULL, NULL, A, NULL));
+    mgtest_assert_on_device(&watch);
+    assert_int_equal(sum_on_host(T), RING_ENTRIES);
+    GrB_Matrix_free(&A);
+    GrB_Matrix_free(&T);
+}
+
 static void a_loop_leaves_a_device_that_is_slower_than_the_cpu(void **state)
 {
     (void)state;
@@ -155,6 +202,9 @@ int main(void)
         cmocka_unit_test_setup(a_product_that_cannot_repay_its_upload_stays, in_auto_mode),
         cmocka_unit_test_setup(a_product_that_cannot_repay_its_download_stays, in_auto_mode),
         cmocka_unit_test_setup(one_hop_stays_and_a_wide_level_moves, in_auto_mode),
+        cmocka_unit_test_setup(a_hypersparse_operand_stays, in_auto_mode),
+        cmocka_unit_test_setup(a_product_under_a_tiny_mask_stays, in_auto_mode),
+        cmocka_unit_test_setup(a_transpose_moves_if_it_repays_both_copies, in_auto_mode),
         cmocka_unit_test_setup(a_select_of_host_data_stays, in_auto_mode),
         cmocka_unit_test_setup(a_graph_that_keeps_changing_is_uploaded_once, in_auto_mode)};
     return MGTEST_RUN(tests);

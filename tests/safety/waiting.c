@@ -198,7 +198,12 @@ static void work_beside_a_kernel(void *unused)
     mgtest_setup(NULL);
     busy = subject_make(4);
     subject resident = subject_make(5), fresh = subject_make(6);
+    subject changed[] = {subject_make(7), subject_make(8), subject_make(9)};
     workloads_check(&resident);
+    for (size_t i = 0; i < MGTEST_COUNT(changed); i++) {
+        workloads_check(&changed[i]);
+        MGTEST_OK(GrB_Matrix_setElement_FP64(changed[i].A, 7, 0, 0)); /* the change is logged */
+    }
     const mgsim_control *sim = mgtest_need_sim();
     const uint64_t plans = mgtest_counter("topologies.fused");
     pthread_t thread;
@@ -222,6 +227,13 @@ static void work_beside_a_kernel(void *unused)
     MGTEST_OK(GrB_Monoid_free(&monoid));
     MGTEST_OK(GrB_Matrix_setElement_FP64(resident.A, 1, 0, 0));
     MGTEST_OK(GrB_Matrix_free(&resident.A));
+
+    double value = 0;
+    GrB_Index entries = 0;
+    MGTEST_OK(GrB_Matrix_removeElement(changed[0].A, 0, 0));
+    MGTEST_OK(GrB_Matrix_nvals(&entries, changed[1].A));
+    MGTEST_OK(GrB_Matrix_extractElement_FP64(&value, changed[2].A, 0, 0));
+    assert_true(entries > 0 && value == 7);
     _exit(EXIT_SUCCESS);
 }
 

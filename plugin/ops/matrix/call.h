@@ -43,6 +43,9 @@ typedef struct mg_matrix_call {
     GrB_Vector sums; /* of a reduction, on their way to its output */
 } mg_matrix_call;
 
+/* Of a matrix that has not been looked at: an index and a value. */
+enum { MG_BYTES_PER_ENTRY = 12 };
+
 /* ---- describe.c ---- */
 
 /* Fills in the operands and the method from call->op, and makes GraphBLAS's checks. With `binds` it
@@ -113,7 +116,8 @@ extern const mg_matrix_form mg_merge_form, mg_masked_product_form, mg_batch_form
 /* Queues the assignment that ends a reduction, and counts as the call. No pin scope may be open. */
 mg_status mg_reduction_assign(mg_matrix_call *call);
 
-/* Runs a parsed call on the device, or changes nothing. It needs the device lock. With `weighs` it
+/* Runs a parsed call on the device, or changes nothing. It needs the device lock and an empty
+ * queue. With `weighs` it
  * first asks whether the call pays. */
 mg_status mg_matrix_execute(mg_matrix_call *call, bool weighs);
 

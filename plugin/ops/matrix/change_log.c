@@ -118,7 +118,7 @@ static mg_status change_locked(int *info, const mg_signature *signature,
     if (mirror->only_on_device)
         return change_on_device(mirror, change);
     MG_CHECK(append(&mirror->changes, change));
-    mg_mirror_note_change(mirror);
+    mg_mirror_note_change(mirror, MG_LOGGED);
     /* The matrix had no other pending work, so finishing this can run no user's operator. */
     *info = signature->forward(arguments);
     if (*info < GrB_SUCCESS)
@@ -135,7 +135,7 @@ mg_status mg_change_element(int *info, const mg_signature *signature, const mg_a
         MG_CHECK(mg_status_of(mg_before_read(arguments[1].pointer, signature->function)));
         MG_CHECK(mg_finish_pending(arguments[1].pointer));
     }
-    if (state.stale || state.queued)
+    if (mg_is_claimed(state))
         mg_device_lock();
     else if (!mg_device_lock_within(0))
         return MG_BUSY;

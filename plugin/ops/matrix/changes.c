@@ -156,6 +156,8 @@ static mg_status merge_all(mg_mirror *mirror)
     for (int orientation = 0; orientation < orientations; orientation++)
         mg_mirror_adopt(mirror, &made[orientation]);
     mirror->changes.count = 0;
+    if (mirror->record.pending == MG_LOGGED)
+        mirror->record.pending = MG_MERGED;
 done:
     for (int orientation = 0; orientation < MG_ORIENTATIONS; orientation++)
         mg_new_rows_release(&made[orientation]);

@@ -24,10 +24,9 @@ static mg_status bind(mg_matrix_operand *operand)
  * the cost of a pass over it for each call. Its memory tells enough for a choice of place. */
 static mg_status guess_entries(mg_matrix_operand *output)
 {
-    enum { BYTES_PER_ENTRY = 12 };
     size_t bytes;
     MG_CHECK(mg_status_of(REAL(GxB_Matrix_memoryUsage, &bytes, output->handle)));
-    output->entries = bytes / BYTES_PER_ENTRY;
+    output->entries = bytes / MG_BYTES_PER_ENTRY;
     return MG_OK;
 }
 

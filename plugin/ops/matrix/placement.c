@@ -1,13 +1,14 @@
 /* Where auto mode runs a call on matrices. One that begins a visit (ops/visit.h) must also repay
  * the download of its result. One whose operand is on the device alone follows it there. */
 #include "cost/profile.h"
+#include "device/startup.h"
 #include "device/transfer.h"
 #include "ops/chain.h"
 #include "ops/matrix/call.h"
 #include "ops/submit.h"
 
 /* The inputs follow the output, the mask and the accumulator. */
-enum { FIRST_INPUT = 3, BYTES_PER_ENTRY = 12 };
+enum { FIRST_INPUT = 3 };
 
 /* Most calls cost the CPU about what an upload of their input would. A descriptor may ask for
  * A + A', which costs far more. */
@@ -27,7 +28,7 @@ static mg_status unless_device_is_gone(void)
 /* The tests come in order of their cost, since a query of one hop takes the CPU microseconds. */
 static mg_status glance_at_product(const mg_argument *arguments)
 {
-    enum { LEFT = 4, RIGHT };
+    enum { MASK = 1, LEFT = 4, RIGHT, DESCRIPTOR };
     GrB_Index left, right, rows, columns;
     MG_CHECK(mg_status_of(REAL(GrB_Matrix_nvals, &left, arguments[LEFT].pointer)));
     MG_CHECK(mg_status_of(REAL(GrB_Matrix_nvals, &right, arguments[RIGHT].pointer)));
@@ -37,11 +38,21 @@ static mg_status glance_at_product(const mg_argument *arguments)
     GrB_Matrix larger = arguments[left < right ? RIGHT : LEFT].pointer;
     MG_CHECK(mg_status_of(REAL(GrB_Matrix_nrows, &rows, larger)));
     MG_CHECK(mg_status_of(REAL(GrB_Matrix_ncols, &columns, larger)));
-    double terms = (double)left * (double)right / (double)(rows < columns ? rows : columns);
-    return terms * mg_costs.product_edge_ns <= mg_costs.device_product_ns &&
-                   mg_queue.visit.matrix != larger
-               ? MG_CPU_CHEAPER
-               : MG_OK;
+    double inner = (double)(rows < columns ? rows : columns);
+    double cpu_ns = (double)left * (double)right / inner * mg_costs.product_edge_ns;
+    if (mg_queue.visit.matrix == larger)
+        return MG_OK;
+    if (cpu_ns > mg_costs.device_product_ns && arguments[MASK].pointer) {
+        mg_descriptor flags;
+        GrB_Index wanted;
+        MG_CHECK(mg_descriptor_read(&flags, arguments[DESCRIPTOR].pointer));
+        if (flags.complement)
+            return MG_OK;
+        MG_CHECK(mg_status_of(REAL(GrB_Matrix_nvals, &wanted, arguments[MASK].pointer)));
+        cpu_ns = (double)wanted *
+                 (mg_costs.mask_entry_ns + (double)(left + right) / inner * mg_costs.probe_ns);
+    }
+    return cpu_ns > mg_costs.device_product_ns ? MG_OK : MG_CPU_CHEAPER;
 }
 
 mg_status mg_matrix_glance(const mg_signature *signature, const mg_argument *arguments)
@@ -128,7 +139,7 @@ static mg_matrix_work work_of(const mg_matrix_call *call, const mg_offer *offer,
         find_profile(&profile, offer->matrix, &offer->view, has_arrays);
         work.mask_entries = (double)M->entries;
         work.probes = work.mask_entries * profile.wedges / profile.entries;
-        work.result_bytes = work.mask_entries * BYTES_PER_ENTRY;
+        work.result_bytes = work.mask_entries * MG_BYTES_PER_ENTRY;
     } else if (call->method == MG_BY_BATCH_PRODUCT) {
         double places = (double)C->rows * (double)C->columns;
         work.terms = (double)call->operands[mg_other_operand(call->graph)].entries *
@@ -136,7 +147,7 @@ static mg_matrix_work work_of(const mg_matrix_call *call, const mg_offer *offer,
         double cells = (double)(call->rows_are_sources ? C->columns : C->rows) *
                        mg_planes((uint32_t)(call->rows_are_sources ? C->rows : C->columns));
         work.result_bytes = cells * sizeof(uint64_t) +
-                            BYTES_PER_ENTRY * (work.terms < places ? work.terms : places);
+                            MG_BYTES_PER_ENTRY * (work.terms < places ? work.terms : places);
     } else {
         /* GraphBLAS writes a bitmap in place too, at the cost of the mask. */
         bool by_mask = call->method == MG_BY_BATCH && M->handle && !call->op.flags.complement;
@@ -145,20 +156,22 @@ static mg_matrix_work work_of(const mg_matrix_call *call, const mg_offer *offer,
             work.transposed +=
                 is_turned_round(call, role) ? (double)call->operands[role].entries : 0;
         }
-        work.result_bytes =
-            BYTES_PER_ENTRY * (call->method == MG_BY_REDUCTION ? (double)call->operands[MG_A].rows
-                                                               : (double)offer->view.entries);
+        work.result_bytes = MG_BYTES_PER_ENTRY * (call->method == MG_BY_REDUCTION
+                                                      ? (double)call->operands[MG_A].rows
+                                                      : (double)offer->view.entries);
     }
     return work;
 }
 
+/* Either lock will do. Without the device's, the operand is not bound, and its type is a guess. */
 static uint64_t missing_bytes(const mg_matrix_operand *operand)
 {
-    const mg_mirror *mirror = mg_mirror_of(mg_record_find(operand->handle));
-    if (mirror && (mirror->only_on_device || mirror->batch.pattern.at))
+    const mg_mirror *bound = operand->mirror;
+    if (bound && (bound->only_on_device || bound->batch.pattern.at))
         return 0;
-    mg_view like = {.entries = operand->entries, .type = MG_FP32};
-    return mg_mirror_missing_bytes(mirror, mirror ? &mirror->view : &like, operand->read);
+    mg_view like = {.rows = operand->rows, .entries = operand->entries, .type = MG_FP32};
+    return mg_mirror_missing_bytes(mg_mirror_of(mg_record_find(operand->handle)),
+                                   bound ? &bound->view : &like, operand->read);
 }
 
 /* Completes an offer that has the largest operand's view, and gives the bytes of the result. */
@@ -193,15 +206,6 @@ static uint64_t other_bytes(const mg_matrix_call *call)
     return bytes;
 }
 
-static mg_status check_size(const mg_view *view)
-{
-    uint64_t longer = view->rows > view->columns ? view->rows : view->columns;
-    return (double)view->entries < mg_costs.recorded_entries ||
-                   mg_cost_is_hypersparse(&mg_costs, longer, view->entries)
-               ? MG_SMALL
-               : MG_OK;
-}
-
 /* The device spends memory on every row of every operand, the output too. A dimension that it has
  * paid for already is no obstacle. */
 static mg_status check_dimensions(const mg_matrix_call *call)
@@ -219,6 +223,23 @@ static mg_status check_dimensions(const mg_matrix_call *call)
                                                                                      : MG_OK;
 }
 
+/* Taking a view sorts a jumbled matrix, which a cheap call on the CPU would leave as it is. So one
+ * whose operand has no record must first show, by its sizes, that it would move at once. */
+static mg_status check_before_viewing(const mg_matrix_call *call)
+{
+    const mg_matrix_operand *largest = &call->operands[largest_operand(call)];
+    if (call->method == MG_BY_MASKED_PRODUCT || call->method == MG_BY_BATCH_PRODUCT ||
+        mg_record_look(largest->handle).tracked)
+        return MG_OK;
+    mg_offer offer = {.view.entries = largest->entries};
+    size_up(&offer, call, false);
+    double device_ns =
+        offer.device_ns +
+        mg_cost_setup_ns(&mg_costs, mg_transfer_ns(largest->entries * sizeof(uint32_t)), false);
+    return offer.model_ns > device_ns ? mg_device_request(offer.model_ns, device_ns)
+                                      : MG_CPU_CHEAPER;
+}
+
 mg_status mg_matrix_screen(double *patience_ns, const mg_op *parsed)
 {
     mg_matrix_call call = {.op = *parsed};
@@ -226,8 +247,10 @@ mg_status mg_matrix_screen(double *patience_ns, const mg_op *parsed)
     double cpu_ns;
     MG_CHECK(mg_matrix_describe(&call, false));
     MG_CHECK(check_dimensions(&call));
+    MG_CHECK(check_before_viewing(&call));
     MG_CHECK(mg_view_take(&offer.view, call.operands[largest_operand(&call)].handle));
-    MG_CHECK(offer.view.read_only ? MG_READ_ONLY : check_size(&offer.view));
+    MG_CHECK(offer.view.read_only ? MG_READ_ONLY
+                                  : mg_visit_check_size(&offer.view, mg_costs.recorded_entries));
     size_up(&offer, &call, true);
     mg_registry_lock();
     offer.other_bytes = other_bytes(&call);
@@ -237,14 +260,15 @@ mg_status mg_matrix_screen(double *patience_ns, const mg_op *parsed)
     return MG_OK;
 }
 
-/* The bytes that the CPU would have to download to run the call. */
+/* The bytes of the call's inputs that only the device has. */
 static uint64_t stranded_bytes(const mg_matrix_call *call)
 {
     uint64_t bytes = 0;
-    for (int role = 0; role < MG_MATRIX_ROLES; role++) {
+    for (int role = call->operands[MG_OLD].read ? MG_OLD : MG_MASK; role <= MG_B; role++) {
         const mg_mirror *mirror = call->operands[role].mirror;
         if (mirror && mirror->only_on_device)
-            bytes += (mirror->view.entries + 1) * BYTES_PER_ENTRY + mirror->batch.pattern.bytes / 2;
+            bytes +=
+                (mirror->view.entries + 1) * MG_BYTES_PER_ENTRY + mirror->batch.pattern.bytes / 2;
     }
     return bytes;
 }
@@ -264,9 +288,12 @@ mg_status mg_matrix_decide(const mg_matrix_call *call)
         mg_visit_earn(offer.model_ns);
         return MG_OK;
     }
-    if (!follows && !call->op.weighed) {
+    /* The screen guessed the output's entries from its memory, of which a full iso one has none. */
+    const mg_matrix_operand *output = &call->operands[MG_OLD];
+    bool misjudged = output->read && output->mirror->view.iso && output->entries > largest->entries;
+    if (!follows && (!call->op.weighed || misjudged)) {
         double cpu_ns;
-        MG_CHECK(check_size(&offer.view));
+        MG_CHECK(mg_visit_check_size(&offer.view, mg_costs.recorded_entries));
         MG_CHECK(mg_visit_weigh(&cpu_ns, &offer));
     }
     mg_visit_enter(largest->mirror, &offer, result_bytes + stranded);

@@ -1,7 +1,6 @@
 /* Takes a matrix call through the planner, and runs it. */
 #include "ops/matrix/call.h"
 #include "ops/matrix/changes.h"
-#include "ops/queue.h"
 #include "ops/visit.h"
 #include "runtime/counters.h"
 #include "selftest/selftest.h"
@@ -98,7 +97,8 @@ static mg_status run(mg_matrix_call *call)
             continue;
         mirror->element_calls = 0;
         mg_mirror_pin(mirror, call->layouts[role]);
-        if (mirror->batch.pattern.at && !call->layouts[role] && call->method >= MG_BY_BATCH)
+        if (mirror->batch.pattern.at && !call->layouts[role] && call->method >= MG_BY_BATCH &&
+            (role != MG_OLD || call->operands[role].read))
             mg_lru_pin(&mirror->batch_lru);
     }
     for (int role = 0; role < MG_MATRIX_ROLES; role++)
@@ -127,7 +127,6 @@ static mg_status apply_changes(mg_matrix_call *call)
 mg_status mg_matrix_execute(mg_matrix_call *call, bool weighs)
 {
     mg_pin_scope pins;
-    mg_queue_flush();
     MG_CHECK(mg_matrix_describe(call, true));
     MG_CHECK(weighs ? mg_matrix_decide(call) : MG_OK);
     MG_CHECK(mg_device_status_now());
