@@ -219,9 +219,9 @@ template <bool COUNTS> MG_DEVICE_CALL void intersect_by_searching()
     mg_team team = mg_grid_team();
     const mg_csr &M = args.masks[0];
     bool spreads = *M.hub_count || M.entries < team.size;
-    for (u64 round = (u64)args.pass * team.size + team.warp * (spreads ? 1 : MG_WARP);
+    for (u64 round = (u64)args.pass * team.size + (u64)team.warp * (spreads ? 1 : MG_WARP);
          round < M.entries; round += (u64)args.passes * team.size) {
-        u64 entry = round + mg_lane() * (spreads ? team.warps : 1);
+        u64 entry = round + (u64)mg_lane() * (spreads ? team.warps : 1);
         u64 read = entry < M.entries ? entry : round;
         row_pair pair = pair_at(args, mg_row_of_entry(M, 0, M.rows, read), mg_column(M, read));
         bool is_ours = entry < M.entries && !is_hashed(args, pair.searched_side,
