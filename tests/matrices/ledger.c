@@ -20,7 +20,8 @@ bool call_is_for_device(const call *c)
     bool has_one_place = c->C->model.rows == 1 && c->C->model.columns == 1;
     if (c->kind == ASSIGN_SCALAR && has_one_place && !c->M) /* GraphBLAS's own setElement */
         return false;
-    if (c->kind == MXV || c->kind == VXM) { /* of a column, only an inner product */
+    /* Of a column, only an inner product. */
+    if ((c->kind == MXV || c->kind == VXM) && c->A && c->B) {
         const table *matrix = &(c->kind == MXV ? c->A : c->B)->model;
         return matrix->columns > 1 || (c->kind == MXV ? c->transpose_a : !c->transpose_b);
     }

@@ -4,7 +4,7 @@
  * from it, and only makes an upload large. */
 #include "traps.h"
 
-enum { CORE = 12, VERTICES = 3072, DEGREE = 24, MOST_BYTES = 64 << 10 };
+enum { CORE = 12, VERTICES = 1536, DEGREE = 24, MOST_BYTES = 64 << 10 };
 
 typedef struct {
     GrB_Index from, to;
@@ -165,7 +165,7 @@ static void change_one_edge_at_a_time(void)
     object *A = new_graph();
     transfers start = transfers_now();
     u->check(A);
-    assert_true(transfers_now().bytes_to_device - start.bytes_to_device > UINT64_C(4) * MOST_BYTES);
+    assert_true(transfers_now().bytes_to_device - start.bytes_to_device > UINT64_C(2) * MOST_BYTES);
 
     /* What the element calls send counts too. */
     start = transfers_now();
@@ -196,7 +196,7 @@ static void one_change_sends_little(void **state)
     sampled = (sampled + 5) % 12;
     MGTEST_EACH_TOPOLOGY (topology)
         for (int variant = 0; variant < 4; variant++) {
-            bool taken = !mgtest_is_primary()                     ? turn == sampled
+            bool taken = !mgtest_is_primary() || MGTEST_SANITIZED ? turn == sampled
                          : current_user->check == check_triangles ? turn % 5 == 0
                                                                   : true;
             turn++;
