@@ -80,9 +80,9 @@ static void the_device_stops_early(void **state)
 static void limits_are_free_of_races(void **state)
 {
     (void)state;
-    if (!mgtest_is_primary())
-        skip();
     const mgsim_control *sim = mgtest_need_sim();
+    if (!mgtest_is_primary() || !sim->can_trace())
+        skip();
     lagraphx x = lagraphx_open(2, 8);
     subject s = subject_of(mgtest_generate("kron:9", NULL));
     sim->settings->check_races = 1;
