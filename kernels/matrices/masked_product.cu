@@ -55,6 +55,17 @@ MG_DEVICE u32 lanes_between(int32_t first, int32_t end)
     return below(end) & ~below(first);
 }
 
+/* A segmented scan: the sum of this lane's term and those of the `before` lanes just below it. */
+MG_DEVICE u64 scan_segments(mg_operator monoid, u64 term, u32 before)
+{
+    MG_NO_UNROLL
+    for (u32 distance = 1; distance < MG_WARP; distance *= 2) {
+        u64 below = mg_shuffle(term, (mg_lane() - distance) % MG_WARP);
+        term = mg_combine(monoid, term, distance <= before ? below : 0);
+    }
+    return term;
+}
+
 /* Adds each lane's intersection to its `sum`. If COUNTS, the multiplier is PAIR, and the sum's word
  * is the number of terms. `table` holds the searched row, unless it has no buckets. Every lane must
  * call it. */
@@ -115,12 +126,13 @@ MG_DEVICE void intersect(mg_partial &sum, const Args &args, const row_pair &own,
             sum = {sum.word + mg_popcount(own_hits), sum.any || own_hits};
             continue;
         }
+        if (!mg_ballot(hit))
+            continue;
         u64 term = hit ? term_of(args, pair, pair.walked + place) : 0;
-        for (; mg_ballot(own_hits); own_hits &= own_hits - 1) {
-            u64 next = mg_shuffle(term, own_hits ? mg_lowest_bit(own_hits) : 0);
-            if (own_hits)
-                sum.add(monoid, next);
-        }
+        term = scan_segments(monoid, term, mg_least(place, mg_lane()));
+        term = mg_shuffle(term, (mg_least(through - dealt, MG_WARP) - 1) % MG_WARP);
+        if (own_hits)
+            sum.add(monoid, term);
     }
 }
 
