@@ -119,6 +119,13 @@ typedef struct {
  * changed anything. */
 mg_status mg_chain_run(uint32_t *ran, mg_chain_runner *runner, const mg_chain *chain);
 
+/* Records that a call has run on the device, and left this header in its output's storage. */
+void mg_op_commit(const mg_op *op, mg_header header);
+
+/* Runs the whole chain and sets *ran, if it is a small level of a search and its plan is the fused
+ * one. Otherwise nothing changes. The plan's layouts are built. */
+mg_status mg_search_level_try(uint32_t *ran, const mg_chain *chain, const mg_chain_plan *plan);
+
 /* What the queued calls need under the sparse plan, before any storage is shared. */
 typedef struct {
     mg_chain_workspace workspace;

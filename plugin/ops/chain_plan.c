@@ -14,7 +14,7 @@ static mg_layouts choose_layouts(const mg_op *op, MGrB_Topology topology, bool w
     const mg_input *a = &op->inputs[MG_A];
     mg_orientation pull_orientation = op->matrix.pull;
     mg_layouts pull = mg_op_layouts(op, pull_orientation);
-    mg_layouts push = mg_op_layouts(op, pull_orientation == MG_STORED ? MG_TRANSPOSED : MG_STORED);
+    mg_layouts push = mg_op_layouts(op, mg_op_push(op));
     if (topology == MGrB_TOPOLOGY_SPARSE)
         return mg_op_layouts(op, MG_STORED);
     if (with_blocks && mg_op_suits_blocks(op) &&

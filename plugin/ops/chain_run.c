@@ -21,7 +21,6 @@ static mg_status build_layouts(mg_chain_runner *runner, const mg_chain *chain)
 static mg_status allocate(mg_chain_runner *runner, mg_buffer *program_memory, mg_buffer *work,
                           const mg_chain *chain)
 {
-    MG_CHECK(build_layouts(runner, chain));
     runner->plan.accumulators = NULL;
     if (runner->plan.workspace.accumulators) {
         runner->plan.accumulators = &runner->accumulators;
@@ -36,6 +35,15 @@ static mg_status allocate(mg_chain_runner *runner, mg_buffer *program_memory, mg
     return mg_memory_allocate(program_memory, runner->plan.workspace.program_bytes);
 }
 
+void mg_op_commit(const mg_op *op, mg_header header)
+{
+    mg_vector *w = mg_op_output(op);
+    w->header = header;
+    w->iso = op->result.iso;
+    w->host_current = false;
+    w->device_current = true;
+}
+
 static void commit(mg_chain_runner *runner, const mg_op *op, const mg_lowered_op *lowered)
 {
     mg_vector *w = mg_op_output(op);
@@ -48,10 +56,7 @@ static void commit(mg_chain_runner *runner, const mg_op *op, const mg_lowered_op
     }
     runner->holders[root] = w;
     mg_vector_set_storage(w, runner->plan.storage[root]);
-    w->header = runner->program.headers[lowered->result];
-    w->iso = op->result.iso;
-    w->host_current = false;
-    w->device_current = true;
+    mg_op_commit(op, runner->program.headers[lowered->result]);
     if (op->kind != MG_PRODUCT)
         return;
     runner->plan.accumulators->header = runner->program.headers[lowered->accumulators];
@@ -171,6 +176,10 @@ mg_status mg_chain_run(uint32_t *ran, mg_chain_runner *runner, const mg_chain *c
     }
     MG_TRY(mg_device_status_now());
     MG_TRY(mg_chain_plan_make(&runner->plan, chain));
+    MG_TRY(build_layouts(runner, chain));
+    MG_TRY(mg_search_level_try(ran, chain, &runner->plan));
+    if (*ran)
+        goto done;
     MG_TRY(allocate(runner, &program_memory, &work, chain));
     mg_chain_lower(&runner->program, chain, &runner->plan);
     MG_TRY(send_program(runner, program_memory.at));

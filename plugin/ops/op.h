@@ -91,6 +91,12 @@ static inline bool mg_operator_reads(mg_operator op, bool x)
            !(x && op.on_index);
 }
 
+/* The orientation of a product's matrix whose rows are indices of the input. */
+static inline mg_orientation mg_op_push(const mg_op *op)
+{
+    return op->matrix.pull == MG_STORED ? MG_TRANSPOSED : MG_STORED;
+}
+
 /* The layouts of one orientation that its multiplier needs. */
 static inline mg_layouts mg_op_layouts(const mg_op *op, mg_orientation orientation)
 {

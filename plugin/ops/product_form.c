@@ -51,7 +51,7 @@ mg_layout_kind mg_op_blocks_kind(const mg_op *op)
 mg_product mg_op_product(const mg_op *op, mg_layouts layouts)
 {
     const mg_mirror *mirror = op->matrix.mirror;
-    mg_orientation pull = op->matrix.pull, push = pull == MG_STORED ? MG_TRANSPOSED : MG_STORED;
+    mg_orientation pull = op->matrix.pull;
     mg_product product = {.pull = mg_mirror_csr(mirror, layouts, pull),
                           .matrix_first = op->matrix.first,
                           .uses_matrix = op->matrix.used,
@@ -65,6 +65,6 @@ mg_product mg_op_product(const mg_op *op, mg_layouts layouts)
                    : weights_fit && is_typed(op)                           ? MG_TYPED_TERMS
                                                                            : MG_GENERAL_TERMS;
     if (product.form != MG_FLOAT_SUMS && !product.blocks.blocks)
-        product.push = mg_mirror_csr(mirror, layouts, push);
+        product.push = mg_mirror_csr(mirror, layouts, mg_op_push(op));
     return product;
 }

@@ -102,6 +102,7 @@ typedef struct mg_mirror {
     mg_batch batch;
     mg_lru_entry batch_lru;
     mg_weight_survey weights;
+    bool has_declined_level; /* the kernel "search_level" has, so it is not tried again */
 
     bool only_on_device;
     bool off_diagonal;      /* if only its rows are there: whether any entry is */

@@ -7,7 +7,8 @@
 #include <stdint.h>
 
 /* The run, its kernel, and the runs of the other kernels that it uses, which come earlier.
- * The run of triangles also stands for triangle_lists, which nothing else uses. */
+ * The run of triangles also stands for triangle_lists, which nothing else uses, and that of program
+ * for search_level. */
 #define MG_KNOWN_ANSWERS(X)                                                                        \
     X(BUILD, build, 0)                                                                             \
     X(PACK, pack, 0)                                                                               \

@@ -51,6 +51,7 @@ typedef struct {
 } contents;
 
 extern const mg_signature mg_signature_GrB_mxv, mg_signature_GrB_vxm,
+    mg_signature_GrB_Vector_assign, mg_signature_GrB_Vector_assign_INT32,
     mg_signature_GrB_Vector_eWiseAdd_BinaryOp, mg_signature_GrB_Vector_select_INT32;
 
 /* Where `term` is a number, *least becomes the smaller of the two. */
@@ -126,13 +127,19 @@ static mg_status enqueue_chain(GrB_Vector *vectors, GrB_Matrix matrix, mg_type r
 }
 
 /* If the device refuses the chain, the CPU replays it, and that proves nothing. */
-static mg_status expect_from_device(GrB_Vector result, const double *expected)
+static mg_status download_result(GrB_Vector result)
 {
     mg_vector *vector = mg_vector_of(mg_record_find(result));
     MG_CHECK(mg_device_status_now());
     MG_CHECK(vector && vector->device_current ? MG_OK : MG_REFUSED);
-    MG_CHECK(mg_vector_download(vector));
-    return mg_fixture_expect(result, expected, 0);
+    return mg_vector_download(vector);
+}
+
+static void force_topology(MGrB_Topology topology)
+{
+    const bool possible = topology != MGrB_TOPOLOGY_FUSED || mg_device.limits.cooperative;
+    mg_device.verdicts.topology = (int)(possible ? topology : MGrB_TOPOLOGY_DENSE);
+    mg_device.verdicts.forces_topology = true;
 }
 
 static mg_status run_chain(const mg_fixture *graph, const contents *expected,
@@ -143,9 +150,7 @@ static mg_status run_chain(const mg_fixture *graph, const contents *expected,
     mg_status status;
     GrB_Matrix A = NULL;
     GrB_Vector vectors[VECTORS] = {0};
-    const bool possible = topology != MGrB_TOPOLOGY_FUSED || mg_device.limits.cooperative;
-    mg_device.verdicts.topology = (int)(possible ? topology : MGrB_TOPOLOGY_DENSE);
-    mg_device.verdicts.forces_topology = true;
+    force_topology(topology);
     mg_forced_spmv = spmv;
     MG_TRY(mg_fixture_matrix(&A, graph, MG_BY_ROW, real));
     for (int i = 0; i < INPUTS; i++)
@@ -155,11 +160,89 @@ static mg_status run_chain(const mg_fixture *graph, const contents *expected,
             REAL(GrB_Vector_new, &vectors[i], mg_type_handle(types[i]), i == TOTAL ? 1 : N)));
     MG_TRY(enqueue_chain(vectors, A, real));
     mg_queue_flush();
-    for (int i = INPUTS; i < VECTORS; i++)
-        MG_TRY(expect_from_device(vectors[i], expected->of[i]));
+    for (int i = INPUTS; i < VECTORS; i++) {
+        MG_TRY(download_result(vectors[i]));
+        MG_TRY(mg_fixture_expect(vectors[i], expected->of[i], 0));
+    }
 done:
     mg_queue_drop();
     for (int i = 0; i < VECTORS; i++)
+        mg_fixture_free(vectors[i]);
+    mg_fixture_free(A);
+    return status;
+}
+
+/* ---- A small level of a search ----
+ *
+ *   parents<frontier> = frontier
+ *   levels<frontier> = DEPTH
+ *   frontier<!parents, replace> = frontier any.secondi A */
+
+enum { PARENTS, LEVELS, FRONTIER, LEVEL_VECTORS, FRONTIER_READ = LEVEL_VECTORS, DEPTH = 2 };
+
+/* Vertices 42 and 43 lie in the clique, so their edges meet. */
+static void start_level(contents *vectors)
+{
+    for (uint32_t v = 0; v < N; v++) {
+        vectors->of[FRONTIER][v] = v % 100 == 50 || v == 42 || v == 43 ? (double)v + 1 : NAN;
+        vectors->of[PARENTS][v] = vectors->of[LEVELS][v] = v % 45 == 0 ? 1 : NAN;
+    }
+}
+
+/* Of several valid parents, it expects the one in FRONTIER_READ. */
+static void work_out_level(contents *vectors, const mg_fixture_rows *out)
+{
+    double(*of)[N] = vectors->of;
+    for (uint32_t v = 0; v < N; v++)
+        if (!isnan(of[FRONTIER][v])) {
+            of[PARENTS][v] = of[FRONTIER][v];
+            of[LEVELS][v] = DEPTH;
+            of[FRONTIER][v] = NAN;
+        }
+    for (uint32_t v = 0; v < N; v++)
+        MG_FOR_ROW (entry, out, v) {
+            const uint32_t to = out->indices[entry];
+            if (of[LEVELS][v] == DEPTH && isnan(of[PARENTS][to]) &&
+                (isnan(of[FRONTIER][to]) || of[FRONTIER_READ][to] == v))
+                of[FRONTIER][to] = v;
+        }
+}
+
+static mg_status enqueue_level(GrB_Vector *vectors, GrB_Matrix A)
+{
+    const mg_argument q = handle(vectors[FRONTIER]), parents = handle(vectors[PARENTS]);
+    const mg_argument none = handle(NULL), structural = handle(BUILT_IN(GrB_DESC_S));
+    const mg_argument all = {.pointer = (void *)mg_all()}, n = {.word = N};
+    ENQUEUE(GrB_Vector_assign, parents, q, none, q, all, n, structural);
+    ENQUEUE(GrB_Vector_assign_INT32, handle(vectors[LEVELS]), q, none, {.INT32 = DEPTH}, all, n,
+            structural);
+    ENQUEUE(GrB_vxm, q, parents, none, handle(BUILT_IN(GxB_ANY_SECONDI_INT32)), q, handle(A),
+            handle(BUILT_IN(GrB_DESC_RSC)));
+    return MG_OK;
+}
+
+static mg_status run_level(const mg_fixture *graph, contents *expected)
+{
+    const mg_type types[LEVEL_VECTORS] = {MG_INT32, MG_INT64, MG_INT32};
+    mg_status status;
+    GrB_Matrix A = NULL;
+    GrB_Vector vectors[LEVEL_VECTORS] = {0};
+    force_topology(MGrB_TOPOLOGY_FUSED);
+    start_level(expected);
+    MG_TRY(mg_fixture_matrix(&A, graph, MG_BY_ROW, MG_BOOL));
+    for (int i = 0; i < LEVEL_VECTORS; i++)
+        MG_TRY(mg_fixture_vector(&vectors[i], types[i], expected->of[i], N));
+    MG_TRY(enqueue_level(vectors, A));
+    mg_queue_flush();
+    for (int i = 0; i < LEVEL_VECTORS; i++)
+        MG_TRY(download_result(vectors[i]));
+    MG_TRY(mg_fixture_read(expected->of[FRONTIER_READ], N, vectors[FRONTIER]));
+    work_out_level(expected, &graph->out);
+    for (int i = 0; i < LEVEL_VECTORS; i++)
+        MG_TRY(mg_fixture_expect(vectors[i], expected->of[i], 0));
+done:
+    mg_queue_drop();
+    for (int i = 0; i < LEVEL_VECTORS; i++)
         mg_fixture_free(vectors[i]);
     mg_fixture_free(A);
     return status;
@@ -173,6 +256,7 @@ mg_status mg_check_program(const mg_fixture *graph)
     work_out(expected, &graph->out);
     MG_TRY(run_chain(graph, expected, MGrB_TOPOLOGY_SPARSE, MG_FP32, MG_SPMV_CSR));
     MG_TRY(run_chain(graph, expected, MGrB_TOPOLOGY_FUSED, MG_FP64, MG_SPMV_ROW_BLOCKS));
+    MG_TRY(run_level(graph, expected));
 done:
     free(expected);
     return status;

@@ -26,7 +26,7 @@ function(mg_add_variant prefix)
 endfunction()
 
 set(algorithms bfs pagerank pagerank_variants sssp components betweenness triangles spmv)
-set(operations ops_semantics ops_operators ops_queue)
+set(operations ops_semantics ops_operators ops_queue "ops_levels 40 1001")
 
 # The simulator gets 11 blocks, which is not a power of two; a GPU gets thousands.
 if(NOT MEGAGRB_SANITIZE)

@@ -1,7 +1,7 @@
 add_library(mg_test_ops STATIC checks.c types.c)
 target_link_libraries(mg_test_ops PUBLIC mg_test_support)
 
-foreach(suite semantics operators math loops queue small_calls index_vectors columns)
+foreach(suite semantics operators math loops levels queue small_calls index_vectors columns)
   mg_add_plugin_test(ops_${suite} SOURCES test_${suite}.c LIBRARIES mg_test_ops)
 endforeach()
 mg_add_plugin_test(ops_counts SOURCES test_counts.c LIBRARIES mg_test_ops PRIMARY_ONLY)

@@ -146,11 +146,12 @@ float pagerank_iteration(GrB_Vector *rank, GrB_Vector *old, GrB_Vector share, Gr
     return change;
 }
 
-void bfs_level(GrB_Vector q, GrB_Vector parent, GrB_Vector level, int depth, GrB_Matrix A)
+void bfs_level(GrB_Vector q, GrB_Vector parent, GrB_Vector level, int depth, GrB_Matrix A,
+               const char *monoid)
 {
     GrB_Index n;
     OK(GrB_Vector_size(&n, q));
     OK(GrB_Vector_assign(parent, q, NULL, q, GrB_ALL, n, GrB_DESC_S));
     OK(GrB_Vector_assign_INT32(level, q, NULL, depth, GrB_ALL, n, GrB_DESC_S));
-    OK(GrB_vxm(q, parent, NULL, GxB_ANY_SECONDI_INT32, q, A, GrB_DESC_RSC));
+    OK(GrB_vxm(q, parent, NULL, built_in("%s_SECONDI_INT32", monoid), q, A, GrB_DESC_RSC));
 }

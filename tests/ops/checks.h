@@ -74,7 +74,9 @@ GrB_Vector new_ramp(GrB_Index size);
  * `degree` holds the out-degrees over the damping factor. */
 float pagerank_iteration(GrB_Vector *rank, GrB_Vector *old, GrB_Vector share, GrB_Vector degree,
                          GrB_Matrix A);
-/* Records the frontier q in `parent` and `level`, and replaces it with the next. All are INT32. */
-void bfs_level(GrB_Vector q, GrB_Vector parent, GrB_Vector level, int depth, GrB_Matrix A);
+/* Records the frontier q in `parent` and `level`, and replaces it with the next. All are INT32.
+ * The monoid, "ANY" or "MIN", chooses the parents. Only with ANY can "search_level" run it. */
+void bfs_level(GrB_Vector q, GrB_Vector parent, GrB_Vector level, int depth, GrB_Matrix A,
+               const char *monoid);
 
 #endif

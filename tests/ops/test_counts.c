@@ -79,11 +79,9 @@ static void a_pagerank_iteration_is_one_launch(void **state)
     mg_graph_free(&graph);
 }
 
-/* The one grid barrier releases the blocks that had nothing to do. Only a sample of launches is
- * timed, by two events each. */
-static void a_small_level_runs_on_one_block_with_one_wait(void **state)
+/* Only a sample of launches is timed, by two events each. */
+static void count_small_levels(const char *monoid, uint64_t grid_barriers_each)
 {
-    (void)state;
     enum { WARM_LEVELS = 12, LEVELS = 100 };
     const mgsim_control *sim = mgtest_need_sim();
     GrB_Matrix A;
@@ -99,7 +97,7 @@ static void a_small_level_runs_on_one_block_with_one_wait(void **state)
         if (depth == WARM_LEVELS)
             sim->clear_counts();
         GrB_Index count;
-        bfs_level(q, parent, level, depth, A);
+        bfs_level(q, parent, level, depth, A, monoid);
         OK(GrB_Vector_nvals(&count, q));
     }
     const mgsim_statistics *counts = sim->statistics;
@@ -107,12 +105,20 @@ static void a_small_level_runs_on_one_block_with_one_wait(void **state)
     assert_int_equal(counts->waits, LEVELS);
     assert_int_equal(counts->copies, 0);
     assert_in_range(counts->events, 0, LEVELS / 10);
-    assert_in_range(counts->grid_barriers, 0, LEVELS);
+    assert_in_range(counts->grid_barriers, 0, grid_barriers_each * LEVELS);
     EXPECT(q, "112:111");
     GrB_Matrix_free(&A);
     GrB_Vector_free(&q);
     GrB_Vector_free(&parent);
     GrB_Vector_free(&level);
+}
+
+/* A program's one grid barrier releases the blocks that had nothing to do. */
+static void a_small_level_runs_on_one_block_with_one_wait(void **state)
+{
+    (void)state;
+    count_small_levels("ANY", 0);
+    count_small_levels("MIN", 1);
 }
 
 /* A sweep leaves its result without a list, however few entries it has. */

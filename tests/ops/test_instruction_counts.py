@@ -1,5 +1,5 @@
-"""Holds the compiled kernel for queued operations to the counts of docs/counts.md, and checks that
-its sm_90 code leaves the same memory as the simulator does. It needs nvcc and nvdisasm."""
+"""Holds the compiled kernels for queued operations to the counts of docs/counts.md, and checks that
+their sm_90 code leaves the same memory as the simulator does. It needs nvcc and nvdisasm."""
 
 # ruff: noqa: PT009, PT027 (it runs without pytest)
 import os
@@ -22,9 +22,13 @@ SHAPE = {"MGSIM_MULTIPROCESSORS": "1", "MGSIM_MAX_WORKGROUP": "128", "MGSIM_MAX_
 class InstructionCounts(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
-        cls.kernel = parse(disassemble(ROOT / "kernels/program/program.cu"), "program")
+        cls.kernels = {
+            name: parse(disassemble(ROOT / f"kernels/program/{name}.cu"), name)
+            for name in ("program", "search_level")
+        }
+        cls.kernel = cls.kernels["program"]
 
-    def count(self, workload, exact=True):
+    def count(self, workload, exact=True, name="program"):
         """Runs the workload's last launch. Returns its counts, and the numbers that it printed."""
         with tempfile.TemporaryDirectory() as folder:
             printed = subprocess.check_output(
@@ -32,16 +36,16 @@ class InstructionCounts(unittest.TestCase):
                 env={**os.environ, **SHAPE, "MGSIM_DUMP": folder, "MGTEST_BACKEND": "sim"},
                 text=True,
             )
-            launch = read_launch(max(Path(folder).glob("*-program.before")))
+            launch = read_launch(max(Path(folder).glob(f"*-{name}.before")))
         self.assertGreater(launch.before.differences(launch.after), 0)
-        counts = run(self.kernel, launch)
-        self.assertEqual(self.executed(counts, lambda op: op.is_local), 0)
+        counts = run(self.kernels[name], launch)
+        self.assertEqual(self.executed(counts, lambda op: op.is_local, name), 0)
         if exact:
             self.assertEqual(launch.before.differences(launch.after), 0)
         return counts, [int(word) for word in printed.split() if word.isdigit()]
 
-    def executed(self, counts, wanted):
-        return sum(n for at, n in counts.executed.items() if wanted(self.kernel.code[at]))
+    def executed(self, counts, wanted, name="program"):
+        return sum(n for at, n in counts.executed.items() if wanted(self.kernels[name].code[at]))
 
     def test_a_sweep(self):
         counts, (elements,) = self.count("sweep FP32 PLUS full")
@@ -81,7 +85,11 @@ class InstructionCounts(unittest.TestCase):
 
     def test_a_small_level(self):
         """The order of its lists, and its parents, depend on the order of the warps."""
-        counts, _ = self.count("level road:12", exact=False)
+        counts, _ = self.count("level road:12 ANY", exact=False, name="search_level")
+        self.assertLessEqual(counts.first_warp, 600)
+
+    def test_a_small_level_as_a_program(self):
+        counts, _ = self.count("level road:12 MIN", exact=False)
         self.assertLessEqual(counts.first_warp, 3100)
 
     def test_bad_input_is_refused(self):

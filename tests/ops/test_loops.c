@@ -77,7 +77,7 @@ static void bfs(loop *l)
     for (int depth = 0; read_count(l, q); depth++) {
         begin_round(l);
         mgtest_vector_sparsity(q, depth % 2 ? GxB_BITMAP : GxB_SPARSE);
-        bfs_level(q, parent, level, depth, l->A);
+        bfs_level(q, parent, level, depth, l->A, "ANY");
     }
     assert_steady(l);
     mgtest_assert_bfs(level, parent, &l->graph, l->source);

@@ -34,7 +34,8 @@ static uint64_t work_of_sparse_steps(GrB_Index n)
             before = statistics->warp_collectives;
         GrB_Index count;
         OK(GrB_Vector_assign_INT32(level, q, NULL, depth, GrB_ALL, n, GrB_DESC_S));
-        OK(GrB_vxm(q, level, NULL, GxB_ANY_PAIR_BOOL, q, A, GrB_DESC_RSC));
+        /* A sum, since the kernel "search_level" would take ANY_PAIR. */
+        OK(GrB_vxm(q, level, NULL, GxB_PLUS_PAIR_INT32, q, A, GrB_DESC_RSC));
         OK(GrB_Vector_nvals(&count, q));
         assert_int_equal(count, 1);
     }

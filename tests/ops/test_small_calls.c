@@ -116,7 +116,7 @@ static void a_search_tests_for_its_destination(void)
     GrB_Vector level = resident_of(T_INT32, N, "0:0");
     traffic start = traffic_now();
     for (int depth = 0; GxB_Vector_isStoredElement(level, 20) == GrB_NO_VALUE; depth++)
-        bfs_level(q, parent, level, depth, A);
+        bfs_level(q, parent, level, depth, A, "ANY");
     expect_element(level, 20, 20);
     expect_element(parent, 20, 19);
     expect_element(level, 21, NAN);

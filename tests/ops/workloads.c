@@ -1,11 +1,11 @@
 /* The workloads of docs/counts.md, for tools/instruction_counts. Each repeats one chain of calls,
- * so that the last launch of "program" that MGSIM_DUMP records is a warm one.
+ * so that the last launch that MGSIM_DUMP records is a warm one.
  *
  *   ops_workloads sweep TYPE OPERATOR full|holes|masked
  *   ops_workloads apply TYPE OPERATOR
  *   ops_workloads product TYPE MONOID MULTIPLIER GRAPH full|holes csr|blocks
  *   ops_workloads pagerank GRAPH csr|blocks
- *   ops_workloads level GRAPH */
+ *   ops_workloads level GRAPH ANY|MIN */
 #include "checks.h"
 
 enum { SWEEP_SIZE = 1 << 15, ROUNDS = 3, LEVELS = 5 };
@@ -111,7 +111,7 @@ static void level(void)
     OK(GrB_Vector_new(&levels, GrB_INT32, n));
     OK(GrB_Vector_setElement_UINT64(q, n / 2 + 9, n / 2 + 9));
     for (int depth = 0; depth < LEVELS; depth++) {
-        bfs_level(q, parent, levels, depth, A);
+        bfs_level(q, parent, levels, depth, A, words[2]);
         OK(GrB_Vector_nvals(&count, q));
         printf("%" PRIu64 " vertices at level %d\n", count, depth + 1);
     }
@@ -127,7 +127,7 @@ int main(int argc, char **argv)
                      {"apply", 2, apply},
                      {"product", 6, product},
                      {"pagerank", 2, pagerank},
-                     {"level", 1, level}};
+                     {"level", 2, level}};
     words = argv + 1;
     for (size_t k = 0; k < MGTEST_COUNT(workloads); k++)
         if (argc == workloads[k].arguments + 2 && is(0, workloads[k].name)) {

@@ -141,6 +141,7 @@ static const planted faults[] = {
     {"triangles", "triangles", count_triangles, "MGrB_triangle_count", 1, 8},
     {"triangle_lists", "triangles", count_triangles, "MGrB_triangle_count", 16, 8},
     {"program", "program", multiply, "GrB_mxv", 1024, 402},
+    {"search_level", "program", multiply, "GrB_mxv", 1, 0},
     {"merge", "merge", transpose, "GrB_transpose", 1024, 400},
     {"masked_product", "masked_product", square_under_mask, "GrB_mxm", 1, 0},
     {"batch", "batch", square_as_batch, "GrB_mxm", 1, 0},
