@@ -180,7 +180,10 @@ static void read_input(lowering *l, stage *s, const mg_op *op, mg_role role)
     if (!input->vector)
         return;
     read_tracked(s, role, &l->vectors[input->vector->position]);
-    if (operand->source == MG_SOME_STORED && input->bounds.least == input->vector->size)
+    /* A full vector of a few indices can still have a list, and then its flags are needed. */
+    uint32_t size = input->vector->size;
+    if (operand->source == MG_SOME_STORED && input->bounds.least == size &&
+        size > operand->capacity)
         operand->source = MG_ALL_STORED;
 }
 

@@ -17,8 +17,8 @@ set_tests_properties(ops_random_blocking PROPERTIES
   SKIP_RETURN_CODE 77 ENVIRONMENT "${mg_test_environment}")
 
 # From this seed on, programs favour dense vectors: fused sweeps, typed pulls and row blocks.
-# Some later seeds, such as 1000388, crash GraphBLAS 7.4 itself: an eWiseMult of two full vectors
-# into a full iso one overruns the heap.
+# Some later seeds, such as 1000388, crash GraphBLAS itself, from 7.4 to 10.5: an eWiseMult of two
+# full vectors into a full iso one overruns the heap.
 add_test(NAME ops_random_dense COMMAND test_ops_random 300 1000000)
 set_tests_properties(ops_random_dense PROPERTIES
   SKIP_RETURN_CODE 77 ENVIRONMENT "${mg_test_environment}")

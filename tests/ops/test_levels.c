@@ -1,5 +1,5 @@
-/* Random searches in plain GraphBLAS, against a model in arrays. Most of their levels suit the
- * kernel "search_level", and the rest just fail to.
+/* Random searches in plain GraphBLAS, against a model in arrays. Some of their levels suit the
+ * kernel "search_level", and the rest miss one or two of its conditions.
  *
  *   test_ops_levels [COUNT [FIRST_SEED]] */
 #include "checks.h"
@@ -77,9 +77,9 @@ static twin new_twin(search *s, type_id type, uint32_t count, bool with_zeros)
 /* Edges join near vertices, so that several reach the same one in a level. */
 static void make_graph(search *s)
 {
-    static const uint64_t sizes[] = {45, 333, 1500};
-    const uint64_t n = sizes[below(s, MGTEST_COUNT(sizes))], reach = 3 + below(s, n / 4);
-    const uint64_t count = n * (1 + below(s, 6)), long_row = seldom(s) ? LONG_ROW : 0;
+    static const uint64_t sizes[] = {2, 4, 45, 45, 333, 333, 1500};
+    const uint64_t n = sizes[below(s, MGTEST_COUNT(sizes))], reach = 1 + below(s, n / 4 + 1);
+    const uint64_t count = n * (1 + below(s, 6)), long_row = n > LONG_ROW && seldom(s) ? LONG_ROW : 0;
     uint64_t *from = mgtest_array(count, sizeof *from), *to = mgtest_array(count, sizeof *to);
     for (uint64_t k = 0; k < count; k++) {
         from[k] = k < long_row ? 1 : below(s, n);

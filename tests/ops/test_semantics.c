@@ -21,6 +21,19 @@ static void a_float_saturates_as_an_integer(void)
     assert_int_equal(high, 255);
 }
 
+/* So short a vector has room on its list even when it is full. */
+static void overwriting_a_tiny_full_vector_repeats_no_entry(void)
+{
+    GrB_Vector v = resident_of(T_INT32, 2, "0:1");
+    int32_t sum = 0;
+    OK(GrB_Vector_setElement_INT32(v, 2, 1));
+    OK(GrB_Vector_wait(v, GrB_COMPLETE));
+    OK(GrB_Vector_setElement_INT32(v, 5, 0));
+    OK(GrB_Vector_removeElement(v, 1));
+    ON_DEVICE(GrB_Vector_reduce_INT32(&sum, NULL, GrB_PLUS_MONOID_INT32, v, NULL));
+    assert_int_equal(sum, 5);
+}
+
 static void integers_wrap(void)
 {
     GrB_Vector u = vector_of(T_INT64, 8, "0:0x10000012c 1:-1"), w = vector_of(T_UINT32, 8, "");
@@ -344,6 +357,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         EVERYWHERE(a_float_saturates_as_an_integer),
+        EVERYWHERE(overwriting_a_tiny_full_vector_repeats_no_entry),
         EVERYWHERE(integers_wrap),
         EVERYWHERE(integer_division_never_traps),
         EVERYWHERE(min_and_max_pass_over_nan),
