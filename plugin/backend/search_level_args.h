@@ -1,8 +1,8 @@
 /* search_level_args.h: the argument of the kernel "search_level", which runs these calls on one
  * block, for a frontier q with a list that is no longer than the block:
  *
- *   w<q> = a scalar, or q           up to MG_MAX_LEVEL_ASSIGNS times, for the levels and the
- * parents q<!visited, replace> = q A      where any one of an index's terms is a right result
+ *   w<q> = a scalar, or q           up to twice, for the levels and the parents
+ *   q<!visited, replace> = q A      where any one of an index's terms is a right result
  *
  * The kernel "program" could run them too, but it would spend most of so small a level on decoding
  * its instructions. Here the host has settled all that. */

@@ -102,7 +102,8 @@ typedef struct mg_mirror {
     mg_batch batch;
     mg_lru_entry batch_lru;
     mg_weight_survey weights;
-    bool has_declined_level; /* the kernel "search_level" has, so it is not tried again */
+    /* The kernel "search_level" once declined a level on this matrix, so it is not tried again. */
+    bool has_declined_level;
 
     bool only_on_device;
     bool off_diagonal;      /* if only its rows are there: whether any entry is */

@@ -126,12 +126,20 @@ static mg_status enqueue_chain(GrB_Vector *vectors, GrB_Matrix matrix, mg_type r
     return MG_OK;
 }
 
-/* If the device refuses the chain, the CPU replays it, and that proves nothing. */
-static mg_status download_result(GrB_Vector result)
+/* If the device refuses the chain, the CPU replays it, and that proves nothing. The header is
+ * checked first, since the download trusts it. No run deletes an entry from a list. */
+static mg_status download_result(GrB_Vector result, const double *expected)
 {
     mg_vector *vector = mg_vector_of(mg_record_find(result));
     MG_CHECK(mg_device_status_now());
     MG_CHECK(vector && vector->device_current ? MG_OK : MG_REFUSED);
+    const mg_header *header = &vector->header;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < vector->size; i++)
+        count += !isnan(expected[i]);
+    MG_CHECK(mg_expect(header->count == count));
+    MG_CHECK(
+        mg_expect(!mg_is_listed(header, vector->size) || header->kept + header->added == count));
     return mg_vector_download(vector);
 }
 
@@ -161,7 +169,7 @@ static mg_status run_chain(const mg_fixture *graph, const contents *expected,
     MG_TRY(enqueue_chain(vectors, A, real));
     mg_queue_flush();
     for (int i = INPUTS; i < VECTORS; i++) {
-        MG_TRY(download_result(vectors[i]));
+        MG_TRY(download_result(vectors[i], expected->of[i]));
         MG_TRY(mg_fixture_expect(vectors[i], expected->of[i], 0));
     }
 done:
@@ -193,6 +201,7 @@ static void start_level(contents *vectors)
 static void work_out_level(contents *vectors, const mg_fixture_rows *out)
 {
     double(*of)[N] = vectors->of;
+    start_level(vectors);
     for (uint32_t v = 0; v < N; v++)
         if (!isnan(of[FRONTIER][v])) {
             of[PARENTS][v] = of[FRONTIER][v];
@@ -234,8 +243,9 @@ static mg_status run_level(const mg_fixture *graph, contents *expected)
         MG_TRY(mg_fixture_vector(&vectors[i], types[i], expected->of[i], N));
     MG_TRY(enqueue_level(vectors, A));
     mg_queue_flush();
+    work_out_level(expected, &graph->out); /* for the counts, which no choice of parents changes */
     for (int i = 0; i < LEVEL_VECTORS; i++)
-        MG_TRY(download_result(vectors[i]));
+        MG_TRY(download_result(vectors[i], expected->of[i]));
     MG_TRY(mg_fixture_read(expected->of[FRONTIER_READ], N, vectors[FRONTIER]));
     work_out_level(expected, &graph->out);
     for (int i = 0; i < LEVEL_VECTORS; i++)

@@ -61,6 +61,7 @@ class InstructionCounts(unittest.TestCase):
         """CUDA's sine, cosine and tangent keep an array there, to reduce a huge argument."""
         functions = {function for function, _, _ in local_accesses(self.kernel)}
         self.assertEqual(functions, {"__internal_trig_reduction_slowpathd"})
+        self.assertFalse(local_accesses(self.kernels["search_level"]))
 
     def test_loops_are_found(self):
         """A sweep loops over tiles, and within that over steps."""

@@ -127,6 +127,9 @@ typedef struct {
     uint64_t least, byte;
 } planted;
 
+/* As `least`: a bit of that byte is flipped in the mapped memory instead. */
+enum { MAPPED = 0 };
+
 /* An array is corrupted at its 101st entry of 4 bytes. In an mg_outcome, the result is at 8. */
 static const planted faults[] = {
     {"build", "build", search, "MGrB_bfs", 1024, 400},
@@ -151,6 +154,8 @@ static const planted faults[] = {
 static void plant(const planted *fault)
 {
     mgsim_settings *settings = mgtest_need_sim()->settings;
+    settings->flip_mapped = fault->least == MAPPED;
+    settings->flip_mask = fault->least == MAPPED ? 64 : 0xff;
     snprintf(settings->wrong_kernel, sizeof settings->wrong_kernel, "%s", fault->kernel);
     settings->flip_min_bytes = fault->least;
     settings->flip_byte = fault->byte;
@@ -209,6 +214,15 @@ static void every_kernel_is_checked(void **state)
     }
 }
 
+/* What each output gained, and the size of the next frontier. */
+static void wrong_counts_of_a_level_are_caught(void **state)
+{
+    (void)state;
+    mgtest_need_sim();
+    for (uint64_t byte = 0; byte <= 16; byte += 4)
+        assert_caught(&(planted){"search_level", "program", multiply, "GrB_mxv", MAPPED, byte});
+}
+
 static void start_with_wrong_self_check(void *unused)
 {
     (void)unused;
@@ -230,6 +244,7 @@ static void a_wrong_self_check_leaves_no_device(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_kernel_is_checked),
+                                       cmocka_unit_test(wrong_counts_of_a_level_are_caught),
                                        cmocka_unit_test(a_wrong_self_check_leaves_no_device)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
