@@ -79,7 +79,8 @@ static void make_graph(search *s)
 {
     static const uint64_t sizes[] = {2, 4, 45, 45, 333, 333, 1500};
     const uint64_t n = sizes[below(s, MGTEST_COUNT(sizes))], reach = 1 + below(s, n / 4 + 1);
-    const uint64_t count = n * (1 + below(s, 6)), long_row = n > LONG_ROW && seldom(s) ? LONG_ROW : 0;
+    const uint64_t count = n * (1 + below(s, 6)),
+                   long_row = n > LONG_ROW && seldom(s) ? LONG_ROW : 0;
     uint64_t *from = mgtest_array(count, sizeof *from), *to = mgtest_array(count, sizeof *to);
     for (uint64_t k = 0; k < count; k++) {
         from[k] = k < long_row ? 1 : below(s, n);
