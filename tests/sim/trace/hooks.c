@@ -6,8 +6,8 @@
 
 /* GCC also uses the 16-byte hooks for aggregates that are aligned to only 8. */
 #define DEFINE_HOOK(name, kind, bytes)                                                             \
-    void name(const void *address);                                                                \
-    void name(const void *address)                                                                 \
+    void name(void *address);                                                                      \
+    void name(void *address)                                                                       \
     {                                                                                              \
         mgsim_trace_range(kind, address, bytes, (bytes) < 8 ? (bytes) : 8, SITE);                  \
     }
@@ -21,16 +21,16 @@ DEFINE_HOOKS(4)
 DEFINE_HOOKS(8)
 DEFINE_HOOKS(16)
 
-void __tsan_read_range(const void *address, size_t bytes);
-void __tsan_write_range(const void *address, size_t bytes);
+void __tsan_read_range(void *address, size_t bytes);
+void __tsan_write_range(void *address, size_t bytes);
 void __tsan_init(void);
 
-void __tsan_read_range(const void *address, size_t bytes)
+void __tsan_read_range(void *address, size_t bytes)
 {
     mgsim_trace_range(MGSIM_LOAD, address, bytes, 1, SITE);
 }
 
-void __tsan_write_range(const void *address, size_t bytes)
+void __tsan_write_range(void *address, size_t bytes)
 {
     mgsim_trace_range(MGSIM_STORE, address, bytes, 1, SITE);
 }
