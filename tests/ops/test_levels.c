@@ -39,7 +39,7 @@ static uint64_t search_count = 150, first_seed = 1;
 static uint32_t below(search *s, uint64_t limit)
 {
     s->random = s->random * 6364136223846793005U + 1442695040888963407U;
-    return (uint32_t)((s->random >> 33) % limit);
+    return (uint32_t)((s->random >> 32) * limit >> 32);
 }
 
 static bool seldom(search *s)
