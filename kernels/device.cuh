@@ -18,6 +18,7 @@
  *   mg_opaque(v)                                              v, a u32 or a pointer, as if new
  *   mg_rough_reciprocal(x)                                    1 / x to 19 bits, for a normal double
  *   mg_popcount(x), mg_lowest_bit(x)                          of 32 bits; x is not 0 for the latter
+ *   mg_bit_width(x)                                           the bits that a u32 needs; 0 for 0
  *
  * and, as the only ways in which threads may share memory that changes (kernels/cuda/memory.cuh):
  *

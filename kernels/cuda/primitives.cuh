@@ -122,6 +122,11 @@ MG_DEVICE u32 mg_lowest_bit(u32 bits)
     return __ffs(bits) - 1;
 }
 
+MG_DEVICE u32 mg_bit_width(u32 bits)
+{
+    return 32 - __clz(bits);
+}
+
 #include "cuda/memory.cuh"
 
 #endif

@@ -24,9 +24,6 @@
 #include "backend/step_loop.h"
 #include "steps/team.cuh"
 
-/* Steps use three sets of counters and two saved states in turn. */
-constexpr u32 MG_STEP_CYCLE = 6;
-
 /* The part of the reserved shared memory that does not depend on the algorithm. */
 struct alignas(16) mg_block_counters {
     mg_step_counters counters;
@@ -82,6 +79,7 @@ struct mg_whole_grid_steps {
 MG_DEVICE void mg_flush_counters(mg_step_counters *grid, mg_step_counters &shared)
 {
     mg_step_counters block = shared;
+    grid = mg_global(mg_opaque(grid)); /* so that its address is computed once */
     MG_UNROLL
     for (u32 i = 0; i < 2; i++)
         if (block.sums[i])
@@ -118,11 +116,11 @@ template <class Algorithm> struct mg_step_runner {
         return mg_block_index() == 0 && mg_thread() == 0;
     }
 
-    /* While step s adds to counters s % 3, slow blocks still read those of step s - 1, and those of
+    /* While step s adds to its counters, slow blocks still read those of step s - 1, and those of
      * step s + 1 are cleared. The saved states alternate for the same reason. */
     MG_DEVICE mg_step_counters *counters_of(u32 number) const
     {
-        return &args.loop.control->counters[number % 3];
+        return &args.loop.control->counters[number % MG_STEP_CYCLE];
     }
 
     MG_DEVICE State *saved_state_of(u32 number) const

@@ -41,11 +41,7 @@ struct mg_frontier {
 /* The frontier that a step queued. */
 MG_DEVICE mg_frontier mg_frontier_of(const mg_step_counters &counters)
 {
-    u32 below = counters.flags & 0xff;
-    below |= below >> 1;
-    below |= below >> 2;
-    below |= below >> 4;
-    return {counters.sums[MG_QUEUED_EDGES], counters.queued, mg_popcount(below)};
+    return {counters.sums[MG_QUEUED_EDGES], counters.queued, mg_bit_width(counters.flags & 0xff)};
 }
 
 /* Adds what a thread has queued to its block's counters. */

@@ -25,10 +25,14 @@ typedef struct {
 
 enum { MG_STATE_WORDS = 12 };
 
+/* Steps use sets of counters in turn. Three are live at a time, and a fourth makes the modulo a
+ * mask. */
+enum { MG_STEP_CYCLE = 4 };
+
 /* In device memory, and all zero before the first launch. */
 typedef struct {
     mg_outcome outcome;
-    mg_step_counters counters[3];
+    mg_step_counters counters[MG_STEP_CYCLE];
     uint64_t states[2][MG_STATE_WORDS];
     uint32_t steps_left[2]; /* beside each of those, after a series of small steps */
     uint64_t paused_step, paused_state[MG_STATE_WORDS]; /* the next step to run, and its state */

@@ -138,6 +138,11 @@ inline u32 mg_lowest_bit(u32 bits)
     return __builtin_ctz(bits);
 }
 
+inline u32 mg_bit_width(u32 bits)
+{
+    return bits ? 32 - __builtin_clz(bits) : 0;
+}
+
 inline void mg_block_barrier()
 {
     mgsim_meet_block();
