@@ -1,9 +1,11 @@
-"""Holds the compiled kernels for queued operations to the counts of docs/counts.md, and checks that
-their sm_90 code leaves the same memory as the simulator does. It needs nvcc and nvdisasm."""
+"""Holds the compiled kernels for queued operations and BFS to the counts of docs/counts.md, and
+checks that their sm_90 code leaves the same memory as the simulator does. It needs nvcc and
+nvdisasm."""
 
 # ruff: noqa: PT009, PT027 (it runs without pytest)
 import os
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -22,18 +24,19 @@ SHAPE = {"MGSIM_MULTIPROCESSORS": "1", "MGSIM_MAX_WORKGROUP": "128", "MGSIM_MAX_
 class InstructionCounts(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
+        folders = {"program": "program", "search_level": "program", "bfs": "algorithms"}
         cls.kernels = {
-            name: parse(disassemble(ROOT / f"kernels/program/{name}.cu"), name)
-            for name in ("program", "search_level")
+            name: parse(disassemble(ROOT / f"kernels/{folder}/{name}.cu"), name)
+            for name, folder in folders.items()
         }
         cls.kernel = cls.kernels["program"]
 
-    def count(self, workload, exact=True, name="program"):
+    def count(self, workload, exact=True, name="program", shape=SHAPE):
         """Runs the workload's last launch. Returns its counts, and the numbers that it printed."""
         with tempfile.TemporaryDirectory() as folder:
             printed = subprocess.check_output(
                 [os.environ["MGTEST_WORKLOADS"], *workload.split()],
-                env={**os.environ, **SHAPE, "MGSIM_DUMP": folder, "MGTEST_BACKEND": "sim"},
+                env={**os.environ, **shape, "MGSIM_DUMP": folder, "MGTEST_BACKEND": "sim"},
                 text=True,
             )
             launch = read_launch(max(Path(folder).glob(f"*-{name}.before")))
@@ -62,6 +65,7 @@ class InstructionCounts(unittest.TestCase):
         functions = {function for function, _, _ in local_accesses(self.kernel)}
         self.assertEqual(functions, {"__internal_trig_reduction_slowpathd"})
         self.assertFalse(local_accesses(self.kernels["search_level"]))
+        self.assertFalse(local_accesses(self.kernels["bfs"]))
 
     def test_loops_are_found(self):
         """A sweep loops over tiles, and within that over steps."""
@@ -92,6 +96,20 @@ class InstructionCounts(unittest.TestCase):
     def test_a_small_level_as_a_program(self):
         counts, _ = self.count("level road:12 MIN", exact=False)
         self.assertLessEqual(counts.first_warp, 3100)
+
+    def usual_bfs_level(self, graph, blocks, threads, barriers):
+        """The most frequent count of the busiest warp over as many barriers as a level has."""
+        shape = SHAPE | {"MGSIM_MULTIPROCESSORS": str(blocks), "MGSIM_MAX_WORKGROUP": str(threads)}
+        counts, _ = self.count(f"traversal bfs {graph}", exact=False, name="bfs", shape=shape)
+        longest = [interval.longest for interval in counts.intervals]
+        starts = range(len(longest) - barriers)
+        return statistics.mode(sum(longest[start : start + barriers]) for start in starts)
+
+    def test_a_bfs_level_in_one_block(self):
+        self.assertLessEqual(self.usual_bfs_level("road:10", 1, 256, barriers=2), 240)
+
+    def test_a_bfs_level_on_the_grid(self):
+        self.assertLessEqual(self.usual_bfs_level("road:12", 8, 32, barriers=6), 385)
 
     def test_bad_input_is_refused(self):
         with tempfile.TemporaryDirectory() as folder:

@@ -5,7 +5,8 @@
  *   ops_workloads apply TYPE OPERATOR
  *   ops_workloads product TYPE MONOID MULTIPLIER GRAPH full|holes csr|blocks
  *   ops_workloads pagerank GRAPH csr|blocks
- *   ops_workloads level GRAPH ANY|MIN */
+ *   ops_workloads level GRAPH ANY|MIN
+ *   ops_workloads traversal bfs|sssp|betweenness GRAPH */
 #include "checks.h"
 
 enum { SWEEP_SIZE = 1 << 15, ROUNDS = 3, LEVELS = 5 };
@@ -117,17 +118,34 @@ static void level(void)
     }
 }
 
+/* A whole algorithm, from the vertex in the middle of a square road network. */
+static void traversal(void)
+{
+    GrB_Index n;
+    GrB_Matrix A = new_matrix(&n, words[2], T_INT32);
+    GrB_Index source = n / 2 + (GrB_Index)sqrt((double)n) / 2;
+    for (int round = 0; round < ROUNDS; round++) {
+        GrB_Vector result = NULL;
+        if (is(1, "bfs"))
+            OK(MGrB_bfs(&result, NULL, A, source, 0));
+        else if (is(1, "sssp"))
+            OK(MGrB_sssp(&result, A, source));
+        else if (is(1, "betweenness"))
+            OK(MGrB_betweenness(&result, A, &source, 1, 0));
+        else
+            fail_msg("%s is not a traversal", words[1]);
+        OK(GrB_Vector_free(&result));
+    }
+}
+
 int main(int argc, char **argv)
 {
     static const struct {
         const char *name;
         int arguments;
         void (*run)(void);
-    } workloads[] = {{"sweep", 3, sweep},
-                     {"apply", 2, apply},
-                     {"product", 6, product},
-                     {"pagerank", 2, pagerank},
-                     {"level", 2, level}};
+    } workloads[] = {{"sweep", 3, sweep},       {"apply", 2, apply}, {"product", 6, product},
+                     {"pagerank", 2, pagerank}, {"level", 2, level}, {"traversal", 2, traversal}};
     words = argv + 1;
     for (size_t k = 0; k < MGTEST_COUNT(workloads); k++)
         if (argc == workloads[k].arguments + 2 && is(0, workloads[k].name)) {
