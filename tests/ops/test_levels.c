@@ -3,6 +3,7 @@
  *
  *   test_ops_levels [COUNT [FIRST_SEED]] */
 #include "checks.h"
+#include "load.h"
 
 enum { MAX_ASSIGNS = 3, MAX_LEVELS = 14, LONG_ROW = 40 };
 
@@ -23,7 +24,7 @@ typedef struct {
 } assignment;
 
 typedef struct {
-    uint64_t random;
+    uint64_t seed, draws;
     mg_graph graph;
     GrB_Matrix A;
     bool edge_value, by_mxv;
@@ -38,8 +39,7 @@ static uint64_t search_count = 150, first_seed = 1;
 
 static uint32_t below(search *s, uint64_t limit)
 {
-    s->random = s->random * 6364136223846793005U + 1442695040888963407U;
-    return (uint32_t)((s->random >> 32) * limit >> 32);
+    return (uint32_t)((mg_random_word(s->seed, s->draws++) >> 32) * limit >> 32);
 }
 
 static bool seldom(search *s)
@@ -269,7 +269,7 @@ static void random_searches_match_the_model(void **state)
     uint64_t levels = 0, in_one_step = 0;
     mgtest_option("topology", "fused");
     for (uint64_t seed = first_seed; seed < first_seed + search_count; seed++) {
-        search s = {.random = seed * 0x9E3779B97F4A7C15U};
+        search s = {.seed = seed};
         if (search_count == 1 || seed % 50 == 0)
             print_message("seed %" PRIu64 "\n", seed);
         mgtest_seed(seed);
