@@ -25,8 +25,9 @@ typedef struct {
 
 enum { MG_STATE_WORDS = 12 };
 
-/* Steps use sets of counters in turn. Three are live at a time, and a fourth makes the modulo a
- * mask. */
+/* Steps are numbered modulo this, and use as many sets of counters in turn. Three sets are in use
+ * at a time. The fourth makes the cycle even, which the two alternating saved states need, and lets
+ * the compiler replace the modulo by a bit mask. */
 enum { MG_STEP_CYCLE = 4 };
 
 /* In device memory, and all zero before the first launch. */
