@@ -20,13 +20,18 @@ if(MEGAGRB_SANITIZE MATCHES thread)
   list(APPEND mg_test_environment OMP_NUM_THREADS=1)
 endif()
 
-# One program from a suite's objects. Link options keep libmegagrb ahead of GraphBLAS, whereas CMake
-# reorders libraries.
-function(mg_link_plugin_test name objects library)
+# Links libmegagrb ahead of the given GraphBLAS library. Link options keep that order, whereas CMake
+# reorders libraries. CMake derives no run path from an option, so it is spelled out.
+function(mg_link_plugin target library)
   get_filename_component(folder ${library} DIRECTORY)
-  mg_add_test(${name} LIBRARIES ${objects})
-  target_link_options(test_${name} PRIVATE
+  target_link_options(${target} PRIVATE
     LINKER:--no-as-needed $<TARGET_FILE:megagrb> ${library} LINKER:-rpath,${folder})
+endfunction()
+
+# One program from a suite's objects.
+function(mg_link_plugin_test name objects library)
+  mg_add_test(${name} LIBRARIES ${objects})
+  mg_link_plugin(test_${name} ${library})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${mg_test_environment}")
 endfunction()
 

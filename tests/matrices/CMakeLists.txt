@@ -26,5 +26,4 @@ set_tests_properties(matrices_random_other_device PROPERTIES
 # Not a test: it makes the launches that tools/instruction_counts reads.
 add_executable(matrices_workloads workloads.c)
 target_link_libraries(matrices_workloads PRIVATE mg_test_ops cmocka m)
-target_link_options(matrices_workloads PRIVATE
-  LINKER:--no-as-needed $<TARGET_FILE:megagrb> ${GRAPHBLAS_LIBRARY})
+mg_link_plugin(matrices_workloads ${GRAPHBLAS_LIBRARY})

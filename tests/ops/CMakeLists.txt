@@ -38,8 +38,7 @@ set_tests_properties(ops_random_other_device PROPERTIES
 # Not a test: it makes the launches that tools/instruction_counts reads.
 add_executable(ops_workloads workloads.c)
 target_link_libraries(ops_workloads PRIVATE mg_test_ops cmocka m)
-target_link_options(ops_workloads PRIVATE
-  LINKER:--no-as-needed $<TARGET_FILE:megagrb> ${GRAPHBLAS_LIBRARY})
+mg_link_plugin(ops_workloads ${GRAPHBLAS_LIBRARY})
 
 find_package(Python3 3.10 COMPONENTS Interpreter)
 if(Python3_FOUND AND NOT MEGAGRB_SANITIZE)
