@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "host/contents.h"
+#include "native/pages.h"
 #include "runtime/counters.h"
 #include "runtime/options.h"
 #include "runtime/threads.h"
@@ -91,8 +92,10 @@ static bool trim_to(uint64_t bytes)
 
 bool mg_kept_give_up(void)
 {
-    const bool had_spares = mg_contents_release_spares();
-    return (kept_bytes && trim_to(0)) || had_spares;
+    bool freed = kept_bytes && trim_to(0);
+    freed |= mg_pages_release_spares(); /* which now include those of the layouts */
+    freed |= mg_contents_release_spares();
+    return freed;
 }
 
 /* Whether this much may be kept, and if not, how much may. A share is one of the memory that the

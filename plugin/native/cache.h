@@ -53,7 +53,8 @@ bool mg_cache_repays(mg_native_cache *cache, const char *key, uint64_t gain, uin
 uint64_t mg_kept_bytes(void);
 
 /* Memory is short: empties every cache that is not in use, and frees the arrays that were kept of
- * freed results (host/contents.h). Returns whether that freed anything. */
+ * freed results (host/contents.h) and scratch (native/pages.h). Returns whether that freed
+ * anything. */
 bool mg_kept_give_up(void);
 
 #endif

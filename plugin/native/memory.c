@@ -1,16 +1,13 @@
 /* Allocates the memory of one call of our CPU code, and frees it all when the call ends. Large
- * arrays are mapped directly and ask for huge pages, which saves both page faults and the TLB
- * misses of random access. They go back to the system as soon as they are freed. */
+ * arrays are in huge pages, which saves both page faults and the TLB misses of random access. */
 #include "native/memory.h"
 
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include "native/cache.h"
+#include "native/pages.h"
 
 enum {
-    HUGE_PAGE = 2 << 20,
     MAPPED_BYTES = 1 << 20,
     /* A mapped array starts this far below a huge page, so one that is barely used, such as the
      * queue of a short search, does not have a huge page cleared for it. */
@@ -18,6 +15,7 @@ enum {
     /* Each mapped array is shifted a little further, so that equal indices of several arrays do not
      * fall into one cache set. */
     STAGGER_BYTES = 5 * 64,
+    STAGGERS = 12,
     /* Asking the system costs more than a call of this size is likely to harm it. */
     UNCHECKED_BYTES = 32 << 20
 };
@@ -25,8 +23,7 @@ enum {
 struct mg_block {
     _Alignas(16) mg_block *older;
     uint64_t bytes;
-    void *mapping; /* NULL if the block is from calloc */
-    size_t mapped_bytes;
+    char *pages; /* NULL if the block is from calloc */
     void (*finish)(void *array, uint64_t bytes);
 };
 
@@ -58,28 +55,16 @@ bool mg_native_charge(mg_native_memory *memory, uint64_t bytes)
 
 static mg_block *map_block(uint64_t bytes, const mg_block *older)
 {
-    size_t mapped_bytes = bytes + 3 * (size_t)HUGE_PAGE;
-    char *mapping =
-        mmap(NULL, mapped_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (mapping == MAP_FAILED)
+    _Static_assert(sizeof(mg_block) + LEAD_BYTES + STAGGERS * STAGGER_BYTES <= MG_LEAD_BYTES,
+                   "a block starts within its mapping");
+    char *pages = mg_pages_take(bytes - LEAD_BYTES);
+    if (!pages)
         return NULL;
     size_t lead = LEAD_BYTES;
-    for (int i = 0; older && i < 12; i++, older = older->older)
+    for (int i = 0; older && i < STAGGERS; i++, older = older->older)
         lead += STAGGER_BYTES;
-    uintptr_t huge = ((uintptr_t)mapping + lead + sizeof(mg_block)) / HUGE_PAGE * HUGE_PAGE;
-    huge += HUGE_PAGE;
-    size_t huge_bytes = (bytes + HUGE_PAGE * 7 / 8) / HUGE_PAGE * HUGE_PAGE;
-    madvise((void *)huge, huge_bytes, MADV_HUGEPAGE); /* only advice */
-    mg_block *block = (mg_block *)(huge - lead) - 1;
-
-    /* The slack that served to align it would count against RLIMIT_AS. */
-    uintptr_t page = (uintptr_t)getpagesize();
-    char *first = (char *)((uintptr_t)block / page * page);
-    char *end = (char *)((huge + (bytes > huge_bytes ? bytes : huge_bytes)) / page * page + page);
-    munmap(end, (size_t)(mapping + mapped_bytes - end));
-    if (first > mapping)
-        munmap(mapping, (size_t)(first - mapping));
-    *block = (mg_block){.mapping = first, .mapped_bytes = (size_t)(end - first)};
+    mg_block *block = (mg_block *)(pages - lead) - 1;
+    block->pages = pages;
     return block;
 }
 
@@ -130,8 +115,8 @@ static mg_block *free_block(mg_block *block)
     mg_block *older = block->older;
     if (block->finish)
         block->finish(block + 1, block->bytes);
-    if (block->mapping)
-        munmap(block->mapping, block->mapped_bytes);
+    if (block->pages)
+        mg_pages_return(block->pages, block->bytes - LEAD_BYTES);
     else
         free(block);
     return older;

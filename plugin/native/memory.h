@@ -24,7 +24,8 @@ typedef struct {
 } mg_native_memory;
 
 /* These return zeroed memory, aligned to 16 bytes, or NULL and set `status`. So one check serves a
- * series of them. From 1 MiB an array is in huge pages, and takes no memory until it is touched. */
+ * series of them. From 1 MiB an array is in huge pages, and takes no new memory until it is
+ * touched. */
 void *mg_scratch_array(mg_native_memory *memory, uint64_t count, size_t size);
 void *mg_layout_array(mg_native_memory *memory, uint64_t count, size_t size);
 

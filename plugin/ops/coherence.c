@@ -5,6 +5,7 @@
 
 #include <stdlib.h>
 
+#include "native/cache.h"
 #include "ops/vector/queue.h"
 #include "residency/mirror.h"
 #include "residency/vector.h"
@@ -243,5 +244,5 @@ void mg_discard_all(void)
     mg_queue_drop();
     mg_records_visit(mg_record_forget);
     mg_memory_return_idle();
-    mg_contents_release_spares();
+    mg_kept_give_up();
 }

@@ -7,6 +7,8 @@
 #include <cmocka.h>
 #include <megagrb.h>
 #include <stdatomic.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "native/ids.h"
 #include "native/operand.h"
@@ -233,6 +235,38 @@ static void the_least_recently_used_idle_layouts_go_first(void **state)
     OK(MGrB_set_option("kept_memory", "auto"));
 }
 
+/* Each array is checked, and then left dirty for whichever later one gets its pages. */
+static mg_status dirty_large_arrays(mg_native_context *context, void *addresses)
+{
+    static const size_t sizes[] = {1 << 20, (2 << 20) + 5, (4 << 20) - 9, 3 << 19};
+    for (int i = 0; i < 4; i++) {
+        char *array = mg_scratch_array(&context->memory, sizes[i], 1);
+        MG_CHECK(context->memory.status);
+        if (array[0] || memcmp(array, array + 1, sizes[i] - 1) != 0)
+            return MG_WOULD_FAIL;
+        ((char **)addresses)[i] = memset(array, 1, sizes[i]);
+    }
+    return MG_OK;
+}
+
+static void freed_pages_are_used_again_as_zeros_within_the_budget(void **state)
+{
+    (void)state;
+    char *arrays[4];
+    unsigned char is_resident;
+    for (int round = 0; round < 3; round++)
+        OK(run(dirty_large_arrays, arrays));
+    char *page = arrays[0] - (uintptr_t)arrays[0] % (uintptr_t)getpagesize();
+    OK(mincore(page, 1, &is_resident));
+    assert_true(mg_kept_give_up());
+    assert_int_equal(mincore(page, 1, &is_resident), -1); /* it is no longer mapped */
+
+    OK(MGrB_set_option("kept_memory", "1000"));
+    OK(run(dirty_large_arrays, arrays));
+    assert_false(mg_kept_give_up());
+    OK(MGrB_set_option("kept_memory", "auto"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -240,7 +274,8 @@ int main(void)
         cmocka_unit_test(sparse_ids_are_renumbered_in_order),
         cmocka_unit_test(a_team_that_shrinks_leaves_its_other_helpers_out),
         cmocka_unit_test(an_interrupt_ends_the_loop_and_frees_the_scratch),
-        cmocka_unit_test(the_least_recently_used_idle_layouts_go_first)};
+        cmocka_unit_test(the_least_recently_used_idle_layouts_go_first),
+        cmocka_unit_test(freed_pages_are_used_again_as_zeros_within_the_budget)};
     OK(GrB_init(GrB_NONBLOCKING));
     OK(MGrB_set_option("mode", "off"));
     mg_native_set_test_flags(MG_NATIVE_EAGER);

@@ -1,0 +1,127 @@
+/* Maps huge pages for large arrays, and keeps some of those that are returned, as malloc does.
+ *
+ * Mapping afresh for each call is usually cheap. But a virtual machine may have handed its free
+ * pages back to the host, and then the first touch of one takes 4 ms, or 200 times as long as
+ * clearing a page that was kept. A loop of calls can meet such pages again and again, since Linux
+ * puts a freed page in the list of the core that frees it, which need not be the one that wants it.
+ */
+#include "native/pages.h"
+
+#include <stdatomic.h>
+#include <stdint.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "runtime/options.h"
+
+enum {
+    HUGE_PAGE = 2 << 20,
+    SPARE_PAGES = 32,
+    /* A spare is cleared even where its next user would not have touched it, so large ones are not
+     * kept. */
+    LONGEST_SPARE = 8
+};
+
+/* Each is 0, or the address of a run of huge pages plus their number. A thread owns a run once it
+ * has swapped it out, so there is no lock for a fork to inherit. */
+static _Atomic uintptr_t spares[SPARE_PAGES];
+static atomic_size_t spare_pages;
+
+static size_t pages_for(size_t bytes)
+{
+    return (bytes + HUGE_PAGE - 1) / HUGE_PAGE;
+}
+
+static size_t mapped_lead(void)
+{
+    const size_t page = (size_t)getpagesize();
+    return (MG_LEAD_BYTES + page - 1) / page * page;
+}
+
+static char *map(size_t bytes)
+{
+    const size_t lead = mapped_lead(), wanted = lead + pages_for(bytes) * HUGE_PAGE;
+    char *mapping =
+        mmap(NULL, wanted + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapping == MAP_FAILED)
+        return NULL;
+    /* The slack that serves to align it would count against RLIMIT_AS. */
+    const size_t before = -((uintptr_t)mapping + lead) % HUGE_PAGE;
+    if (before)
+        munmap(mapping, before);
+    munmap(mapping + before + wanted, HUGE_PAGE - before);
+    char *pages = mapping + before + lead;
+    /* It is only advice, and leaves out a last page that is barely used. */
+    madvise(pages, (bytes + HUGE_PAGE * 7 / 8) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+    return pages;
+}
+
+static void unmap(char *pages, size_t count)
+{
+    munmap(pages - mapped_lead(), mapped_lead() + count * HUGE_PAGE);
+}
+
+/* A page that is not resident was never touched, or has been swapped out. Discarding it serves for
+ * both, and leaves it free until it is touched. */
+static void clear(char *pages, size_t bytes)
+{
+    memset(pages - MG_LEAD_BYTES, 0, MG_LEAD_BYTES);
+    for (size_t done = 0; done < bytes; done += HUGE_PAGE) {
+        unsigned char is_resident = 0;
+        mincore(pages + done, 1, &is_resident);
+        if ((is_resident & 1) || madvise(pages + done, HUGE_PAGE, MADV_DONTNEED) != 0)
+            memset(pages + done, 0, bytes - done < HUGE_PAGE ? bytes - done : HUGE_PAGE);
+    }
+}
+
+char *mg_pages_take(size_t bytes)
+{
+    const size_t count = pages_for(bytes);
+    for (int i = 0; i < SPARE_PAGES; i++) {
+        uintptr_t spare = spares[i];
+        if (spare % HUGE_PAGE == count && atomic_compare_exchange_strong(&spares[i], &spare, 0)) {
+            spare_pages -= count;
+            clear((char *)(spare - count), bytes);
+            return (char *)(spare - count);
+        }
+    }
+    return map(bytes);
+}
+
+static bool release(unsigned slot)
+{
+    const uintptr_t spare = atomic_exchange(&spares[slot], 0), count = spare % HUGE_PAGE;
+    if (spare) {
+        spare_pages -= count;
+        unmap((char *)(spare - count), count);
+    }
+    return spare != 0;
+}
+
+/* Where there is no room, the spares give way in turn. */
+void mg_pages_return(char *pages, size_t bytes)
+{
+    static atomic_uint replaced;
+    const size_t count = pages_for(bytes), allowed = mg_options.kept_memory / HUGE_PAGE;
+    const size_t most = mg_options.kept_share > 0 || allowed > SPARE_PAGES ? SPARE_PAGES : allowed;
+    if (count <= LONGEST_SPARE && count <= most) {
+        spare_pages += count;
+        for (int i = 0; i < SPARE_PAGES && spare_pages > most; i++)
+            release(replaced++ % SPARE_PAGES);
+        for (int i = 0; i < SPARE_PAGES && spare_pages <= most; i++)
+            if (atomic_compare_exchange_strong(&spares[i], &(uintptr_t){0},
+                                               (uintptr_t)pages + count))
+                return;
+        spare_pages -= count;
+    }
+    unmap(pages, count);
+}
+
+bool mg_pages_release_spares(void)
+{
+    bool any = false;
+    for (unsigned slot = 0; slot < SPARE_PAGES; slot++)
+        any |= release(slot);
+    return any;
+}
