@@ -8,11 +8,9 @@
 #include "device/startup.h"
 #include "host/settings.h"
 #include "ops/coherence.h"
-#include "ops/size_filter.h"
 #include "ops/submit.h"
 #include "residency/registry.h"
 #include "runtime/counters.h"
-#include "runtime/options.h"
 #include "runtime/threads.h"
 
 /* GxB_Container_struct, whose members are objects that container calls never list. */
@@ -113,14 +111,6 @@ __attribute__((noinline)) static int call_timed(const mg_signature *signature,
     return info;
 }
 
-static inline int call_counted(const mg_signature *signature, const mg_argument *arguments,
-                               mg_status reason)
-{
-    return mg_count_untimed(signature->function, reason)
-               ? call_real(signature, arguments)
-               : call_timed(signature, arguments, reason, NULL);
-}
-
 /* Makes the call's objects current on the host, and has the library run it. `task` is the
  * dispatcher's, if that has seen the call. */
 static int forward(const mg_signature *signature, const mg_argument *arguments, mg_status reason,
@@ -142,20 +132,20 @@ static int forward(const mg_signature *signature, const mg_argument *arguments, 
         mg_device_unlock();
         return info;
     }
-    if (!signature->counted || mg_thread.forwarding)
+    if (!signature->counted || mg_thread.forwarding ||
+        (!task && mg_count_untimed(signature->function, reason)))
         return call_real(signature, arguments);
-    return task ? call_timed(signature, arguments, reason, task)
-                : call_counted(signature, arguments, reason);
+    return call_timed(signature, arguments, reason, task);
 }
 
 /* Apart from mg_intercept, so that other calls do not pay for its stack frame. */
-__attribute__((noinline)) static int intercept_operation(const mg_signature *signature,
-                                                         const mg_argument *arguments)
+__attribute__((noinline)) static int
+intercept_operation(const mg_signature *signature, const mg_argument *arguments, bool screened)
 {
     mg_op_task op;
     if (signature->form == MG_FORM_BUILD)
         mg_device_anticipate(arguments[MG_TUPLE_COUNT].word, true);
-    mg_status reason = mg_ops_submit(&op, signature, arguments);
+    mg_status reason = mg_ops_submit(&op, signature, arguments, screened);
     return reason == MG_OK
                ? op.info
                : forward(signature, arguments, reason, op.task.estimate ? &op.task : NULL);
@@ -166,27 +156,13 @@ int mg_intercept(const mg_signature *signature, const mg_argument *arguments)
     if (mg_thread.locked)
         return signature->forward(arguments);
     return mg_form_is_operation(signature->form) && !mg_thread.forwarding
-               ? intercept_operation(signature, arguments)
+               ? intercept_operation(signature, arguments, false)
                : forward(signature, arguments, MG_NOT_ACCELERATED, NULL);
 }
 
-int mg_intercept_host_data(const mg_signature *signature, const mg_argument *arguments)
+int mg_intercept_screened(const mg_signature *signature, const mg_argument *arguments,
+                          mg_status reason)
 {
-    if (mg_thread.locked || mg_thread.forwarding)
-        return signature->forward(arguments);
-    mg_status reason = MG_NOT_ACCELERATED;
-    if (mg_form_is_operation(signature->form)) {
-        mg_mode mode = atomic_load_explicit(&mg_options.mode, memory_order_relaxed);
-        if (mode == MG_OFF)
-            reason = MG_MODE_OFF;
-        else if (mode == MG_ALWAYS || !mg_host.usable)
-            reason = MG_OK;
-        else if (mg_is_filtered(signature, arguments))
-            reason = mg_size_filter(signature, arguments);
-        else
-            reason = MG_HOST_DATA;
-        if (reason == MG_OK)
-            return intercept_operation(signature, arguments);
-    }
-    return call_counted(signature, arguments, reason);
+    return reason == MG_OK ? intercept_operation(signature, arguments, true)
+                           : call_timed(signature, arguments, reason, NULL);
 }

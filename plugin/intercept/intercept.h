@@ -4,13 +4,15 @@
 #define MG_INTERCEPT_H
 
 #include "runtime/functions.h"
+#include "runtime/status.h"
 
 /* Offers the call to the device if it is an operation, and otherwise makes its arguments coherent
  * and forwards it. */
 int mg_intercept(const mg_signature *signature, const mg_argument *arguments);
 
-/* The same for a counted call whose arguments have passed the registry's filters: the host has all
- * that it reads, and the plugin has no record of what it writes. */
-int mg_intercept_host_data(const mg_signature *signature, const mg_argument *arguments);
+/* The same for a counted call that needs no coherence, and that its wrapper has screened. `reason`
+ * is MG_OK if the dispatcher should see the call. Any other has the library run it, timed. */
+int mg_intercept_screened(const mg_signature *signature, const mg_argument *arguments,
+                          mg_status reason);
 
 #endif

@@ -1,12 +1,27 @@
 /* The exported GraphBLAS functions, generated from runtime/functions.def. A call whose objects
- * megagrb does not track, as two lock-free filters show, goes straight to the real function.
+ * megagrb does not track, as two lock-free filters show, goes straight to the real function, unless
+ * it is large enough to accelerate or is due to be timed.
  *
  * An argument that is an integer or a pointer is declared as a machine word, which both the x86-64
  * and the AArch64 calling conventions allow. So one wrapper serves every version of a function. */
 #include "host/bind.h"
 #include "intercept/intercept.h"
+#include "ops/size_filter.h"
 #include "residency/registry.h"
+#include "runtime/counters.h"
 #include "runtime/each_argument.h"
+
+/* For a call whose objects need no coherence: MG_OK if the dispatcher should see it, or else why it
+ * goes to the library. */
+MG_ALWAYS_INLINE mg_status screen(const mg_signature *signature, const mg_argument *arguments)
+{
+    if (!mg_form_is_operation(signature->form))
+        return MG_NOT_ACCELERATED;
+    const mg_mode mode = atomic_load_explicit(&mg_options.mode, memory_order_relaxed);
+    if (__builtin_expect(mode == MG_AUTO && mg_host.usable, true))
+        return mg_size_filter(signature, arguments);
+    return mode == MG_OFF ? MG_MODE_OFF : MG_OK;
+}
 
 /* clang-format off */
 // NOLINTBEGIN(bugprone-macro-parentheses): the parameters are types, names and operators
@@ -37,14 +52,29 @@
 #define INTERCEPT(name, t, ...)                                                                    \
     mg_intercept(&mg_signature_##name, (const mg_argument[]){EACH(PACKED, COMMA, t, __VA_ARGS__)})
 
-#define COUNTED_WRAPPER(name, form, t, ...)                                                        \
+/* The wrapper calls the real function itself, so that a small call returns through one frame of
+ * ours. GraphBLAS's smallest OpenMP regions make a system call, after which the processor
+ * mispredicts each return that was pending, at about 15 ns a frame. */
+#define COUNTED_WRAPPER(matrices, name, shape, t, ...)                                             \
     DECLARE(name, t, __VA_ARGS__)                                                                  \
     int name(EACH(PARAMETER, COMMA, t, __VA_ARGS__))                                               \
     {                                                                                              \
-        const mg_argument arguments[] = {EACH(PACKED, COMMA, t, __VA_ARGS__)};                     \
-        return EACH(SLOW, OR, t, __VA_ARGS__)                                                      \
-                   ? mg_intercept(&mg_signature_##name, arguments)                                 \
-                   : mg_intercept_host_data(&mg_signature_##name, arguments);                      \
+        mg_argument arguments[COUNT(__VA_ARGS__)];                                                 \
+        EACH(STORED, COMMA, t, __VA_ARGS__);                                                       \
+        if (__builtin_expect(EACH(SLOW, OR, t, __VA_ARGS__), false))                               \
+            return mg_intercept(&mg_signature_##name, arguments);                                  \
+        if (!mg_thread.locked && !mg_thread.forwarding) {                                          \
+            const mg_signature known = {.form = MG_FORM_##shape, .on_matrices = matrices,          \
+                                        .roles = EACH(LETTER, NOTHING, t, __VA_ARGS__)};           \
+            const mg_status reason = screen(&known, arguments);                                    \
+            if (__builtin_expect(reason == MG_OK || !mg_count_untimed(MG_F_##name, reason), false))\
+                return mg_intercept_screened(&mg_signature_##name, arguments, reason);             \
+        }                                                                                          \
+        mg_thread.forwarding++;                                                                    \
+        const int info =                                                                           \
+            ((__typeof__(name) *)mg_real(MG_F_##name))(EACH(UNPACKED, COMMA, t, __VA_ARGS__));     \
+        mg_thread.forwarding--;                                                                    \
+        return info;                                                                               \
     }
 
 /* The slow path is a function of its own, so that the quick one needs no stack frame. */
@@ -62,9 +92,9 @@
         return ((__typeof__(name) *)real)(EACH(NAME, COMMA, t, __VA_ARGS__));                      \
     }
 
-#define WRAP_CALL COUNTED_WRAPPER
-#define WRAP_OP COUNTED_WRAPPER
-#define WRAP_MATRIX_OP COUNTED_WRAPPER
+#define WRAP_CALL(...) COUNTED_WRAPPER(false, __VA_ARGS__)
+#define WRAP_OP WRAP_CALL
+#define WRAP_MATRIX_OP(...) COUNTED_WRAPPER(true, __VA_ARGS__)
 #define WRAP_QUICK QUICK_WRAPPER
 #define WRAP_QUICK_OP QUICK_WRAPPER
 #define WRAP_QUICK_MATRIX_OP QUICK_WRAPPER

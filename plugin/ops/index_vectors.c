@@ -51,7 +51,8 @@ static mg_status check_on_device(bool *stays, void *indices, void *source)
                                            {.pointer = NULL},
                                            {.pointer = BUILT_IN(GrB_MAX_MONOID_UINT64)},
                                            {.pointer = indices},
-                                           {.pointer = NULL}}));
+                                           {.pointer = NULL}},
+                           false));
     return op.info == GrB_SUCCESS && largest < of_source.rows ? MG_OK : MG_WOULD_FAIL;
 }
 

@@ -9,10 +9,8 @@
 #include "host/settings.h"
 #include "ops/native/thin/visited.h"
 #include "ops/request.h"
-#include "residency/registry.h"
-#include "runtime/options.h"
 
-enum { MASK = 1, FIRST_INPUT = 3, LEFT = 4, RIGHT, DESCRIPTOR };
+enum { MASK = 1, LEFT = 4, RIGHT, DESCRIPTOR, INDEX_COUNT = 5 };
 
 /* A product that the library is expected to finish sooner is not worth parsing. */
 static const double LEAST_NATIVE_PRODUCT_NS = 1500;
@@ -31,9 +29,11 @@ static bool visits_every_row(const mg_argument *arguments)
            (!arguments[MASK].pointer || desc.complement);
 }
 
-static mg_status filter_vector_product(const mg_argument *arguments, int matrix, int vector)
+mg_status mg_filter_vector_product(const mg_argument *arguments, mg_form form)
 {
-    GrB_Matrix A = arguments[matrix].pointer, u = arguments[vector].pointer;
+    const bool is_mxv = form == MG_FORM_MXV;
+    GrB_Matrix A = arguments[is_mxv ? LEFT : RIGHT].pointer;
+    GrB_Matrix u = arguments[is_mxv ? RIGHT : LEFT].pointer;
     GrB_Index entries, u_entries, size;
     MG_CHECK(mg_status_of(REAL(GrB_Matrix_nvals, &entries, A)));
     if ((double)entries < mg_costs.recorded_entries && (double)entries < mg_costs.device_entries)
@@ -45,23 +45,26 @@ static mg_status filter_vector_product(const mg_argument *arguments, int matrix,
     MG_CHECK(mg_status_of(REAL(GrB_Matrix_nrows, &size, u)));
     bool brief = (double)entries * (double)u_entries * mg_costs.product_edge_ns <=
                  (natively ? LEAST_NATIVE_PRODUCT_NS : mg_costs.device_product_ns) * (double)size;
-    return !brief || mg_offload_matrix() == A ||
-                   (natively && matrix == LEFT && visits_every_row(arguments))
+    return !brief || mg_offload_matrix() == A || (natively && is_mxv && visits_every_row(arguments))
                ? MG_OK
                : MG_CPU_CHEAPER;
 }
 
-static mg_status filter_masked_assign(GrB_Matrix mask)
+/* The call's count of indices spares a short vector the call of GrB_Matrix_nvals. With GrB_ALL,
+ * programs that do not give the length give 0 or 1. */
+mg_status mg_filter_vector_assign(const mg_argument *arguments)
 {
-    GrB_Index entries, size;
-    if (REAL(GrB_Matrix_nvals, &entries, mask) != GrB_SUCCESS ||
+    GrB_Matrix mask = arguments[MASK].pointer;
+    GrB_Index entries, size, indices = arguments[INDEX_COUNT].word;
+    if ((indices > 1 && (double)indices < mg_costs.native_entries) ||
+        REAL(GrB_Matrix_nvals, &entries, mask) != GrB_SUCCESS ||
         (double)entries < mg_costs.native_entries || !may_run_natively() ||
         REAL(GrB_Matrix_nrows, &size, mask) != GrB_SUCCESS)
         return MG_HOST_DATA;
     return mg_is_large_mask(entries, size) ? MG_OK : MG_HOST_DATA;
 }
 
-static mg_status filter_matrix_product(const mg_argument *arguments)
+mg_status mg_filter_matrix_product(const mg_argument *arguments)
 {
     GrB_Index left, right, rows, columns;
     MG_CHECK(mg_status_of(REAL(GrB_Matrix_nvals, &left, arguments[LEFT].pointer)));
@@ -92,73 +95,28 @@ static mg_status filter_matrix_product(const mg_argument *arguments)
     return cpu_ns > mg_costs.device_product_ns ? MG_OK : MG_CPU_CHEAPER;
 }
 
-/* Most calls cost the CPU about what an upload of their input would. A transpose costs far more,
- * and so may A + A', which a descriptor asks for. */
-static bool may_transpose(const mg_signature *signature, const mg_argument *arguments)
-{
-    mg_form form = signature->form;
-    return form == MG_FORM_TRANSPOSE || (form >= MG_FORM_ADD && form <= MG_FORM_UNION &&
-                                         arguments[form == MG_FORM_UNION ? 8 : 6].pointer);
-}
-
-/* C<M> = scalar and C<M> = M. */
-static bool may_assign_natively(const mg_signature *signature, const mg_argument *arguments)
+mg_status mg_filter_matrix_assign(void *C, void *mask)
 {
     GrB_Index entries;
-    void *mask = arguments[MASK].pointer;
-    return (signature->form == MG_FORM_FILL_MATRIX ||
-            (signature->form == MG_FORM_COPY_MATRIX && arguments[FIRST_INPUT].pointer == mask)) &&
-           mask && may_run_natively() &&
-           (mg_visited_take_request(arguments[0].pointer) ||
-            (REAL(GrB_Matrix_nvals, &entries, mask) == GrB_SUCCESS &&
-             (double)entries >= 4 * mg_costs.native_entries));
-}
-
-static mg_status filter_other_matrix_call(const mg_signature *signature,
-                                          const mg_argument *arguments)
-{
-    if (may_assign_natively(signature, arguments))
-        return MG_OK;
-    if (signature->form == MG_FORM_DUP || signature->form == MG_FORM_FILL_MATRIX)
-        return MG_HOST_DATA;
-    bool transposes = may_transpose(signature, arguments);
-    mg_status reason = MG_HOST_DATA;
-    for (int i = FIRST_INPUT; signature->roles[i]; i++) {
-        GrB_Index entries;
-        void *input = arguments[i].pointer;
-        if (signature->roles[i] != 'R' || !(transposes || mg_maybe_tracked(input)))
-            continue;
-        MG_CHECK(mg_status_of(REAL(GrB_Matrix_nvals, &entries, input)));
-        if ((double)entries >= mg_costs.device_entries)
-            return MG_OK;
-        reason = MG_SMALL;
-    }
-    return reason;
+    return may_run_natively() && (mg_visited_take_request(C) ||
+                                  (REAL(GrB_Matrix_nvals, &entries, mask) == GrB_SUCCESS &&
+                                   (double)entries >= 4 * mg_costs.native_entries))
+               ? MG_OK
+               : MG_HOST_DATA;
 }
 
 /* A large build may also start the device. */
-static mg_status filter_build(uint64_t tuples)
+mg_status mg_filter_build(const mg_argument *arguments)
 {
-    return (double)tuples < mg_costs.native_entries && (double)tuples < mg_costs.anticipated_entries
+    const double tuples = (double)arguments[MG_TUPLE_COUNT].word;
+    return tuples < mg_costs.native_entries && tuples < mg_costs.anticipated_entries
                ? MG_NOT_ACCELERATED
                : MG_OK;
 }
 
-mg_status mg_size_filter(const mg_signature *signature, const mg_argument *arguments)
+mg_status mg_filter_matrix(void *input)
 {
-    if (atomic_load_explicit(&mg_options.cpu, memory_order_relaxed) == MG_CPU_NATIVE)
-        return MG_OK;
-    switch (signature->form) {
-    case MG_FORM_MXV:
-        return filter_vector_product(arguments, LEFT, RIGHT);
-    case MG_FORM_VXM:
-        return filter_vector_product(arguments, RIGHT, LEFT);
-    case MG_FORM_BUILD:
-        return filter_build(arguments[MG_TUPLE_COUNT].word);
-    case MG_FORM_MXM:
-        return filter_matrix_product(arguments);
-    default:
-        return signature->on_matrices ? filter_other_matrix_call(signature, arguments)
-                                      : filter_masked_assign(arguments[MASK].pointer);
-    }
+    GrB_Index entries;
+    MG_CHECK(mg_status_of(REAL(GrB_Matrix_nvals, &entries, input)));
+    return (double)entries >= mg_costs.device_entries ? MG_OK : MG_SMALL;
 }

@@ -32,8 +32,7 @@ static mg_status check_worth_parsing(const mg_signature *signature, const mg_arg
     bool writes_object = signature->roles[0] != 'X';
     if (mg_offload_is_active() && writes_object && is_tracked_vector(arguments[0].pointer))
         return MG_OK;
-    return mg_is_filtered(signature, arguments) ? mg_size_filter(signature, arguments)
-                                                : MG_HOST_DATA;
+    return mg_size_filter(signature, arguments);
 }
 
 mg_status mg_ops_dispatch(mg_op_task *op)
@@ -76,7 +75,8 @@ done:
     return status;
 }
 
-mg_status mg_ops_submit(mg_op_task *op, const mg_signature *signature, const mg_argument *arguments)
+mg_status mg_ops_submit(mg_op_task *op, const mg_signature *signature, const mg_argument *arguments,
+                        bool screened)
 {
     mg_form form = signature->form;
     op->info = GrB_SUCCESS;
@@ -91,7 +91,7 @@ mg_status mg_ops_submit(mg_op_task *op, const mg_signature *signature, const mg_
     if (!signature->counted && !is_tracked_vector(arguments[0].pointer))
         return signature->on_matrices ? mg_change_element(&op->info, signature, arguments)
                                       : MG_HOST_DATA;
-    if (mg_options.mode == MG_AUTO)
+    if (mg_options.mode == MG_AUTO && !screened)
         MG_CHECK(check_worth_parsing(signature, arguments));
     if (form >= MG_FORM_EXTRACT_BY_VECTOR && form <= MG_FORM_ASSIGN_SCALAR_BY_VECTOR)
         return submit_by_index_vector(op, signature, arguments);

@@ -68,6 +68,7 @@
 #define TYPE(i, role, t) __typeof__(((mg_argument *)0)->MEMBER_##role(t))
 #define PARAMETER(i, role, t) TYPE(i, role, t) NAME(i, role, t)
 #define PACKED(i, role, t) {.MEMBER_##role(t) = NAME(i, role, t)}
+#define STORED(i, role, t) arguments[i].MEMBER_##role(t) = NAME(i, role, t)
 #define UNPACKED(i, role, t) arguments[i].MEMBER_##role(t)
 #define LETTER(i, role, t) #role
 

@@ -288,12 +288,37 @@ static void auto_mode_takes_large_searches_and_leaves_small_queries(void **state
     mgtest_cost("device_product_edge_ns", usual_ns);
 }
 
+/* Every frontier is too small for the size filter, which must let the assigns through on request.
+ */
+static void auto_mode_sees_the_small_assigns_of_a_search(void **state)
+{
+    (void)state;
+    mgtest_set("test.native", 0);
+    mg_graph graph = mgtest_generate("road:11", NULL);
+    GrB_Matrix A = mgtest_matrix_of(&graph, NULL);
+    use_cpu("library");
+    GrB_Matrix expected = search_levels(A, 64, 60);
+    use_cpu("auto");
+    mgtest_watch assigns = mgtest_watch_calls("GrB_Matrix_assign_INT32");
+    GrB_Matrix got = search_levels(A, 64, 60);
+    mgtest_watch now = mgtest_watch_calls(assigns.function);
+    uint64_t filtered = now.reasons[MG_HOST_DATA] - assigns.reasons[MG_HOST_DATA];
+    assert_true(filtered < now.cpu - assigns.cpu);
+    assert_same_matrix(got, expected);
+    GrB_Matrix_free(&A);
+    GrB_Matrix_free(&expected);
+    GrB_Matrix_free(&got);
+    mg_graph_free(&graph);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        MGTEST_CASE(products_agree_with_the_library), MGTEST_CASE(assigns_agree_with_the_library),
+        MGTEST_CASE(products_agree_with_the_library),
+        MGTEST_CASE(assigns_agree_with_the_library),
         MGTEST_CASE(assigns_that_cannot_be_in_place_go_to_the_library),
         MGTEST_CASE(sums_keep_nans_and_negative_zeros),
-        MGTEST_CASE(auto_mode_takes_large_searches_and_leaves_small_queries)};
+        MGTEST_CASE(auto_mode_takes_large_searches_and_leaves_small_queries),
+        MGTEST_CASE(auto_mode_sees_the_small_assigns_of_a_search)};
     return MGTEST_RUN(tests);
 }

@@ -107,12 +107,40 @@ static void a_loop_that_only_moves_vectors_retreats(void **state)
     GrB_Vector_free(&x);
 }
 
+static GrB_Vector weights;
+
+static void add_weights(void *z, const void *x)
+{
+    *(double *)z = *(const double *)x + sum_of(weights);
+}
+
+/* After a long run of short calls, a wrapper forwards most of them by itself, untimed. */
+static void calls_inside_a_short_call_are_not_counted(void **state)
+{
+    (void)state;
+    enum { CALLS = 1000 };
+    GrB_UnaryOp add;
+    mgtest_option("mode", "auto");
+    OK(GrB_UnaryOp_new(&add, add_weights, GrB_FP64, GrB_FP64));
+    weights = vector_of(T_FP64, 2, "0:1 1:2");
+    GrB_Vector v = vector_of(T_FP64, 2, "0:0 1:1");
+    const mgtest_watch outer = mgtest_watch_calls("GrB_Vector_apply");
+    const mgtest_watch inner = mgtest_watch_calls("GrB_Vector_reduce_FP64");
+    for (int call = 0; call < CALLS; call++)
+        OK(GrB_Vector_apply(v, NULL, NULL, add, v, NULL));
+    assert_true(sum_of(v) == 1 + 2 * 3 * CALLS);
+    assert_int_equal(mgtest_watch_calls(outer.function).cpu - outer.cpu, CALLS);
+    assert_int_equal(mgtest_watch_calls(inner.function).cpu - inner.cpu, 1);
+    GrB_UnaryOp_free(&add);
+}
+
 int main(void)
 {
     /* The retreat comes first, while the device has no savings to its credit. */
     const struct CMUnitTest tests[] = {
         MGTEST_CASE(a_loop_that_only_moves_vectors_retreats),
         MGTEST_CASE(a_loop_moves_to_the_device_only_if_it_is_large),
-        MGTEST_CASE(a_loop_leaves_a_device_that_is_slower_than_the_cpu)};
+        MGTEST_CASE(a_loop_leaves_a_device_that_is_slower_than_the_cpu),
+        MGTEST_CASE(calls_inside_a_short_call_are_not_counted)};
     return MGTEST_RUN(tests);
 }
