@@ -64,8 +64,8 @@ MG_ALWAYS_INLINE mg_status screen(const mg_signature *signature, const mg_argume
         if (__builtin_expect(EACH(SLOW, OR, t, __VA_ARGS__), false))                               \
             return mg_intercept(&mg_signature_##name, arguments);                                  \
         if (!mg_thread.locked && !mg_thread.forwarding) {                                          \
-            const mg_signature known = {.form = MG_FORM_##shape, .on_matrices = matrices,          \
-                                        .roles = EACH(LETTER, NOTHING, t, __VA_ARGS__)};           \
+            static const mg_signature known = {.form = MG_FORM_##shape, .on_matrices = matrices,   \
+                                               .roles = EACH(LETTER, NOTHING, t, __VA_ARGS__)};    \
             const mg_status reason = screen(&known, arguments);                                    \
             if (__builtin_expect(reason == MG_OK || !mg_count_untimed(MG_F_##name, reason), false))\
                 return mg_intercept_screened(&mg_signature_##name, arguments, reason);             \
