@@ -1,6 +1,10 @@
 """python-graphblas's own test suite ends the same with the plugin as without it.
 
 Some of its tests fail by themselves with newer versions of pandas, so outcomes are compared.
+
+The suite runs on the GraphBLAS of this Python's suitesparse-graphblas. With python-graphblas 2025.2
+that can be 9.4, or 7.4 with NumPy 1. GraphBLAS 10 needs a later one, such as its commit 2e03b54:
+2025.2 requires a version below 10, and fails to start on 10.5.1 for lack of GxB_CONTEXT_GPU_ID.
 """
 
 import os
