@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "graph_matrix.h"
-#include "load.h"
+#include "text.h"
 
 static struct {
     const char *undirected, *header, *no_header, *columns, *decimal, *names, *format, *member,

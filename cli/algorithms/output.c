@@ -91,7 +91,7 @@ int mg_output_check(const char *graph)
     if (!path)
         return MG_EXIT_OK;
     const char *dot = strrchr(path, '.');
-    if (dot && mg_text_among(mg_text_of(dot), " gz bz2 xz zst zip tgz xlsx xls parquet "))
+    if (dot && mg_match(mg_text_of(dot + 1), "gz|bz2|xz|zst|zip|tgz|xlsx|xls|parquet"))
         return mg_complain(MG_EXIT_USAGE,
                            "--output cannot write a %s file: write .tsv, .csv or .json, or "
                            "pipe the result, as in '--format csv | gzip > out.csv.gz'",

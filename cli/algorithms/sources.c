@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "load.h"
+#include "graph.h"
 
 static int choose(mg_query *query, const char *id, double weight)
 {

@@ -6,15 +6,17 @@ configure_file(demo.c.in demo.c @ONLY)
 
 add_library(mg_graph STATIC
   # Bytes, lines and fields
-  archive.c file.c foreign.c lines.c numbers.c source.c text.c trailers.c
+  file.c foreign.c lines.c numbers.c rows.c source.c text.c trailers.c
   # Edge lists
-  advice.c claims.c columns.c edge_list.c graphalytics.c header.c headings.c
+  advice.c columns.c edge_list.c header.c
   # The other formats
-  adjacency.c declared.c dense.c dimacs.c generate.c matrix_market.c metis.c pajek.c vertex_list.c
+  declared.c dense.c dimacs.c generate.c lists.c matrix_market.c metis.c pajek.c vertex_list.c
   # From edges to CSR
-  csr.c edges.c graph.c ids.c labels.c load.c names.c numbering.c progress.c reader.c
+  csr.c edges.c graph.c ids.c load.c names.c progress.c reader.c
   ${PROJECT_SOURCE_DIR}/plugin/runtime/available.c ${CMAKE_CURRENT_BINARY_DIR}/demo.c)
 target_include_directories(mg_graph PUBLIC . PRIVATE ${PROJECT_SOURCE_DIR}/plugin)
+target_include_directories(mg_graph SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+target_compile_options(mg_graph PRIVATE -fno-semantic-interposition)
 target_link_libraries(mg_graph PRIVATE ZLIB::ZLIB Threads::Threads ${CMAKE_DL_LIBS} m)
 
 # reader.h as a library to load at run time, for the Python package.

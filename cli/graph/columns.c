@@ -1,123 +1,127 @@
 /* columns.c: which columns of an edge list are the ends, the weight and the direction. */
 #include "table.h"
 
+#include <fnmatch.h>
+
 int mg_called_weight(const mg_table *table, int source, int target)
 {
     int found = MG_NO_COLUMN, count = 0;
     for (int column = 0; column < table->header.count; column++) {
         if (column == source || column == target)
             continue;
-        if (mg_is_called(table, column, " weight "))
+        if (mg_is_called(table, column, "weight"))
             return column;
-        if (mg_is_called(table, column, " cost distance length value rating ") && count++ == 0)
+        if (mg_is_called(table, column, "cost|distance|length|value|rating") && count++ == 0)
             found = column;
     }
     return count == 1 ? found : MG_NO_COLUMN;
 }
 
-/* Ends, and a weight or NetworkX's attributes; KONECT and Graphalytics may add more columns. */
-static bool choose_without_header(mg_table *table, mg_weight_origin *origin)
+static void choose(mg_table *table, int source, int target, int weight, mg_weight_origin origin)
 {
-    const mg_row *row = &table->first;
+    table->columns[MG_SOURCE] = source;
+    table->columns[MG_TARGET] = target;
+    table->columns[MG_WEIGHT] = mg_wants_weights(table->load, origin) ? weight : MG_NO_COLUMN;
+}
+
+/* Ends, and a weight or NetworkX's attributes; KONECT and Graphalytics may add more columns. */
+static void choose_without_header(mg_table *table)
+{
+    const mg_row *row = table->first;
     const int source = table->skipped, target = source + 1 + (table->direction != MG_NO_COLUMN);
     const mg_text third = mg_field(row, target + 1);
-    const bool declared = table->claims.konect || mg_text_ends(table->file->name, ".e");
+    const bool declared = table->load->declared.konect || mg_match(table->load->file.name, "*.e");
     if (row->count > target + 2 && mg_is_dictionary(row->fields[row->count - 1]))
-        return mg_refuse_table(table, "names with blanks cannot be told apart",
-                               "NetworkX's write_edgelist delimiter='\\t'");
+        mg_refuse_table(table, "names with blanks cannot be told apart",
+                        "NetworkX's write_edgelist delimiter='\\t'");
     const bool alike = mg_is_number(mg_field(row, source)) == mg_is_number(mg_field(row, target));
-    const bool usual = row->count == target + 2 &&
-                       (mg_is_dictionary(third) ||
-                        (alike && mg_text_has(third, "0123456789") && mg_is_number(third)) ||
-                        mg_text_among(third, " inf nan ") || mg_text_starts(third, "np."));
-    if (row->count > target + 1 && !declared && (!usual || mg_may_be_matrix(table)))
-        return mg_refuse_ends(table, NULL, 0);
-    table->columns[MG_SOURCE] = source;
-    table->columns[MG_TARGET] = target;
-    table->columns[MG_WEIGHT] = third.size ? target + 1 : MG_NO_COLUMN;
-    *origin = mg_is_dictionary(third) ? MG_WEIGHTS_BY_NAME
-              : declared              ? MG_WEIGHTS_BY_FORMAT
-                                      : MG_WEIGHTS_BY_CONVENTION;
-    return true;
+    const bool usual = mg_is_dictionary(third) || (alike && mg_is_number(third)) ||
+                       mg_match_letters(third, "inf|nan") || mg_match(third, "np.*");
+    if (row->count > target + 1 && !declared &&
+        (row->count > target + 2 || !usual || mg_may_be_matrix(table)))
+        mg_refuse_ends(table);
+    choose(table, source, target, third.size ? target + 1 : MG_NO_COLUMN,
+           mg_is_dictionary(third) ? MG_WEIGHTS_BY_NAME
+           : declared              ? MG_WEIGHTS_BY_FORMAT
+                                   : MG_WEIGHTS_BY_CONVENTION);
 }
 
-static bool choose_by_header(mg_table *table, mg_weight_origin *origin)
+/* Whether each of the first rows has a year in this column, alone or in a date. */
+static bool holds_dates(const mg_table *table, int column)
 {
-    mg_column_pair pairs[MG_MAX_PAIRS];
-    const int count = mg_find_pairs(&table->header, pairs), first = table->skipped;
-    const int third = mg_called_weight(table, first, first + 1);
-    /* With two columns before it, a pair such as from_date and to_date may describe their edge. */
-    const bool paired =
-        count == 1 && (pairs[0].plain || MIN(pairs[0].source, pairs[0].target) < first + 2);
-    const bool first_two = table->header.count == first + 2 || (third == first + 2 && count == 0);
-    /* R leaves the heading of its row names out, so that the others seem to shift. */
-    if ((!paired && !first_two) || (table->first.count > table->header.count && count == 0) ||
-        (first > 0 && !(paired && pairs[0].plain) && mg_may_be_matrix(table)))
-        return mg_refuse_ends(table, pairs, count);
-    const int source = paired ? pairs[0].source : first,
-              target = paired ? pairs[0].target : first + 1;
-    int weight = mg_called_weight(table, source, target);
-    if (table->header.count == first + 2 && mg_is_dictionary(mg_field(&table->first, first + 2)))
-        weight = first + 2;
-    table->columns[MG_SOURCE] = source;
-    table->columns[MG_TARGET] = target;
-    table->columns[MG_WEIGHT] = weight;
-    *origin =
-        mg_is_called(table, weight, " weight ") ? MG_WEIGHTS_BY_NAME : MG_WEIGHTS_BY_CONVENTION;
-
-    const mg_text a = mg_heading(table, source), b = mg_heading(table, target);
-    if (!paired && ((mg_text_ends(a, "id") && mg_text_ends(b, "id")) ||
-                    mg_is_called(table, weight, " rating "))) {
-        mg_phrase advice = {""};
-        mg_add_choice(table, &advice, source, target);
-        snprintf(table->if_shared, sizeof table->if_shared,
-                 "some ids are both in '%.*s' and in '%.*s': give --bipartite if those are "
-                 "different vertices, or %.200s if they are the same",
-                 MG_SHOW(a), MG_SHOW(b), advice.text);
-    }
-    return weight != MG_NO_COLUMN || !mg_load_wants_weights(table->load, *origin) ||
-           mg_check_no_weight(table, source, target);
+    bool dates = true;
+    for (const mg_row *row = table->first; row < table->end; row++)
+        dates &= fnmatch("?(?(* )@(18|19|20)[0-9][0-9] *)",
+                         mg_words_of(mg_field(row, column), " ").text, FNM_EXTMATCH) == 0;
+    return dates && mg_field(table->first, column).size > 0;
 }
 
-static bool use_given_columns(mg_table *table)
+static void choose_by_header(mg_table *table)
+{
+    const mg_row *header = &table->header;
+    const int first = table->skipped, pairs = table->pairs.count, *pair = table->pairs.columns[0];
+    /* With two columns before it, a pair may describe their edge, as from_date and to_date do. */
+    const bool paired =
+        pairs == 1 && (MIN(pair[0], pair[1]) < first + 2 ||
+                       (table->pairs.plain &&
+                        !(mg_is_called(table, pair[0], "from") && holds_dates(table, pair[0]))));
+    const bool only_two = header->count == first + 2;
+    const bool before_weight = pairs == 0 && mg_called_weight(table, first, first + 1) == first + 2;
+    /* R leaves the heading of its row names out, so that the others seem to shift. */
+    if (!(paired || only_two || before_weight) || (table->width > header->count && pairs == 0) ||
+        (first > 0 && !(paired && table->pairs.plain) && mg_may_be_matrix(table)))
+        mg_refuse_ends(table);
+    const int source = paired ? pair[0] : first, target = paired ? pair[1] : first + 1;
+    const int weight = only_two && mg_is_dictionary(mg_field(table->first, first + 2))
+                           ? first + 2
+                           : mg_called_weight(table, source, target);
+    choose(table, source, target, weight,
+           mg_is_called(table, weight, "weight") ? MG_WEIGHTS_BY_NAME : MG_WEIGHTS_BY_CONVENTION);
+    table->two_kinds =
+        !paired &&
+        ((mg_match(mg_field(header, source), "*id") && mg_match(mg_field(header, target), "*id")) ||
+         mg_is_called(table, weight, "rating"));
+    if (weight == MG_NO_COLUMN && table->load->options.weights)
+        mg_check_no_weight(table, source, target);
+}
+
+static void choose_as_given(mg_table *table)
 {
     mg_load *load = table->load;
-    mg_row given;
-    mg_split(&given, mg_text_of(load->options.columns), ',');
-    if (given.count < 2 || given.count > 3)
-        return MG_REFUSE(load, 0, "--columns takes SOURCE,TARGET or SOURCE,TARGET,WEIGHT");
-    const int last = table->first.count - 1;
-    for (int role = 0; role < given.count; role++) {
-        const mg_text name = given.fields[role];
+    if (table->given.count < 2 || table->given.count > 3)
+        mg_refuse_at(load, 0, "--columns takes SOURCE,TARGET or SOURCE,TARGET,WEIGHT");
+    int columns[3] = {MG_NO_COLUMN, MG_NO_COLUMN, MG_NO_COLUMN};
+    for (int role = 0; role < table->given.count; role++) {
+        const mg_text name = table->given.fields[role];
+        const int last = table->first->count - 1;
         uint64_t number;
-        const bool by_number = mg_parse_digits(name, &number) && number <= MG_MAX_FIELDS;
-        int column = by_number ? (int)number - 1 : mg_find_heading(&table->header, name);
-        if (column < 0 && role == MG_WEIGHT && !by_number &&
-            mg_is_dictionary(mg_field(&table->first, last))) {
-            column = last;
-            snprintf(table->weight_key, sizeof table->weight_key, "%.*s", MG_SHOW(name));
+        const bool by_number = mg_parse_digits(name, &number) && number <= MG_MAX_COLUMNS;
+        columns[role] = by_number ? (int)number - 1 : mg_find_heading(&table->header, name);
+        if (columns[role] < 0 && role == MG_WEIGHT && !by_number &&
+            mg_is_dictionary(mg_field(table->first, last))) {
+            columns[role] = last;
+            table->weight_key = name;
         }
-        mg_phrase cause;
-        snprintf(cause.text, sizeof cause.text, "there is no column '%.*s'", MG_SHOW(name));
-        if (column < 0)
-            return mg_refuse_table(table, cause.text,
-                                   "--columns names from the header, or numbers from 1");
-        table->columns[role] = column;
+        char cause[96];
+        snprintf(cause, sizeof cause, "there is no column '%.*s'", MG_SHOW(name));
+        if (columns[role] < 0)
+            mg_refuse_table(table, cause, "--columns names from the header, or numbers from 1");
     }
-    if (given.count == 3 && !load->options.weights)
+    if (columns[MG_SOURCE] == columns[MG_TARGET])
+        mg_refuse_at(load, 0, "--columns gives one column as both source and target");
+    if (table->given.count == 3 && !load->options.weights)
         mg_load_warn(load, "the weight in --columns has no effect: no weights are read here");
-    return table->columns[MG_SOURCE] != table->columns[MG_TARGET] ||
-           MG_REFUSE(load, 0, "--columns gives one column as both source and target");
+    choose(table, columns[MG_SOURCE], columns[MG_TARGET], columns[MG_WEIGHT], MG_WEIGHTS_BY_NAME);
 }
 
 static void find_direction(mg_table *table)
 {
     static const char *const names[] = {
-        [MG_TYPES] = " type direction ",
-        [MG_ONE_WAY] = " directed isdirected oneway isoneway ",
-        [MG_TWO_WAY] = " undirected isundirected bidirectional isbidirectional twoway istwoway "};
-    if (mg_is_arrow(mg_field(&table->first, table->skipped + 1)))
-        table->direction = table->skipped + 1;
+        [MG_TYPES] = "type|direction",
+        [MG_ONE_WAY] = "directed|isdirected|oneway|isoneway",
+        [MG_TWO_WAY] = "undirected|isundirected|bidirectional|isbidirectional|twoway|istwoway"};
+    const int second = table->skipped + 1;
+    table->direction = mg_match(mg_field(table->first, second), MG_ARROW) ? second : MG_NO_COLUMN;
     for (mg_direction_kind kind = MG_TYPES; kind <= MG_TWO_WAY; kind++)
         for (int column = 0; column < table->header.count; column++)
             if (mg_is_called(table, column, names[kind])) {
@@ -126,71 +130,45 @@ static void find_direction(mg_table *table)
             }
 }
 
-/* Neo4j's ":START_ID(User)" and ":END_ID(Film)" name two ranges. */
-static void find_ranges(mg_table *table)
+static void name_column(const mg_table *table, int role, const char *before, char *text,
+                        size_t size)
 {
-    for (int end = MG_SOURCE; end <= MG_TARGET; end++) {
-        const mg_text name = mg_heading(table, table->columns[end]);
-        const char *open = memchr(name.start, '(', name.size);
-        if (open && mg_text_has(name, ":") && mg_text_ends(name, ")"))
-            snprintf(table->ranges[end], MG_KEY_SIZE, "%.*s",
-                     (int)(name.start + name.size - open - 2), open + 1);
-    }
-    const bool named =
-        *table->ranges[0] && *table->ranges[1] && strcmp(table->ranges[0], table->ranges[1]) != 0;
-    const bool two = table->load->options.bipartite || table->claims.bipartite;
-    for (int end = MG_SOURCE; end <= MG_TARGET && !named; end++)
-        snprintf(table->ranges[end], MG_KEY_SIZE, "%s", !two ? "" : end ? "right" : "left");
-    if (named || two)
-        *table->if_shared = '\0';
-}
-
-static void name_column(const mg_table *table, int column, char *text, size_t size)
-{
-    if (mg_heading(table, column).size > 0)
-        mg_add_text(text, size, "'%.*s'", MG_SHOW(mg_heading(table, column)));
+    const mg_text heading = mg_field(&table->header, table->columns[role]);
+    if (heading.size > 0)
+        mg_add_text(text, size, "%s'%.*s'", before, MG_SHOW(heading));
     else
-        mg_add_text(text, size, "%d", column + 1);
+        mg_add_text(text, size, "%s%d", before, table->columns[role] + 1);
     mg_make_printable(text);
 }
 
-static void summarise(const mg_table *table)
-{
-    mg_graph_summary *summary = &table->load->summary;
-    for (int end = MG_SOURCE; end <= MG_TARGET; end++) {
-        mg_add_text(summary->columns, sizeof summary->columns, end ? " and " : "columns ");
-        name_column(table, table->columns[end], summary->columns, sizeof summary->columns);
-    }
-    if (mg_width(table) > 2)
-        mg_add_text(summary->columns, sizeof summary->columns, " of %d", mg_width(table));
-    if (table->header.count == 0) {
-        mg_add_text(summary->columns, sizeof summary->columns, ", no header");
-        mg_add_text(summary->weights, sizeof summary->weights, "column ");
-    }
-    name_column(table, table->columns[MG_WEIGHT], summary->weights, sizeof summary->weights);
-}
-
-bool mg_find_columns(mg_table *table)
+void mg_find_columns(mg_table *table)
 {
     mg_load *load = table->load;
-    table->columns[MG_WEIGHT] = table->direction = MG_NO_COLUMN;
-    snprintf(table->weight_key, sizeof table->weight_key, "weight");
+    table->weight_key = mg_text_of("weight");
     find_direction(table);
-    if (table->claims.events && !load->options.columns)
-        return MG_REFUSE(load, 0,
-                         "the rows of a dynamic network add and remove edges: give "
-                         "--columns 1,2 to read every edge that ever existed");
-    mg_weight_origin origin = MG_WEIGHTS_BY_NAME;
-    if (!(load->options.columns ? use_given_columns(table)
-          : table->header.count ? choose_by_header(table, &origin)
-                                : choose_without_header(table, &origin)))
-        return false;
-    if (!mg_load_wants_weights(load, origin))
-        table->columns[MG_WEIGHT] = MG_NO_COLUMN;
+    if (load->options.columns)
+        choose_as_given(table);
+    else if (load->declared.events)
+        mg_refuse_at(load, 0,
+                     "the rows of a dynamic network add and remove edges: give --columns 1,2 to "
+                     "read every edge that ever existed");
+    else if (table->header.count)
+        choose_by_header(table);
+    else
+        choose_without_header(table);
+    if (!load->options.columns && table->width == 2 && table->pairs.count == 0)
+        mg_check_no_lists(table);
     if (table->direction == table->columns[MG_SOURCE] ||
         table->direction == table->columns[MG_TARGET])
         table->direction = MG_NO_COLUMN;
-    find_ranges(table);
-    summarise(table);
-    return true;
+
+    mg_graph_summary *summary = &load->summary;
+    name_column(table, MG_SOURCE, "columns ", summary->columns, sizeof summary->columns);
+    name_column(table, MG_TARGET, " and ", summary->columns, sizeof summary->columns);
+    name_column(table, MG_WEIGHT, table->header.count ? "" : "column ", summary->weights,
+                sizeof summary->weights);
+    if (table->width > 2)
+        mg_add_text(summary->columns, sizeof summary->columns, " of %d", table->width);
+    if (table->header.count == 0)
+        mg_add_text(summary->columns, sizeof summary->columns, ", no header");
 }

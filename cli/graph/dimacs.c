@@ -1,79 +1,58 @@
 /* dimacs.c: DIMACS and PACE graphs. After "p KIND VERTICES EDGES" come arcs "a u v [w]", or
  * undirected edges "e u v [w]" (DIMACS) or "u v [w]" (PACE). */
-#include "declared.h"
-#include "formats.h"
+#include "load.h"
 
 static bool has_tag(const mg_row *row, char tag)
 {
-    return row->count > 0 && row->fields[0].size == 1 && (row->fields[0].start[0] | 0x20) == tag;
+    return row->count > 0 && row->fields[0].size == 1 && (*row->fields[0].start | 0x20) == tag;
 }
 
 /* "c" may also be a vertex of an edge list, so only what follows the comments can tell. */
-bool mg_is_dimacs(const mg_file *file)
+bool mg_is_dimacs(mg_load *load)
 {
-    mg_text start = file->start;
-    for (mg_text line; mg_take_line(&start, &line);) {
-        line = mg_trim(line);
-        if (mg_is_remark(line) || mg_text_starts(line, "c"))
-            continue;
-        mg_row row;
-        mg_split(&row, line, ' ');
-        if (row.count != 4 || !mg_is_number(row.fields[2]) || !mg_is_number(row.fields[3]))
-            return false;
-        return has_tag(&row, mg_is_number(row.fields[1]) ? 'a' : 'p');
-    }
+    mg_row *row = &load->row;
+    for (mg_text rest = load->start, line; mg_take_line(&rest, &line);)
+        if (mg_kind_of(line) == MG_DATA_LINE && !mg_match(mg_trim(line), "c*")) {
+            mg_split(load, row, line, ' ');
+            return row->count == 4 && mg_is_number(row->fields[2]) &&
+                   mg_is_number(row->fields[3]) &&
+                   has_tag(row, mg_is_number(row->fields[1]) ? 'a' : 'p');
+        }
     return false;
 }
 
 /* Skips comments, and the "n" lines that describe vertices. */
-static bool next_row(mg_lines *lines, mg_row *row)
+static bool next_row(mg_load *load)
 {
-    while (mg_lines_next_row(lines, row, ' '))
-        if ((row->fields[0].start[0] | 0x20) != 'c' && !has_tag(row, 'n'))
+    while (mg_next_row(load, ' '))
+        if ((*load->row.fields[0].start | 0x20) != 'c' && !has_tag(&load->row, 'n'))
             return true;
     return false;
 }
 
-static bool read_problem(mg_declared *file, mg_graph *graph)
+void mg_read_dimacs(mg_load *load)
 {
-    mg_lines *lines = file->lines;
-    mg_row row;
-    if (!next_row(lines, &row) || !has_tag(&row, 'p') || row.count != 4)
-        return MG_REFUSE_LINE(lines, "expected the problem line, 'p KIND VERTICES EDGES'");
-    if (mg_text_among(row.fields[1], " cnf wcnf hs min "))
-        return MG_REFUSE_LINE(lines, "problems of kind '%.*s' are not supported",
-                              MG_SHOW(row.fields[1]));
-    return mg_declared_number(file, row.fields[2], "vertices", &file->vertices) &&
-           mg_declared_number(file, row.fields[3], "edges", &file->entries) &&
-           mg_declared_begin(file, graph);
-}
+    const mg_row *row = &load->row;
+    if (!next_row(load) || !has_tag(row, 'p') || row->count != 4)
+        MG_REFUSE(load, "expected the problem line, 'p KIND VERTICES EDGES'");
+    if (mg_match(row->fields[1], "cnf|wcnf|hs|min"))
+        MG_REFUSE(load, "problems of kind '%.*s' are not supported", MG_SHOW(row->fields[1]));
+    mg_declare(load, mg_parse_count(load, 2, "vertices"), mg_parse_count(load, 3, "edges"));
 
-bool mg_read_dimacs(mg_file *input, mg_edges *edges, mg_graph *graph)
-{
-    mg_lines *lines = &input->lines;
-    mg_declared file = {.lines = lines};
-    if (!read_problem(&file, graph))
-        return false;
-
-    int values = 0; /* 2 or 3: every edge is like the first */
-    for (mg_row row; next_row(lines, &row);) {
-        const bool arc = has_tag(&row, 'a');
-        const int tag = arc || has_tag(&row, 'e');
+    /* Every edge has as many values as the first, 2 or 3, and the same kind. */
+    for (int values = 0; next_row(load);) {
+        const bool arc = has_tag(row, 'a');
+        const int tag = arc || has_tag(row, 'e');
         if (values == 0) {
-            values = row.count - tag > 2 ? 3 : 2;
-            edges->undirected = !arc;
-            edges->weighted = values == 3 && lines->load->options.weights;
+            values = row->count - tag > 2 ? 3 : 2;
+            load->edges.undirected = !arc;
         }
-        uint64_t ends[2];
-        mg_number weight = {0};
-        if (!mg_declared_entry(&file, &row, tag + values, tag + values) ||
-            !mg_declared_ends(&file, row.fields + tag, ends) ||
-            (values == 3 && !mg_declared_weight(&file, row.fields[tag + 2], &weight)))
-            return false;
-        if (arc == edges->undirected)
-            return MG_REFUSE_LINE(lines, "arcs and undirected edges are mixed");
-        if (!mg_edges_add(lines->load, edges, ends[0], ends[1], &weight))
-            return false;
+        mg_count_entry(load, tag + values, tag + values);
+        if (arc == load->edges.undirected)
+            MG_REFUSE(load, "arcs and undirected edges are mixed");
+        const uint32_t source = mg_parse_vertex(load, tag), target = mg_parse_vertex(load, tag + 1);
+        mg_add_edge(load, source, target,
+                    values == 3 ? mg_parse_weight(load, row->fields[tag + 2]) : MG_NO_WEIGHT);
     }
-    return mg_declared_end(&file);
+    mg_check_complete(load);
 }

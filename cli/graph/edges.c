@@ -1,75 +1,55 @@
 /* edges.c: the growing list of edges. */
-#include "edges.h"
+#include "load.h"
 
-#include <stdlib.h>
-
-bool mg_edges_grow(mg_load *load, mg_edges *edges)
+static void grow(mg_load *load, mg_edges *edges)
 {
-    if (!mg_load_check_size(load, 0, 0, edges->count))
-        return false;
-    const uint64_t capacity = edges->capacity + edges->capacity / 2 + 1024;
-    uint64_t *pairs = mg_resize_words(edges->pairs, capacity);
-    if (!pairs)
-        return MG_OUT_OF_MEMORY(load);
-    edges->pairs = pairs;
-    if (edges->weighted) {
-        int64_t *weights = mg_resize_words(edges->weights, capacity);
-        if (!weights)
-            return MG_OUT_OF_MEMORY(load);
-        edges->weights = weights;
+    mg_check_size(load, 0, 0, edges->count);
+    edges->capacity += edges->capacity / 2 + 1024;
+    edges->ends = mg_resize(load, edges->ends, 2 * edges->capacity * sizeof *edges->ends);
+    if (edges->weights)
+        edges->weights = mg_resize(load, edges->weights, edges->capacity * sizeof *edges->weights);
+}
+
+/* An edge without a weight weighs 1. Weights are integers until one is not whole. */
+static void store_weight(mg_load *load, mg_edges *edges, mg_number weight)
+{
+    if (!edges->weights) {
+        edges->weights = mg_resize(load, NULL, edges->capacity * sizeof *edges->weights);
+        for (size_t i = 0; i < edges->count; i++)
+            edges->weights[i].integer = 1;
     }
-    edges->capacity = capacity;
-    return true;
+    weight = isnan(weight.real) ? (mg_number){1, 1} : weight;
+    if (!edges->real && (weight.real != (double)weight.integer || load->options.strengths)) {
+        for (size_t i = 0; i < edges->count; i++)
+            edges->weights[i].real = (double)edges->weights[i].integer;
+        edges->real = true;
+    }
+    edges->weights[edges->count] =
+        edges->real ? (mg_value){.real = weight.real} : (mg_value){.integer = weight.integer};
 }
 
-void mg_edges_make_real(mg_edges *edges)
+void mg_add_edge(mg_load *load, uint32_t source, uint32_t target, mg_number weight)
 {
-    for (uint64_t i = 0; i < edges->count; i++)
-        edges->weights[i] = mg_ordered((double)edges->weights[i]);
-    edges->real = true;
+    mg_edges *edges = &load->edges;
+    if (edges->count == edges->capacity)
+        grow(load, edges);
+    if (load->options.weights && (edges->weights || !isnan(weight.real)))
+        store_weight(load, edges, weight);
+    edges->ends[2 * edges->count] = source;
+    edges->ends[2 * edges->count++ + 1] = target;
 }
 
-bool mg_edges_mark_two_way(mg_load *load, mg_edges *edges)
+void mg_mark_two_way(mg_load *load)
 {
-    if (!mg_set_bit(&edges->two_way, &edges->two_way_words, edges->count - 1))
-        return MG_OUT_OF_MEMORY(load);
+    mg_edges *edges = &load->edges;
+    edges->two_way = mg_grow(load, edges->two_way, &edges->two_way_size, edges->count, 1);
+    edges->two_way[edges->count - 1] = true;
     edges->two_way_count++;
-    return true;
 }
 
-bool mg_edges_expand_two_way(mg_load *load, mg_edges *edges)
+void mg_map_ends(mg_load *load, const uint32_t *sources, const uint32_t *targets)
 {
-    edges->undirected |= edges->two_way_count > 0 && edges->two_way_count == edges->count;
-    if (edges->undirected || edges->two_way_count == 0)
-        return true;
-    load->summary.mixed = true;
-    for (uint64_t word = 0; word < edges->two_way_words; word++)
-        for (uint64_t bits = edges->two_way[word]; bits; bits &= bits - 1) {
-            const uint64_t i = 64 * word + (uint64_t)__builtin_ctzll(bits), pair = edges->pairs[i];
-            const uint64_t reverse = mg_pair(pair & UINT32_MAX, pair >> 32);
-            if (reverse == pair)
-                continue;
-            if (edges->count == edges->capacity && !mg_edges_grow(load, edges))
-                return false;
-            if (edges->weighted)
-                edges->weights[edges->count] = edges->weights[i];
-            edges->pairs[edges->count++] = reverse;
-        }
-    return true;
-}
-
-void mg_edges_drop_weights(mg_edges *edges)
-{
-    free(edges->weights);
-    edges->weights = NULL;
-    edges->weighted = false;
-}
-
-void mg_edges_free(mg_edges *edges)
-{
-    free(edges->pairs);
-    free(edges->weights);
-    free(edges->two_way);
-    edges->pairs = edges->two_way = NULL;
-    edges->weights = NULL;
+    uint32_t *ends = load->edges.ends;
+    for (size_t i = 0; i < 2 * load->edges.count; i++)
+        ends[i] = (i % 2 ? targets : sources)[ends[i]];
 }

@@ -1,180 +1,191 @@
-/* file.c: opens a graph file, and finds its first rows and their separator. */
-#include "file.h"
+/* file.c: opens a graph file, or finds the graph among the members of an archive by their paths. */
+#include "load.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
-static const char SEPARATORS[] = "\t;,|";
+enum { MAX_MEMBERS = 1 << 16, MAX_PATH = 4096, MEMBERS_SHOWN = 8 };
 
-mg_text mg_without_compression(const char *path)
+/* How likely a member is to be the graph. */
+typedef enum { NEVER, UNLIKELY, POSSIBLE, LIKELY, CERTAIN } likelihood;
+
+static mg_text without_compression(const char *path)
 {
-    static const char *const suffixes[] = {".gz", ".bz2", ".xz", ".zst"};
     const mg_text text = mg_text_of(path);
-    for (size_t i = 0; i < sizeof suffixes / sizeof *suffixes; i++)
-        if (mg_text_ends(text, suffixes[i]))
-            return (mg_text){path, text.size - strlen(suffixes[i])};
-    return text;
+    return mg_match(text, "*.gz|*.bz2|*.xz|*.zst") ? mg_between(path, strrchr(path, '.')) : text;
 }
 
-/* Whether blanks follow two numbers, as in "1 2 0,5", where the comma separates nothing. */
-static bool starts_with_blank_separated_numbers(mg_text line)
+static likelihood judge(const mg_load *load, const char *member)
 {
-    size_t at = 0;
-    for (int field = 0; field < 2; field++) {
-        const size_t first = at;
-        while (at < line.size && mg_is_digit(line.start[at]))
-            at++;
-        if (at == first || at == line.size || !strchr(field ? " \t" : " ", line.start[at++]))
-            return false;
+    const char *wanted = load->options.member;
+    if (wanted && strcmp(member, wanted) == 0)
+        return CERTAIN;
+    if (wanted)
+        return mg_same(mg_after_last(mg_text_of(member), '/'), mg_text_of(wanted)) ? LIKELY : NEVER;
+    const mg_text path = without_compression(member), name = mg_after_last(path, '/');
+    const mg_text extension = mg_after_last(name, '.'),
+                  stem = mg_between(name.start, extension.start);
+    if (mg_match(name, ".*") || mg_match(path, "__MACOSX/*"))
+        return NEVER;
+    /* The SuiteSparse Matrix Collection keeps NAME/NAME.mtx beside coordinates and the like. */
+    if (name.size < path.size && mg_match(name, "*.mtx") &&
+        mg_same(mg_after_last(mg_between(path.start, name.start - 1), '/'),
+                (mg_text){stem.start, stem.size - 1}))
+        return CERTAIN;
+    if (mg_match(name, "readme*|licen*|meta.*|ent.*") || mg_match_letters(stem, "nodes|vertices") ||
+        mg_match(extension, "md|html|htm|pdf|png|jpg|bib|v|properties"))
+        return UNLIKELY;
+    const bool likely = mg_match(name, "out.*") || /* KONECT's */
+                        mg_match_letters(mg_after_last(stem, '_'), "edges|edgelist|links") ||
+                        mg_match(extension, "mtx|edges|edgelist|el|e|gr|graph|net|adjlist|sif");
+    return likely ? LIKELY : POSSIBLE;
+}
+
+/* The path that follows `member` in the list, or the first for NULL. NULL at the end. */
+static const char *next_listed(const mg_load *load, const char *member)
+{
+    const size_t at = member ? (size_t)(member - load->file.members) + strlen(member) + 1 : 0;
+    return at < load->file.members_size ? load->file.members + at : NULL;
+}
+
+static void list_members(mg_load *load)
+{
+    size_t count = 0, capacity = 0;
+    for (const char *member; (member = mg_next_member(load));) {
+        const size_t at = load->file.members_size, size = strlen(member) + 1;
+        mg_check_not_foreign(load, MG_BY_MEMBER, mg_text_of(member));
+        if (++count > MAX_MEMBERS || size > MAX_PATH)
+            mg_refuse_at(load, 0,
+                         "the archive is beyond the limits of %d files and %d bytes a path",
+                         MAX_MEMBERS, MAX_PATH);
+        load->file.members = mg_grow(load, load->file.members, &capacity, at + size, 1);
+        memcpy(load->file.members + at, member, size);
+        load->file.members_size += size;
     }
-    return true;
 }
 
-/* A bit for each of SEPARATORS that the line has outside quotes and Python's brackets. */
-static unsigned separators_in(mg_text line)
+/* The one that --member names, or the only likely one. */
+static const char *choose_member(mg_load *load)
 {
-    unsigned found = 0;
-    const char *end = line.start + line.size;
-    for (const char *at = line.start; at < end; at++) {
-        const char *separator = strchr(SEPARATORS, *at), *close = NULL;
-        if (separator)
-            found |= 1U << (separator - SEPARATORS);
-        else if (*at == '"' || *at == '(')
-            close = memchr(at + 1, *at == '(' ? ')' : '"', MIN((size_t)(end - at - 1), 4096));
-        else if (*at == '{' && end[-1] == '}')
-            break;
-        at = close ? close : at;
-    }
-    return starts_with_blank_separated_numbers(line) ? 0 : found;
-}
-
-/* The separator is the one that most rows have, the earliest of SEPARATORS if they tie. It must be
- * in more than half of the rows that could be split, or, since titles may outnumber those, in the
- * last two. */
-static void find_first_rows(mg_file *file)
-{
-    int votes[sizeof SEPARATORS - 1] = {0}, best = 0, voters = 0;
-    unsigned last = ~0U, last_two = 0;
-    mg_text rest = file->start, line;
-    for (uint64_t number = 1; file->row_count < MG_FIRST_ROWS && mg_take_line(&rest, &line);
-         number++) {
-        if (mg_is_remark(mg_trim(line)) || mg_is_empty_row(line))
-            continue;
-        file->row_lines[file->row_count] = number;
-        file->rows[file->row_count++] = line;
-        const unsigned found = separators_in(mg_trim(line));
-        voters += found || mg_text_has(mg_trim(line), " \t");
-        last_two = last & found;
-        last = found;
-        for (int i = 0; SEPARATORS[i]; i++)
-            votes[i] += (found >> i & 1) != 0;
-    }
-    for (int i = 0; SEPARATORS[i]; i++)
-        best = votes[i] > votes[best] ? i : best;
-    const bool enough = 2 * votes[best] > voters || last_two >> best & 1;
-    file->separator = (char)(enough ? SEPARATORS[best] : ' ');
-}
-
-void mg_file_row(const mg_file *file, int index, mg_row *row)
-{
-    mg_split(row, index < file->row_count ? file->rows[index] : mg_text_of(""), file->separator);
-}
-
-static bool read_start(mg_file *file, const char *name)
-{
-    if (mg_source_is_archive(file->source))
-        return MG_REFUSE(file->load, 0, "'%s' is an archive inside an archive: unpack it first",
-                         name);
-    if (!mg_lines_open(&file->lines, file->load, file->source, &file->start))
-        return false;
-    file->name = mg_without_compression(name);
-    file->complete = file->lines.finished;
-    find_first_rows(file);
-    return true;
+    likelihood best = NEVER;
+    for (const char *member = NULL; (member = next_listed(load, member));)
+        best = MAX(best, judge(load, member));
+    const char *chosen = NULL;
+    char list[640] = "";
+    int found = 0;
+    for (const char *member = NULL; (member = next_listed(load, member));)
+        if (judge(load, member) == best && (!chosen || strcmp(member, chosen) != 0)) {
+            chosen = member;
+            if (found++ <= MEMBERS_SHOWN)
+                mg_add_text(list, sizeof list, "%s%.120s", *list ? ", " : "",
+                            found <= MEMBERS_SHOWN ? member : "and more");
+        }
+    if (!chosen)
+        mg_refuse_at(load, 0, "the archive holds no file");
+    if (load->options.member && best == NEVER)
+        mg_refuse_at(load, 0, "the archive has no '%s'; it holds %s", load->options.member, list);
+    if (found > 1 || best == NEVER)
+        mg_refuse_at(load, 0, "choose the graph with --member NAME; the archive holds %s", list);
+    return chosen;
 }
 
 /* Reads the archive again, up to the last member of this path: `tar -r` appends newer copies. */
-static bool open_member(mg_file *file, const mg_file *archive, const char *path)
+static bool open_member(mg_load *load, const char *path)
 {
-    size_t position = archive->member_count;
-    while (position > 0 && strcmp(archive->members[position - 1], path) != 0)
-        position--;
-    if (position == 0)
+    size_t position = 0, last = 0;
+    for (const char *member = NULL; (member = next_listed(load, member)); position++)
+        last = strcmp(member, path) == 0 ? position + 1 : last;
+    if (last == 0)
         return false;
-    mg_source_close(file->source);
-    file->source = NULL;
-    bool found = fseeko(archive->stream, archive->origin, SEEK_SET) == 0 &&
-                 mg_source_open(&file->source, file->load, archive->stream, archive->size);
-    while (found && position-- > 0)
-        found = mg_source_next_member(&file->source) != NULL;
-    return (found || MG_REFUSE(file->load, 0, "the archive changed while it was being read")) &&
-           mg_source_decompress(&file->source) && read_start(file, path);
+    mg_open_source(load);
+    while (last-- > 0)
+        if (!mg_next_member(load))
+            mg_refuse_at(load, 0, "the archive changed while it was being read");
+    mg_decompress(load);
+    if (mg_is_archive(load))
+        mg_refuse_at(load, 0, "'%s' is an archive inside an archive: unpack it first", path);
+    mg_open_lines(load);
+    return true;
 }
 
-static void close_stream(mg_file *file)
+static void set_stream(mg_load *load, FILE *stream)
 {
-    mg_source_close(file->source);
-    if (file->stream && file->stream != stdin)
-        fclose(file->stream);
+    if (!stream)
+        mg_refuse_at(load, 0, "%s", strerror(errno));
+    mg_close_file(load);
+    struct stat status;
+    if (fstat(fileno(stream), &status) == 0) /* not for a stream in memory */
+        load->file.size = S_ISREG(status.st_mode) ? (size_t)status.st_size : 0;
+    load->file.stream = stream;
+    load->file.origin = ftello(stream);
+    mg_open_source(load);
+}
+
+static void copy_bytes(mg_load *load, void *copy)
+{
+    char block[1 << 15];
+    for (size_t size; copy && (size = mg_read_bytes(load, block, sizeof block)) > 0;)
+        if (fwrite(block, 1, size, copy) < size)
+            break;
+    if (!copy || ferror(copy) || fseeko(copy, 0, SEEK_SET) != 0)
+        mg_refuse_at(load, 0, "cannot keep a copy of the archive: %s", strerror(errno));
 }
 
 /* A pipe cannot be read twice, so an archive in one goes to an unnamed temporary file. */
-static bool copy_pipe(mg_file *file)
+static void replace_pipe(mg_load *load)
 {
     FILE *copy = tmpfile();
-    bool written = copy != NULL;
-    char block[1 << 15];
-    for (size_t size; written && (size = mg_source_read(file->source, block, sizeof block)) > 0;)
-        written = fwrite(block, 1, size, copy) == size;
-    if (!written || fseeko(copy, 0, SEEK_SET) != 0)
-        mg_load_error(file->load, 0, "cannot keep a copy of the archive: %s", strerror(errno));
-    close_stream(file);
-    *file = (mg_file){.load = file->load, .stream = copy};
-    return !file->load->failed && mg_source_open(&file->source, file->load, copy, 0);
-}
-
-bool mg_file_open(mg_file *file, mg_load *load, const char *path, const void *bytes, size_t size)
-{
-    *file = (mg_file){.load = load, .size = size, .on_disk = !bytes && strcmp(path, "-") != 0};
-    file->stream = bytes           ? fmemopen((void *)(uintptr_t)bytes, size, "rb")
-                   : file->on_disk ? fopen(path, "rbe")
-                                   : stdin;
-    if (!file->stream)
-        return MG_REFUSE(load, 0, "%s%s", strerror(errno),
-                         strchr(path, ':') ? " (the generators are kron, dkron, urand and road)"
-                                           : "");
-    struct stat status;
-    if (!bytes && fstat(fileno(file->stream), &status) == 0) {
-        if (S_ISDIR(status.st_mode))
-            return MG_REFUSE(load, 0, "this is a directory, not a graph file");
-        file->size = S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
+    if (!mg_load_try(load, copy_bytes, copy) && copy) {
+        fclose(copy);
+        copy = NULL;
     }
-    file->origin = ftello(file->stream);
-    if (!mg_source_open(&file->source, load, file->stream, file->size))
+    set_stream(load, copy);
+}
+
+void mg_open_file(mg_load *load, const char *path, const void *bytes, size_t size)
+{
+    load->file.on_disk = !bytes && strcmp(path, "-") != 0;
+    load->file.name = without_compression(path);
+    load->file.size = size;
+    if (load->file.on_disk && strchr(path, ':') && access(path, F_OK) != 0)
+        load->hint = " (the generators are kron, dkron, urand and road)";
+    set_stream(load, bytes                ? fmemopen((void *)(uintptr_t)bytes, size, "rb")
+                     : load->file.on_disk ? fopen(path, "rbe")
+                                          : stdin);
+    if (!mg_is_archive(load)) {
+        mg_open_lines(load);
+        return;
+    }
+    if (load->file.origin < 0)
+        replace_pipe(load);
+    list_members(load);
+    const char *member = choose_member(load);
+    load->file.on_disk = false;
+    load->file.name = without_compression(member);
+    open_member(load, member);
+    snprintf(load->summary.member, sizeof load->summary.member, "%s", member);
+    mg_make_printable(load->summary.member);
+    mg_add_text(load->name, sizeof load->name, "(%s)", load->summary.member);
+}
+
+bool mg_open_beside(mg_load *load, const char *path)
+{
+    if (!load->file.on_disk)
+        return open_member(load, path);
+    if (access(path, F_OK) != 0)
         return false;
-    if (!mg_source_is_archive(file->source))
-        return read_start(file, path);
-
-    file->on_disk = false;
-    const char *member = file->origin >= 0 || copy_pipe(file) ? mg_choose_member(file) : NULL;
-    return member && open_member(file, file, member);
+    set_stream(load, fopen(path, "rbe"));
+    mg_open_lines(load);
+    return true;
 }
 
-bool mg_file_open_beside(mg_file *file, const mg_file *other, const char *path)
+void mg_close_file(mg_load *load)
 {
-    *file = (mg_file){.load = other->load};
-    struct stat status;
-    if (other->on_disk)
-        return stat(path, &status) == 0 && mg_file_open(file, other->load, path, NULL, 0);
-    return open_member(file, other, path);
-}
-
-void mg_file_close(mg_file *file)
-{
-    mg_lines_close(&file->lines);
-    close_stream(file);
-    for (size_t i = 0; i < file->member_count; i++)
-        free(file->members[i]);
-    free(file->members);
+    mg_close_source(load);
+    if (load->file.stream && load->file.stream != stdin)
+        fclose(load->file.stream);
+    if (load->lines.converter)
+        iconv_close(load->lines.converter);
+    load->lines.converter = NULL;
 }

@@ -1,127 +1,64 @@
 /* foreign.c: names the formats that are not read, and says how to convert each. */
-#include "file.h"
+#include "load.h"
 
+#define EXPORT "export it as CSV with the columns source,target,weight"
 #define PANDAS(reader) "in Python, pandas." reader "(FILE).to_csv('edges.csv', index=False)"
-/* Of the formats that NetworkX writes, Pajek keeps the direction, isolated vertices and any name.
- */
-#define NETWORKX(call) "in Python, networkx.write_pajek(networkx." call ", 'graph.net')"
 #define SCIPY(matrix) "in Python, scipy.io.mmwrite('graph.mtx', " matrix ")"
+#define SHEET "save the sheet as CSV, or " PANDAS("read_excel")
+/* Of the formats that NetworkX writes, Pajek keeps directions, isolated vertices and any name. */
+#define NETWORKX(reader) "in Python, networkx.write_pajek(networkx." reader "(FILE), 'graph.net')"
 
-typedef struct {
-    const char *what;
-    const char *conversion; /* or NULL */
-} foreign;
+static const struct {
+    mg_evidence kind;
+    const char *patterns, *what, *conversion;
+} formats[] = {
+    {MG_BY_BYTES, "PAR1\x15*", "a Parquet file", PANDAS("read_parquet")},
+    {MG_BY_BYTES, "ARROW1*", "an Arrow or Feather file", PANDAS("read_feather")},
+    {MG_BY_BYTES, "\xd0\xcf\x11\xe0*", "a workbook", SHEET},
+    {MG_BY_BYTES, "\x93NUMPY*", "a NumPy array",
+     "in Python, numpy.savetxt('graph.txt', numpy.load(FILE))"},
+    {MG_BY_BYTES, "MATLAB 5.0*|MATLAB 7.3*", "a MATLAB file",
+     SCIPY("scipy.io.loadmat(FILE)[NAME]")},
+    {MG_BY_BYTES, "\x89HDF*", "an HDF5 file", EXPORT},
+    {MG_BY_BYTES, "SQLite format 3*", "an SQLite database", EXPORT},
+    {MG_BY_BYTES, "\x80\x04\x95*|\x80\x05\x95*", "a Python pickle", EXPORT},
+    {MG_BY_BYTES, "7z\xbc\xaf*|Rar!\x1a*", "a 7z or RAR archive", "unpack it"},
+    {MG_BY_MEMBER, "xl/workbook.*|content.xml", "a workbook", SHEET},
+    {MG_BY_MEMBER, "format.npy", "a SciPy sparse matrix", SCIPY("scipy.sparse.load_npz(FILE)")},
+    {MG_BY_ROW, "<graphml*", "GraphML", NETWORKX("read_graphml")},
+    {MG_BY_ROW, "<gexf*", "GEXF", NETWORKX("read_gexf")},
+    {MG_BY_ROW, "<?xml*", "XML", EXPORT},
+    {MG_BY_ROW, "<!DOCTYPE*|<html*", "a web page", "download the file that it shows"},
+    {MG_BY_ROW, "{\"*|[{*|[[*|{|[", "JSON", "for a list of records, " PANDAS("read_json")},
+    {MG_BY_ROW, "graph*[|graph [*|Creator \"*", "GML",
+     NETWORKX("read_gml") "; give read_gml label='id' if the nodes have no labels"},
+    {MG_BY_ROW, "digraph*{|digraph*}|graph*{|graph {*}|strict *{", "DOT",
+     NETWORKX("nx_pydot.read_dot")},
+    {MG_BY_ROW, "LEDA.GRAPH*", "LEDA's format", NETWORKX("read_leda")},
+    {MG_BY_ROW, "dl|dl n=*|dl n =*", "UCINET's DL format", EXPORT},
+    {MG_BY_ROW, "nodedef>*", "GUESS's GDF format", EXPORT},
+    {MG_BY_ROW, "(tlp *", "Tulip's format", EXPORT},
+    {MG_BY_ROW, "AdjacencyGraph|WeightedAdjacencyGraph", "Ligra's format", EXPORT},
+    {MG_BY_ROW, "version https://git-lfs*", "a Git LFS pointer", "fetch it with 'git lfs pull'"}};
 
-static const foreign PARQUET = {"a Parquet file", PANDAS("read_parquet")},
-                     ARROW = {"an Arrow or Feather file", PANDAS("read_feather")},
-                     WORKBOOK = {"a workbook", "save the sheet as CSV, or " PANDAS("read_excel")},
-                     NPY = {"a NumPy array",
-                            "in Python, numpy.savetxt('graph.txt', numpy.load(FILE))"},
-                     NPZ = {"a SciPy sparse matrix", SCIPY("scipy.sparse.load_npz(FILE)")},
-                     MATLAB = {"a MATLAB file", SCIPY("scipy.io.loadmat(FILE)[NAME]")},
-                     HDF5 = {"an HDF5 file", NULL}, SQLITE = {"an SQLite database", NULL},
-                     PICKLE = {"a Python pickle", NULL},
-                     OTHER_ARCHIVE = {"a 7z or RAR archive", "unpack it"},
-                     GRAPHML = {"GraphML", NETWORKX("read_graphml(FILE)")},
-                     GEXF = {"GEXF", NETWORKX("read_gexf(FILE)")},
-                     GML = {"GML", NETWORKX("read_gml(FILE)") "; give read_gml label='id' if the "
-                                                              "nodes have no labels"},
-                     DOT = {"DOT", NETWORKX("nx_pydot.read_dot(FILE)")},
-                     LEDA = {"LEDA's format", NETWORKX("read_leda(FILE)")},
-                     JSON = {"JSON", "for a list of records, " PANDAS("read_json")},
-                     XML = {"XML", NULL},
-                     WEB_PAGE = {"a web page", "download the file that it shows"},
-                     LFS = {"a Git LFS pointer", "fetch the file with 'git lfs pull'"},
-                     UCINET = {"UCINET's DL format", NULL}, GDF = {"GUESS's GDF format", NULL},
-                     TULIP = {"Tulip's format", NULL}, LIGRA = {"Ligra's format", NULL};
-
-static bool refuse_if_found(mg_load *load, uint64_t line, const foreign *format)
+/* XML is known by its root element, and GML and DOT may open their bracket on the second row. */
+static mg_text telling_part(const mg_load *load, mg_text row)
 {
-    return !format ||
-           MG_REFUSE(load, line, "this is %s, which megagrb does not read: %s", format->what,
-                     format->conversion ? format->conversion
-                                        : "export it as CSV with the columns source,target,weight");
+    const char *graphml = strstr(row.start, "<graphml");
+    const char *root = graphml ? graphml : strstr(row.start, "<gexf");
+    if (root && mg_match(row, "<?xml*"))
+        return mg_text_of(root);
+    const mg_text second = mg_trim(load->top[1].line);
+    const bool opens = mg_match(row, "graph|digraph*") && mg_match(second, "[*|{*");
+    return opens ? mg_between(row.start, second.start + 1) : row;
 }
 
-bool mg_check_not_binary_format(mg_load *load, mg_text bytes)
+void mg_check_not_foreign(mg_load *load, mg_evidence kind, mg_text text)
 {
-    static const struct {
-        const char *magic;
-        const foreign *format;
-    } marks[] = {{"PAR1\x15", &PARQUET},
-                 {"ARROW1", &ARROW},
-                 {"\xd0\xcf\x11\xe0", &WORKBOOK},
-                 {"\x93NUMPY", &NPY},
-                 {"MATLAB 5.0", &MATLAB},
-                 {"MATLAB 7.3", &MATLAB},
-                 {"\x89HDF", &HDF5},
-                 {"SQLite format 3", &SQLITE},
-                 {"\x80\x04\x95", &PICKLE},
-                 {"\x80\x05\x95", &PICKLE},
-                 {"7z\xbc\xaf", &OTHER_ARCHIVE},
-                 {"Rar!\x1a", &OTHER_ARCHIVE}};
-    /* All of these have zero bytes, which a vertex called ARROW1 does not bring with it. */
-    if (!memchr(bytes.start, '\0', bytes.size))
-        return true;
-    for (size_t i = 0; i < sizeof marks / sizeof *marks; i++)
-        if (mg_text_starts(bytes, marks[i].magic))
-            return refuse_if_found(load, 0, marks[i].format);
-    return true;
-}
-
-static bool contains(mg_text text, const char *part)
-{
-    return memmem(text.start, text.size, part, strlen(part)) != NULL;
-}
-
-static const foreign *by_first_line(mg_text line, mg_text rest)
-{
-    static const struct {
-        const char *start, *end;
-        const foreign *format;
-    } openings[] = {{"<?xml", "", &XML},       {"<graphml", "", &XML},
-                    {"<gexf", "", &XML},       {"<!DOCTYPE", "", &WEB_PAGE},
-                    {"<html", "", &WEB_PAGE},  {"{\"", "", &JSON},
-                    {"[{", "", &JSON},         {"[[", "", &JSON},
-                    {"graph", "[", &GML},      {"graph [", "", &GML},
-                    {"Creator \"", "", &GML},  {"digraph", "{", &DOT},
-                    {"digraph", "}", &DOT},    {"graph", "{", &DOT},
-                    {"graph {", "}", &DOT},    {"strict ", "{", &DOT},
-                    {"LEDA.GRAPH", "", &LEDA}, {"dl n=", "", &UCINET},
-                    {"dl n =", "", &UCINET},   {"nodedef>", "", &GDF},
-                    {"(tlp ", "", &TULIP},     {"version https://git-lfs", "", &LFS}};
-    for (size_t i = 0; i < sizeof openings / sizeof *openings; i++)
-        if (mg_text_starts(line, openings[i].start) && mg_text_ends(line, openings[i].end))
-            return openings[i].format;
-    if (mg_text_is(line, "{") || mg_text_is(line, "["))
-        return &JSON;
-    if (mg_text_is(line, "dl"))
-        return &UCINET;
-    if (mg_text_is(line, "AdjacencyGraph") || mg_text_is(line, "WeightedAdjacencyGraph"))
-        return &LIGRA;
-    if (mg_text_is(line, "graph") && mg_text_starts(mg_trim(rest), "["))
-        return &GML;
-    return mg_text_starts(line, "digraph") && mg_text_starts(mg_trim(rest), "{") ? &DOT : NULL;
-}
-
-bool mg_check_not_text_format(const mg_file *file)
-{
-    if (file->row_count == 0)
-        return true;
-    const mg_text start = file->start,
-                  second = file->row_count > 1 ? file->rows[1] : mg_text_of("");
-    const foreign *format = by_first_line(mg_trim(file->rows[0]), second);
-    if (format == &XML && contains(start, "<graphml"))
-        format = &GRAPHML;
-    if (format == &XML && contains(start, "<gexf"))
-        format = &GEXF;
-    return refuse_if_found(file->load, file->row_lines[0], format);
-}
-
-bool mg_check_not_document(mg_load *load, const char *member)
-{
-    const mg_text path = mg_text_of(member);
-    if (mg_text_starts(path, "xl/workbook.") || mg_text_is(path, "content.xml"))
-        return refuse_if_found(load, 0, &WORKBOOK);
-    return refuse_if_found(load, 0, mg_text_is(path, "format.npy") ? &NPZ : NULL);
+    text = kind == MG_BY_ROW ? telling_part(load, mg_trim(text)) : text;
+    for (size_t i = 0; i < sizeof formats / sizeof *formats; i++)
+        if (formats[i].kind == kind && mg_match(text, formats[i].patterns))
+            mg_refuse_at(load, kind == MG_BY_ROW ? load->top->number : 0,
+                         "this is %s, which megagrb does not read: %s", formats[i].what,
+                         formats[i].conversion);
 }

@@ -1,29 +1,21 @@
 /* generate.c: the synthetic graphs that datasets/README.md defines.
  *
  * Each edge is a function of the seed and its own index, so threads may make them in any order. */
-#include "formats.h"
-
-#include <stdlib.h>
-#include <string.h>
+#include "load.h"
 
 enum { MAX_SCALE = 30, DEFAULT_SEED = 1, SLICE = 1 << 16, SLICE_ROWS = 1 << 12, MAX_WEIGHT = 255 };
 
-typedef struct generator generator;
-
-typedef struct {
-    const char *prefix;
-    uint64_t edges_per_vertex;
-    bool undirected;
-    uint64_t (*edge)(const generator *, uint64_t index); /* a self loop stands for no edge */
-} family;
-
-struct generator {
-    const family *family;
+typedef struct generator {
+    uint64_t (*edge)(const struct generator *, uint64_t index); /* a self loop stands for none */
     int scale;
     uint64_t key; /* the mixed seed */
-    mg_edges edges;
-    mg_graph *graph;
-};
+    mg_load *load;
+} generator;
+
+static uint64_t pair(uint64_t source, uint64_t target)
+{
+    return source << 32 | target;
+}
 
 static uint64_t vertex_mask(const generator *gen)
 {
@@ -54,13 +46,12 @@ static uint64_t kronecker_edge(const generator *gen, uint64_t index)
             target = 2 * target + ((draw >= A) ^ (draw >= AB) ^ (draw >= ABC));
         }
     }
-    return mg_pair(scramble(gen, source & vertex_mask(gen)),
-                   scramble(gen, target & vertex_mask(gen)));
+    return pair(scramble(gen, source & vertex_mask(gen)), scramble(gen, target & vertex_mask(gen)));
 }
 
 static uint64_t uniform_edge(const generator *gen, uint64_t index)
 {
-    return mg_random_word(gen->key, index) & mg_pair(vertex_mask(gen), vertex_mask(gen));
+    return mg_random_word(gen->key, index) & pair(vertex_mask(gen), vertex_mask(gen));
 }
 
 /* Each vertex of the grid may have an edge to the right and an edge down. */
@@ -70,87 +61,71 @@ static uint64_t road_edge(const generator *gen, uint64_t index)
     const bool down = index % 2;
     const uint64_t next = vertex + (down ? row_length : 1);
     const bool inside = down ? next <= vertex_mask(gen) : (next & (row_length - 1)) != 0;
-    return mg_pair(vertex, inside && mg_random_word(gen->key, index) % 10 < 7 ? next : vertex);
-}
-
-static const family *find_family(const char *argument)
-{
-    static const family families[] = {{"kron:", 16, true, kronecker_edge},
-                                      {"dkron:", 16, false, kronecker_edge},
-                                      {"urand:", 16, true, uniform_edge},
-                                      {"road:", 2, true, road_edge}};
-    for (size_t i = 0; i < sizeof families / sizeof *families; i++)
-        if (strncmp(argument, families[i].prefix, strlen(families[i].prefix)) == 0)
-            return &families[i];
-    return NULL;
-}
-
-bool mg_is_generator(const char *argument)
-{
-    return find_family(argument) != NULL;
+    return pair(vertex, inside && mg_random_word(gen->key, index) % 10 < 7 ? next : vertex);
 }
 
 static void make_edges(void *context, size_t slice)
 {
     const generator *gen = context;
-    for (uint64_t i = slice * SLICE; i < gen->edges.count && i < (slice + 1) * SLICE; i++)
-        gen->edges.pairs[i] = gen->family->edge(gen, i);
+    const mg_edges *edges = &gen->load->edges;
+    for (size_t i = slice * SLICE; i < edges->count && i < (slice + 1) * SLICE; i++) {
+        const uint64_t edge = gen->edge(gen, i);
+        edges->ends[2 * i] = (uint32_t)(edge >> 32);
+        edges->ends[2 * i + 1] = (uint32_t)edge;
+    }
 }
 
 static void make_weights(void *context, size_t slice)
 {
     const generator *gen = context;
-    const mg_graph *graph = gen->graph;
+    const mg_graph *graph = &gen->load->graph;
     const uint64_t key = mg_mix(~gen->key);
     for (uint64_t u = slice * SLICE_ROWS; u < graph->n && u < (slice + 1) * SLICE_ROWS; u++)
         for (uint64_t i = graph->offsets[u]; i < graph->offsets[u + 1]; i++) {
-            const uint64_t v = graph->columns[i], pair = u < v ? mg_pair(u, v) : mg_pair(v, u);
-            graph->int_weights[i] = (int64_t)(1 + mg_random_word(key, pair) % MAX_WEIGHT);
+            const uint64_t v = graph->columns[i], edge = pair(MIN(u, v), MAX(u, v));
+            graph->int_weights[i] = (int64_t)(1 + mg_random_word(key, edge) % MAX_WEIGHT);
         }
 }
 
-static bool parse_argument(mg_load *load, const char *argument, generator *gen)
+bool mg_generate(mg_load *load, const char *argument)
 {
-    mg_row parts;
-    mg_split(&parts, mg_text_of(argument), ':');
+    static const struct family {
+        const char *prefix;
+        size_t edges_per_vertex;
+        bool undirected;
+        uint64_t (*edge)(const generator *, uint64_t index);
+    } families[] = {{"kron:", 16, true, kronecker_edge},
+                    {"dkron:", 16, false, kronecker_edge},
+                    {"urand:", 16, true, uniform_edge},
+                    {"road:", 2, true, road_edge},
+                    {0}};
+    const struct family *family = families;
+    while (strncmp(argument, family->prefix, strlen(family->prefix)) != 0)
+        if (!(++family)->prefix)
+            return false;
+    const char *first = argument + strlen(family->prefix), *colon = strchrnul(first, ':');
     uint64_t scale, seed = DEFAULT_SEED;
-    gen->family = find_family(argument);
-    if (!gen->family || parts.separators > 2 || !mg_parse_digits(mg_field(&parts, 1), &scale) ||
-        (parts.separators == 2 && !mg_parse_digits(mg_field(&parts, 2), &seed)))
-        return MG_REFUSE(load, 0, "a generator is written NAME:SCALE or NAME:SCALE:SEED");
+    if (!mg_parse_digits(mg_between(first, colon), &scale) ||
+        (*colon && !mg_parse_digits(mg_text_of(colon + 1), &seed)))
+        MG_REFUSE(load, "a generator is written NAME:SCALE or NAME:SCALE:SEED");
     if (scale < 1 || scale > MAX_SCALE)
-        return MG_REFUSE(load, 0, "the scale is beyond the limits of 1 and %d", MAX_SCALE);
-    gen->scale = (int)scale;
-    gen->key = mg_random_word(seed, 0);
+        MG_REFUSE(load, "the scale is beyond the limits of 1 and %d", MAX_SCALE);
+
+    generator gen = {family->edge, (int)scale, mg_random_word(seed, 0), load};
+    mg_graph *graph = &load->graph;
+    mg_edges *edges = &load->edges;
+    graph->n = UINT64_C(1) << scale;
+    edges->count = graph->n * family->edges_per_vertex;
+    edges->undirected = family->undirected;
+    edges->drop_loops = true;
+    mg_check_size(load, 0, graph->n, edges->count << edges->undirected);
+    edges->ends = mg_resize(load, NULL, 2 * edges->count * sizeof *edges->ends);
+    mg_load_parallel(load, "generating edges", howmany(edges->count, SLICE), make_edges, &gen);
+    mg_build_csr(load);
+    if (mg_wants_weights(load, MG_WEIGHTS_BY_FORMAT)) {
+        graph->int_weights = mg_resize(load, NULL, graph->entries * sizeof *graph->int_weights);
+        mg_load_parallel(load, "generating weights", howmany(graph->n, SLICE_ROWS), make_weights,
+                         &gen);
+    }
     return true;
-}
-
-bool mg_generate(mg_load *load, const char *argument, mg_graph *graph)
-{
-    generator gen = {.graph = graph, .edges.drop_loops = true};
-    if (!parse_argument(load, argument, &gen))
-        return false;
-    load->summary.format = "generated";
-    load->summary.generated = true;
-    graph->n = UINT64_C(1) << gen.scale;
-    gen.edges.count = graph->n * gen.family->edges_per_vertex;
-    gen.edges.undirected = gen.family->undirected;
-    if (!mg_load_check_size(load, 0, graph->n, gen.edges.count << gen.edges.undirected))
-        return false;
-    gen.edges.pairs = mg_resize_words(NULL, gen.edges.count);
-    if (!gen.edges.pairs)
-        return MG_OUT_OF_MEMORY(load);
-
-    const size_t slices = (gen.edges.count + SLICE - 1) / SLICE;
-    const bool built = mg_load_parallel(load, "generating edges", slices, make_edges, &gen) &&
-                       mg_edges_to_csr(load, &gen.edges, graph);
-    mg_edges_free(&gen.edges);
-    if (!built || !mg_load_wants_weights(load, MG_WEIGHTS_BY_FORMAT))
-        return built;
-
-    graph->int_weights = mg_resize_words(NULL, graph->entries);
-    if (!graph->int_weights)
-        return MG_OUT_OF_MEMORY(load);
-    return mg_load_parallel(load, "generating weights", graph->n / SLICE_ROWS + 1, make_weights,
-                            &gen);
 }

@@ -1,150 +1,126 @@
-/* graph.c: opens a GRAPH argument and hands it to the reader of its format. */
-#include "formats.h"
+/* graph.c: hands a GRAPH argument to the reader of its format, and looks up the result's ids. */
+#include "load.h"
 
 #include <stdlib.h>
-#include <string.h>
+
+/* The flags that a format has a use for, and whether a line may list every vertex. */
+enum { COLUMNS = 1, BIPARTITE = 2, HEADER = 4, TABLE = 7, LONG_LINES = 8 };
 
 typedef struct {
-    const char *name;       /* for --input-format */
-    const char *title;      /* for the summary */
-    const char *extensions; /* settle the format where no banner does; or NULL */
+    const char *name;  /* for --input-format */
+    const char *title; /* for the summary */
+    const char *paths; /* settle the format where no banner does; or NULL */
     mg_recogniser *recognise;
     mg_reader *read;
+    int flags;
 } format;
 
 /* In the order in which they are tried. What none of them claims is an edge list. */
 static const format formats[] = {
-    {"edges", "edge list", NULL, NULL, mg_read_edge_list},
-    {"konect", "edge list", NULL, NULL, mg_read_edge_list},
-    {"tntp", "edge list", NULL, NULL, mg_read_edge_list},
-    {"mtx", "Matrix Market", " mtx ", mg_is_matrix_market, mg_read_matrix_market},
-    {"dimacs", "DIMACS", " gr ", mg_is_dimacs, mg_read_dimacs},
-    {"pajek", "Pajek", NULL, mg_is_pajek, mg_read_pajek},
-    {"metis", "METIS", " metis graph ", NULL, mg_read_metis},
-    {"adjlist", "adjacency lists", " adjlist ", mg_is_adjacency_lists, mg_read_adjacency_lists},
-    {"matrix", "adjacency matrix", NULL, mg_is_labelled_matrix, mg_read_matrix},
-    {"sif", "SIF", " sif ", NULL, mg_read_sif},
-    {"edge-index", "sources and targets in rows", NULL, NULL, mg_read_edge_index},
+    {"edges", "edge list", NULL, NULL, mg_read_edge_list, TABLE},
+    {"konect", "edge list", NULL, NULL, mg_read_edge_list, TABLE},
+    {"tntp", "edge list", NULL, NULL, mg_read_edge_list, TABLE},
+    {"mtx", "Matrix Market", "*.mtx", mg_is_matrix_market, mg_read_matrix_market, 0},
+    {"dimacs", "DIMACS", "*.gr", mg_is_dimacs, mg_read_dimacs, 0},
+    {"pajek", "Pajek", NULL, mg_is_pajek, mg_read_pajek, LONG_LINES},
+    {"metis", "METIS", "*.metis|*.graph", NULL, mg_read_metis, LONG_LINES},
+    {"adjlist", "adjacency lists", "*.adjlist", mg_is_lists, mg_read_lists, HEADER | LONG_LINES},
+    {"matrix", "adjacency matrix", NULL, mg_is_labelled_matrix, mg_read_matrix,
+     BIPARTITE | HEADER | LONG_LINES},
+    {"sif", "SIF", "*.sif", NULL, mg_read_sif, LONG_LINES},
+    {"edge-index", "sources and targets in rows", NULL, NULL, mg_read_edge_index,
+     HEADER | LONG_LINES},
     {0}};
-
-static const format *format_named(const char *name)
-{
-    for (const format *each = formats; each->name; each++)
-        if (strcmp(name, each->name) == 0)
-            return each;
-    return NULL;
-}
 
 bool mg_graph_is_format(const char *name)
 {
-    return format_named(name) != NULL;
+    const format *each = formats;
+    while (each->name && strcmp(name, each->name) != 0)
+        each++;
+    return each->name != NULL;
 }
 
-/* NULL if the file is refused. */
-static const format *choose_format(const mg_file *file)
+static const format *choose_format(mg_load *load)
 {
-    mg_load *load = file->load;
-    if (load->options.format)
-        return mg_check_not_text_format(file) ? format_named(load->options.format) : NULL;
-    for (const format *each = formats; each->name; each++)
-        if (each->recognise && each->recognise(file))
+    const char *given = load->options.format;
+    for (const format *each = formats; !given && each->name; each++)
+        if (each->recognise && each->recognise(load))
             return each;
-    if (!mg_check_not_text_format(file))
-        return NULL;
-    const char *dot = memrchr(file->name.start, '.', file->name.size);
-    for (const format *each = formats; dot && each->name; each++)
-        if (each->extensions &&
-            mg_text_among(mg_text_after(file->name, (size_t)(dot - file->name.start)),
-                          each->extensions))
+    mg_check_not_foreign(load, MG_BY_ROW, load->top->line);
+    for (const format *each = formats; each->name; each++)
+        if (given ? strcmp(given, each->name) == 0
+                  : each->paths && mg_match(load->file.name, each->paths))
             return each;
     return formats;
 }
 
-static void warn_of_unused_options(mg_load *load, const format *chosen)
+static void warn_of_unused_flags(mg_load *load, int used)
 {
     const mg_graph_options *options = &load->options;
-    const bool list = chosen && chosen->read == mg_read_edge_list;
-    const bool table = list || (chosen && chosen->read == mg_read_matrix);
-    const bool rows =
-        table ||
-        (chosen && (chosen->read == mg_read_adjacency_lists || chosen->read == mg_read_edge_index));
-    const char *unused = options->columns && !list      ? "columns"
-                         : options->bipartite && !table ? "bipartite"
-                         : options->header && !rows
-                             ? (options->header == MG_HEADER_YES ? "header" : "no-header")
-                         : options->member && !*load->summary.member ? "member"
-                                                                     : NULL;
-    if (unused)
-        mg_load_warn(load, "--%s has no effect on this input", unused);
+    if (options->columns && !(used & COLUMNS))
+        mg_load_warn(load, "--columns has no effect on this input");
+    else if (options->bipartite && !(used & BIPARTITE))
+        mg_load_warn(load, "--bipartite has no effect on this input");
+    else if (options->header && !(used & HEADER))
+        mg_load_warn(load, options->header == MG_HEADER_YES
+                               ? "--header has no effect on this input"
+                               : "--no-header has no effect on this input");
+    else if (options->member && !*load->summary.member)
+        mg_load_warn(load, "--member has no effect on this input");
 }
 
-static bool read_graph(mg_file *file, mg_graph *graph)
-{
-    mg_load *load = file->load;
-    if (load->options.format && !mg_graph_is_format(load->options.format))
-        return MG_REFUSE(load, 0, "--input-format takes " MG_GRAPH_FORMATS);
-    const char *name = load->name;
-    char in_archive[640];
-    if (*load->summary.member) {
-        snprintf(in_archive, sizeof in_archive, "%.340s(%s)", name, load->summary.member);
-        load->name = in_archive;
-    }
-    const format *chosen = choose_format(file);
-    mg_edges edges = {0};
-    if (chosen && chosen->read != mg_read_edge_list)
-        mg_load_wants_weights(load, MG_WEIGHTS_BY_FORMAT);
-    load->summary.format = chosen ? chosen->title : NULL;
-    const bool done = chosen && chosen->read(file, &edges, graph) &&
-                      mg_source_verify(file->source) && mg_settle_decimals(load, file->separator) &&
-                      mg_edges_to_csr(load, &edges, graph);
-    /* A name's extension is weak evidence, so an error that may come of it says so. */
-    if (!done && chosen && chosen->read == mg_read_metis && !load->options.format)
-        mg_add_text(load->error->text, sizeof load->error->text,
-                    " (for a plain list of edges, give --input-format edges)");
-    warn_of_unused_options(load, chosen);
-    mg_edges_free(&edges);
-    load->name = name;
-    return done;
-}
+typedef struct {
+    mg_graph *graph;
+    const char *name;
+    const void *bytes; /* NULL to read what `name` stands for */
+    size_t size;
+} request;
 
-/* Reads `bytes`, or what `name` stands for if that is NULL. */
-static bool load_graph(mg_graph *graph, const char *name, const void *bytes, size_t size,
-                       const mg_graph_options *options, mg_graph_error *error)
+static void read_graph(mg_load *load, void *context)
 {
-    mg_load load;
-    mg_load_begin(&load, name, options, error);
-    *graph = (mg_graph){0};
-    bool done;
-    if (!bytes && mg_is_generator(name)) {
-        done = mg_generate(&load, name, graph);
-        warn_of_unused_options(&load, NULL);
-    } else {
-        mg_file file;
-        done = mg_file_open(&file, &load, name, bytes, size) && read_graph(&file, graph);
-        mg_file_close(&file);
+    const request *asked = context;
+    mg_graph *graph = &load->graph;
+    const format *chosen = &(format){.title = "generated"};
+    load->summary.generated = !asked->bytes && mg_generate(load, asked->name);
+    if (!load->summary.generated) {
+        mg_open_file(load, asked->name, asked->bytes, asked->size);
+        mg_read_top(load);
+        chosen = choose_format(load);
+        load->lines.allow_long = chosen->flags & LONG_LINES;
+        if (!(chosen->flags & COLUMNS)) /* otherwise it depends on the column */
+            mg_wants_weights(load, MG_WEIGHTS_BY_FORMAT);
+        chosen->read(load);
+        mg_settle_decimals(load);
+        mg_build_csr(load);
     }
-    mg_progress_end(&load.progress);
+    load->summary.format = chosen->title;
+    warn_of_unused_flags(load, chosen->flags);
     if (!graph->int_weights && !graph->real_weights)
-        load.summary.weight_origin = MG_WEIGHTS_NONE;
-    if (!done)
-        mg_graph_free(graph);
-    else if (load.options.summary)
-        *load.options.summary = load.summary;
-    return done;
+        load->summary.weight_origin = MG_WEIGHTS_NONE;
+    if (load->options.summary)
+        *load->options.summary = load->summary;
+    void *arrays[] = {graph->offsets,      graph->columns, graph->int_weights,
+                      graph->real_weights, graph->ids,     graph->names};
+    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
+        mg_disown(load, arrays[i]);
+    *asked->graph = *graph;
 }
 
 bool mg_graph_parse(mg_graph *graph, const char *name, const void *bytes, size_t size,
                     const mg_graph_options *options, mg_graph_error *error)
 {
-    return load_graph(graph, name, size ? bytes : "", size, options, error);
+    *graph = (mg_graph){0};
+    return mg_load_run(name, options, error, read_graph,
+                       &(request){graph, name, size ? bytes : "", size});
 }
 
 bool mg_graph_load(mg_graph *graph, const char *argument, const mg_graph_options *options,
                    mg_graph_error *error)
 {
-    const bool demo = strcmp(argument, "demo") == 0;
-    return load_graph(graph, argument, demo ? mg_demo_bytes : NULL, demo ? mg_demo_size : 0,
-                      options, error);
+    const void *bytes = strcmp(argument, "demo") == 0 ? mg_demo_bytes : NULL;
+    *graph = (mg_graph){0};
+    return mg_load_run(argument, options, error, read_graph,
+                       &(request){graph, argument, bytes, mg_demo_size});
 }
 
 void mg_graph_free(mg_graph *graph)
@@ -156,4 +132,36 @@ void mg_graph_free(mg_graph *graph)
     free(graph->ids);
     free(graph->names);
     *graph = (mg_graph){0};
+}
+
+const char *mg_graph_id(const mg_graph *graph, uint64_t vertex, char buffer[MG_GRAPH_ID_SIZE])
+{
+    if (graph->names)
+        return graph->names[vertex];
+    uint64_t number = mg_graph_number(graph, vertex);
+    char *digits = buffer + MG_GRAPH_ID_SIZE - 1;
+    *digits = '\0';
+    do
+        *--digits = (char)('0' + number % 10);
+    while (number /= 10);
+    return memmove(buffer, digits, (size_t)(buffer + MG_GRAPH_ID_SIZE - digits));
+}
+
+bool mg_graph_find(const mg_graph *graph, const char *id, uint64_t *vertex)
+{
+    uint64_t number = 0;
+    if (!graph->names && !mg_parse_digits(mg_trim(mg_text_of(id)), &number))
+        return false;
+    for (uint64_t low = 0, high = graph->n; low < high;) {
+        const uint64_t middle = low + (high - low) / 2, there = mg_graph_number(graph, middle);
+        const int order =
+            graph->names ? strcmp(id, graph->names[middle]) : (number > there) - (number < there);
+        if (order == 0) {
+            *vertex = middle;
+            return true;
+        }
+        low = order > 0 ? middle + 1 : low;
+        high = order < 0 ? middle : high;
+    }
+    return false;
 }

@@ -45,7 +45,7 @@ typedef struct {
 
     /* Options that had no effect, and labels that could not be used. */
     int warning_count;
-    char warnings[MG_GRAPH_MAX_WARNINGS][320];
+    const char *warnings[MG_GRAPH_MAX_WARNINGS];
 } mg_graph_summary;
 
 /* All zero is the default. */
@@ -62,7 +62,7 @@ typedef struct {
     char decimal;           /* [--decimal] '.' or ',' in weights; 0 detects it */
     const char *columns;    /* [--columns] "SOURCE,TARGET[,WEIGHT]": names, or numbers from 1 */
     bool names;             /* [--names] ids are text, even where they look like numbers */
-    const char *format;     /* [--input-format] one of MG_GRAPH_FORMATS; NULL detects it */
+    const char *format;     /* [--input-format] as mg_graph_set_option checks it; or NULL */
     const char *member;     /* [--member] the file to take from an archive; NULL chooses it */
     bool bipartite;         /* [--bipartite] sources and targets have separate ranges of ids */
     const char *encoding;   /* [--encoding] as iconv names it; NULL for UTF-8 */
@@ -78,12 +78,6 @@ typedef struct {
     mg_graph_summary *summary; /* filled by a load that succeeds; may be NULL */
 } mg_graph_options;
 
-#define MG_GRAPH_FORMATS                                                                           \
-    "edges, adjlist, matrix, edge-index, mtx, dimacs, konect, metis, pajek, sif or tntp"
-
-/* Whether the name is one of MG_GRAPH_FORMATS. */
-bool mg_graph_is_format(const char *name);
-
 /* Sets one option as mg_graph_read takes it. The options keep a pointer to `value`. */
 bool mg_graph_set_option(mg_graph_options *options, const char *name, const char *value,
                          mg_graph_error *error);
@@ -98,6 +92,12 @@ bool mg_graph_load(mg_graph *graph, const char *argument, const mg_graph_options
  * errors. */
 bool mg_graph_parse(mg_graph *graph, const char *name, const void *bytes, size_t size,
                     const mg_graph_options *options, mg_graph_error *error);
+
+/* The id of a vertex, unless the graph has names. */
+static inline uint64_t mg_graph_number(const mg_graph *graph, uint64_t vertex)
+{
+    return graph->ids ? graph->ids[vertex] : graph->first_id + vertex;
+}
 
 /* The id of a vertex as the input has it. Points into `buffer` or into the graph. */
 const char *mg_graph_id(const mg_graph *graph, uint64_t vertex, char buffer[MG_GRAPH_ID_SIZE]);
@@ -121,6 +121,20 @@ bool mg_vertex_list_read(mg_vertex_list *list, const mg_graph *graph, const char
                          bool weighted, mg_graph_error *error);
 
 void mg_vertex_list_free(mg_vertex_list *list);
+
+/* SplitMix64's finalizer: a bijection that spreads every bit. */
+static inline uint64_t mg_mix(uint64_t x)
+{
+    x = (x ^ (x >> 30)) * UINT64_C(0xbf58476d1ce4e5b9);
+    x = (x ^ (x >> 27)) * UINT64_C(0x94d049bb133111eb);
+    return x ^ (x >> 31);
+}
+
+/* Word `index` of the SplitMix64 stream that starts at `key`, from which the generators draw. */
+static inline uint64_t mg_random_word(uint64_t key, uint64_t index)
+{
+    return mg_mix(key + (index + 1) * UINT64_C(0x9e3779b97f4a7c15));
+}
 
 #ifdef __cplusplus
 }

@@ -1,5 +1,74 @@
-/* header.c: finds where a table starts below its titles, and whether its first row is a header. */
+/* header.c: finds where a table starts below its titles, whether its first row is a header, and
+ * which headings are conventional names for the two ends of an edge. */
 #include "table.h"
+
+/* Each pair may stand alone or share a stem, before or after it: from_stop and to_stop, bus0 and
+ * bus1. The first PLAIN_PAIRS, standing alone, can hardly name anything but the ends. */
+static const char *const PAIRS[][2] = {{"source", "target"}, {"src", "dst"},
+                                       {"from", "to"},       {"source", "destination"},
+                                       {"src", "dest"},      {"startid", "endid"},
+                                       {"u", "v"},           {"origin", "destination"},
+                                       {"origin", "dest"},   {"start", "end"},
+                                       {"init", "term"},     {"0", "1"},
+                                       {"1", "2"},           {"a", "b"}};
+enum { PLAIN_PAIRS = 6, PAIR_COUNT = sizeof PAIRS / sizeof *PAIRS };
+
+static mg_words bare_letters(mg_text heading)
+{
+    size_t size = MIN(heading.size, 1);
+    while (size < heading.size && !strchr("([:", heading.start[size]))
+        size++;
+    return mg_words_of((mg_text){heading.start, size}, "");
+}
+
+bool mg_is_called(const mg_table *table, int column, const char *names)
+{
+    return mg_match(mg_text_of(bare_letters(mg_field(&table->header, column)).text), names);
+}
+
+int mg_find_heading(const mg_row *header, mg_text name)
+{
+    for (int column = 0; column < header->count; column++)
+        if (mg_same(header->fields[column], name))
+            return column;
+    const mg_words wanted = mg_words_of(name, "");
+    for (int column = 0; *wanted.text && column < header->count; column++)
+        if (mg_match_letters(header->fields[column], wanted.text))
+            return column;
+    return MG_NO_COLUMN;
+}
+
+/* One letter or digit counts only at the end, and "a" and "b" only after a stem. */
+static bool is_pair(const char *a, const char *b, const char *const words[2], bool plain)
+{
+    const size_t size = strlen(words[0]), stem = strlen(a) - size, other = strlen(words[1]);
+    if (strlen(a) < size || strlen(b) != stem + other || (plain && stem > 0))
+        return false;
+    return (!strncmp(a, b, stem) && !strcmp(a + stem, words[0]) && !strcmp(b + stem, words[1]) &&
+            (stem > 0 || *words[0] != 'a')) ||
+           (size > 1 && !strncmp(a, words[0], size) && !strncmp(b, words[1], other) &&
+            !strcmp(a + size, b + other));
+}
+
+/* If any pairs are plain, only those count. */
+static mg_pairs find_pairs(const mg_row *row)
+{
+    const int width = MIN(row->count, MG_MAX_COLUMNS);
+    mg_words names[MG_MAX_COLUMNS];
+    for (int column = 0; column < width; column++)
+        names[column] = bare_letters(row->fields[column]);
+    mg_pairs pairs = {0};
+    for (int plain = 1; plain >= 0 && pairs.count == 0; plain--)
+        for (int i = 0; i < width * width; i++)
+            for (int k = 0; k < (plain ? PLAIN_PAIRS : PAIR_COUNT); k++)
+                if (pairs.count < MG_MAX_PAIRS &&
+                    is_pair(names[i / width].text, names[i % width].text, PAIRS[k], plain)) {
+                    pairs.columns[pairs.count][MG_SOURCE] = i / width;
+                    pairs.columns[pairs.count++][MG_TARGET] = i % width;
+                    pairs.plain = plain;
+                }
+    return pairs;
+}
 
 static bool has_number(const mg_row *row)
 {
@@ -27,103 +96,83 @@ static bool starts_with_numbers(const mg_row *row)
  * "n1,n2" and "3,4" are more likely edges than such names. */
 static bool names_the_ends(const mg_table *table, const mg_row *row)
 {
-    mg_row given;
-    const char *columns = table->load->options.columns;
-    mg_split(&given, mg_text_of(columns ? columns : ""), ',');
-    if (given.count > 0 && !mg_is_number(given.fields[0]))
-        return mg_find_heading(row, given.fields[0]) != MG_NO_COLUMN;
-    mg_column_pair pairs[MG_MAX_PAIRS];
-    if (table->load->options.header == MG_HEADER_NO || mg_find_pairs(row, pairs) == 0)
+    if (table->given.count > 0 && !mg_is_number(table->given.fields[0]))
+        return mg_find_heading(row, table->given.fields[0]) != MG_NO_COLUMN;
+    const mg_pairs pairs = find_pairs(row);
+    if (table->load->options.header == MG_HEADER_NO || pairs.count == 0)
         return false;
-    const mg_text source = row->fields[pairs[0].source];
-    return pairs[0].plain ||
-           (!has_number(row) && !mg_text_has(source, "01") && !mg_text_ends(source, "a"));
+    const mg_text source = row->fields[pairs.columns[0][MG_SOURCE]];
+    return pairs.plain ||
+           (!has_number(row) && !mg_has_any(source, "01") && !mg_match(source, "*a"));
 }
 
-/* Returns the index of the table's first row. A row of one field is a title. So are rows above a
- * header or a row of numbers, if each differs from that in width or an empty row comes between. */
-static int skip_titles(const mg_table *table)
+/* Returns the table's first row. A row of one field is a title. So are rows above a header or a row
+ * of numbers, if each differs from that in width or an empty row comes between. */
+static const mg_row *skip_titles(const mg_table *table)
 {
-    const mg_file *file = table->file;
-    mg_row row, above;
-    int top = 0;
-    for (; top + 1 < file->row_count; top++) {
-        mg_file_row(file, top, &row);
-        if (row.count - first_filled(&row) > 1)
-            break;
+    const mg_row *top = table->load->top, *end = table->end;
+    const bool blanks = table->load->separator == ' ';
+    while (top + 1 < end && top->count - first_filled(top) <= 1)
+        top++;
+    const mg_row *anchor = top;
+    while (anchor < end && !names_the_ends(table, anchor) && !starts_with_numbers(anchor))
+        anchor++;
+    if (anchor == end || anchor == top)
+        return top;
+    /* The row above numbers is the header, unless blanks split it, as they would a sentence. */
+    const bool named = names_the_ends(table, anchor);
+    const mg_row *above = anchor - 1, *start = anchor;
+    if (!named && (above->count == anchor->count ||
+                   (!blanks && above->count > 1 && above->number + 1 == anchor->number)))
+        start = above;
+    for (const mg_row *row = top; row < start; row++) {
+        const bool set_off = start->number - row->number > (size_t)(start - row);
+        const bool like_a_row =
+            row->count == anchor->count || (!named && !blanks && has_number(row));
+        if (like_a_row && !(set_off && named))
+            return top;
     }
-    for (int anchor = top; anchor < file->row_count; anchor++) {
-        mg_file_row(file, anchor, &row);
-        const bool named = names_the_ends(table, &row);
-        if (!named && !starts_with_numbers(&row))
-            continue;
-        int start = anchor;
-        if (!named && anchor > top) {
-            /* The row above is the header, unless blanks split it, as they would a sentence. */
-            mg_file_row(file, anchor - 1, &above);
-            start -= above.count == row.count ||
-                     (file->separator != ' ' && above.count > 1 &&
-                      file->row_lines[anchor - 1] + 1 == file->row_lines[anchor]);
-        }
-        for (int i = top; i < start; i++) {
-            mg_file_row(file, i, &above);
-            const bool set_off =
-                file->row_lines[start] - file->row_lines[i] > (uint64_t)(start - i);
-            const bool like_a_row = above.count == row.count ||
-                                    (!named && file->separator != ' ' && has_number(&above));
-            if (like_a_row && !(set_off && named))
-                return top;
-        }
-        return start;
-    }
-    return top;
+    return start;
 }
 
-/* Whether a field of the first row comes again below, as vertices do and headings do not. */
-static bool recurs(const mg_file *file, int index, const mg_row *first)
+/* Whether a field of this row comes again below, as vertices do and headings do not. */
+static bool recurs(const mg_table *table, const mg_row *first)
 {
-    mg_row row;
-    for (int i = index + 1; i < file->row_count; i++) {
-        mg_file_row(file, i, &row);
-        for (int a = 0; a < first->count && !mg_text_same(file->rows[i], file->rows[index]); a++)
-            for (int b = 0; b < row.count; b++)
-                if (row.fields[b].size > 0 && mg_text_same(first->fields[a], row.fields[b]))
+    for (const mg_row *row = first + 1; row < table->end; row++)
+        for (int a = 0; a < MIN(first->count, MG_MAX_COLUMNS) && !mg_same(row->line, first->line);
+             a++)
+            for (int b = 0; b < MIN(row->count, MG_MAX_COLUMNS); b++)
+                if (row->fields[b].size > 0 && mg_same(first->fields[a], row->fields[b]))
                     return true;
-    }
     return false;
 }
 
-static bool decide_header(const mg_table *table, int index, bool *is_header)
+static bool is_header(const mg_table *table, const mg_row *row)
 {
-    const mg_graph_header given = table->load->options.header;
-    mg_row row, next;
-    mg_file_row(table->file, index, &row);
-    mg_file_row(table->file, index + 1, &next);
-    const bool above_an_index = first_filled(&row) > first_filled(&next) && next.count > 0;
-    const bool plain_words = !has_number(&row) && !mg_is_arrow(mg_field(&row, 1));
-    const bool is_edge = recurs(table->file, index, &row);
-    *is_header = given != MG_HEADER_DETECT
-                     ? given == MG_HEADER_YES
-                     : names_the_ends(table, &row) || above_an_index ||
-                           (plain_words && has_number(&next) && (!is_edge || row.count > 2));
-    if (*is_header || given != MG_HEADER_DETECT || !plain_words || next.count == 0 || is_edge)
+    const mg_row *next = row + 1;
+    if (table->load->options.header != MG_HEADER_DETECT)
+        return table->load->options.header == MG_HEADER_YES;
+    const bool above_an_index = next->count > 0 && first_filled(row) > first_filled(next);
+    if (names_the_ends(table, row) || above_an_index)
         return true;
-    return MG_REFUSE(table->load, table->file->row_lines[index],
+    if (has_number(row) || mg_match(mg_field(row, 1), MG_ARROW) || next->count == 0)
+        return false;
+    const bool is_edge = recurs(table, row);
+    if (!is_edge && !has_number(next))
+        mg_refuse_at(table->load, row->number,
                      "a header or an edge? Give --header or --no-header; the row is '%.*s'",
-                     MG_SHOW(table->file->rows[index]));
+                     MG_SHOW(row->line));
+    return has_number(next) && (!is_edge || row->count > 2);
 }
 
 /* The last comment is the header if it names the ends and is as wide as some row. */
 static void try_comment_as_header(mg_table *table)
 {
-    const mg_file *file = table->file;
-    mg_split(&table->header, table->claims.last, file->separator);
+    mg_load *load = table->load;
+    mg_split(load, &table->header, load->declared.comment, load->separator);
     bool fits = false;
-    for (int i = table->first_row; i < file->row_count; i++) {
-        mg_row row;
-        mg_file_row(file, i, &row);
-        fits |= row.count == table->header.count;
-    }
+    for (const mg_row *row = table->first; row < table->end; row++)
+        fits |= row->count == table->header.count;
     if (!fits || !names_the_ends(table, &table->header))
         table->header.count = 0;
 }
@@ -131,46 +180,41 @@ static void try_comment_as_header(mg_table *table)
 /* Older TNTP files have headings with blanks in them, above the standard columns. */
 static void use_tntp_header(mg_table *table)
 {
-    mg_file *file = table->file;
-    file->separator = ' ';
-    while (table->first_row < file->row_count && mg_text_has(file->rows[table->first_row], "<~"))
-        table->first_row++;
-    mg_split(&table->header, mg_tntp_row(table->claims.last), ' ');
-    if (!mg_text_is(mg_field(&table->header, 0), "init_node"))
-        mg_split(&table->header,
-                 mg_text_of("init_node term_node capacity length free_flow_time b "
-                            "power speed toll link_type"),
-                 ' ');
+    static const char standard[96] = /* with padding */
+        "init_node term_node capacity length free_flow_time b power speed toll link_type";
+    mg_load *load = table->load;
+    load->separator = ' ';
+    mg_row *first = load->top;
+    while (mg_has_any(first->line, "<~"))
+        first++;
+    if (first < table->end)
+        mg_split(load, first, first->line, ' ');
+    table->first = first;
+    mg_text comment = mg_trim(load->declared.comment);
+    comment.size -= mg_match(comment, "*;");
+    mg_split(load, &table->header, mg_match(comment, "init_node*") ? comment : mg_text_of(standard),
+             ' ');
 }
 
-bool mg_find_header(mg_table *table)
+void mg_find_header(mg_table *table)
 {
-    mg_file *file = table->file;
-    bool is_header = false;
-    if (table->claims.tntp) {
+    mg_load *load = table->load;
+    if (load->declared.tntp) {
         use_tntp_header(table);
     } else {
-        table->first_row = skip_titles(table);
-        table->load->summary.dropped = (uint64_t)table->first_row;
-        if (file->row_count > 0 && !decide_header(table, table->first_row, &is_header))
-            return false;
-        if (is_header) {
-            table->header_line = file->row_lines[table->first_row];
-            mg_file_row(file, table->first_row++, &table->header);
-        } else if (table->load->options.header != MG_HEADER_NO) {
+        table->first = skip_titles(table);
+        load->summary.dropped = (uint64_t)(table->first - load->top);
+        if (load->top_count > 0 && is_header(table, table->first))
+            table->header = *table->first++;
+        else if (load->options.header != MG_HEADER_NO)
             try_comment_as_header(table);
-        }
     }
-    mg_file_row(file, table->first_row, &table->first);
-    table->first_line = table->first_row > 0 ? file->row_lines[table->first_row - 1] + 1 : 1;
-
     /* --header above numbers skips a row that gives the size, or pandas' "0,1,2". */
-    if (is_header && table->header.fields[0].size > 0 && starts_with_numbers(&table->header))
+    if (first_filled(&table->header) == 0 && starts_with_numbers(&table->header))
         table->header.count = 0;
-    const mg_row *top = table->header.count ? &table->header : &table->first;
-    while (table->skipped + 2 < top->count &&
-           (top->fields[table->skipped].size == 0 ||
-            mg_text_starts(top->fields[table->skipped], "Unnamed: ")))
+    table->pairs = find_pairs(&table->header);
+    table->width = MAX(table->header.count, table->first->count);
+    const mg_row *top = table->header.count ? &table->header : table->first;
+    while (table->skipped + 2 < top->count && mg_match(top->fields[table->skipped], "|Unnamed: *"))
         table->skipped++;
-    return true;
 }

@@ -1,93 +1,279 @@
-/* load.h: what every stage shares while one graph file is read: options, the error, progress,
- * memory and threads. */
+/* load.h: the state of one read, and the stages that work on it.
+ *
+ *   bytes -> lines -> rows of fields -> a format's reader -> edges and ids -> CSR
+ *
+ * No stage returns an error. mg_refuse_at records it and jumps back to mg_load_run, which frees
+ * everything, since all memory comes from mg_resize and every handle lies in the mg_load. */
 #ifndef MG_GRAPH_LOAD_H
 #define MG_GRAPH_LOAD_H
 
 #include "graph.h"
 #include "progress.h"
+#include "text.h"
 
-#include <stddef.h>
+#include <iconv.h>
+#include <math.h>
+#include <setjmp.h>
 #include <sys/param.h>
 
-/* What a file's weights have shown of one decimal mark. */
-typedef struct {
-    uint64_t proof_line; /* the first line that only this mark explains */
-    uint64_t doubt_line; /* the first line like 1.234, where it may group thousands instead */
-    char doubt[16];
-} mg_decimal_mark;
+/* The format and the columns are told from the first MG_TOP_ROWS rows. */
+enum { MG_TOP_ROWS = 32, MG_MAX_BLOCKS = 256 };
+
+/* The zeros after a line buffer or a copy, which let mg_split read them a word at a time. */
+enum { MG_PADDING = 8 };
+
+typedef enum { MG_DATA_LINE, MG_COMMENT_LINE, MG_EMPTY_LINE } mg_line_kind;
 
 typedef struct {
-    const char *name;
+    mg_text line;
+    size_t number;   /* of the line, from 1 */
+    mg_text *fields; /* trimmed and unquoted; a doubled quote stays doubled */
+    size_t capacity;
+    int count, width; /* of fields: without the empty ones at the end, and with them */
+    bool open_quote;  /* the line ends inside quotes */
+    bool stray_quote; /* text follows a closing quote */
+} mg_row;
+
+/* A weight. It is whole if the two members are equal, and absent if `real` is NaN. */
+typedef struct {
+    double real;
+    int64_t integer;
+} mg_number;
+
+#define MG_NO_WEIGHT ((mg_number){NAN, 0})
+
+typedef union {
+    double real;
+    int64_t integer;
+} mg_value;
+
+typedef struct {
+    size_t count, capacity;
+    uint32_t *ends;    /* the source and the target of each edge in turn */
+    mg_value *weights; /* NULL until an edge has one */
+    bool real;         /* which member of the weights is set */
+    bool undirected;   /* each edge stands for its reverse too */
+    bool *two_way;     /* or only those marked here do */
+    size_t two_way_size, two_way_count;
+    bool symmetric; /* the reverse of each edge is among the edges */
+    bool drop_loops;
+} mg_edges;
+
+typedef struct {
     mg_graph_options options; /* with threads and memory filled in */
-    mg_graph_error *error;
-    bool failed;
     mg_graph_summary summary;
-    mg_decimal_mark marks[2]; /* the point and the comma */
     mg_progress progress;
+    char name[700];   /* of the input, in errors */
+    const char *hint; /* ends any error; or NULL */
+    mg_graph_error *error;
+    jmp_buf *escape;
+    void *blocks[MG_MAX_BLOCKS]; /* all memory */
+
+    struct {
+        FILE *stream;
+        size_t size;  /* 0 if it is unknown */
+        off_t origin; /* negative for a pipe */
+        bool on_disk; /* other files may lie beside it */
+        mg_text name; /* its path, or that in the archive, without a suffix such as .gz */
+        struct mg_source *source; /* the top layer of bytes */
+        char *members;            /* the paths in an archive, each ending in a zero */
+        size_t members_size;
+    } file;
+
+    struct {
+        char *text; /* UTF-8, ending in a zero */
+        size_t capacity, begin, end, number;
+        bool finished;     /* nothing follows `end` */
+        bool unterminated; /* the current line has no line end */
+        bool has_cr;       /* otherwise a quicker search finds the line ends */
+        bool allow_long;   /* a line may list every vertex */
+        iconv_t converter; /* NULL for UTF-8 */
+        char *raw;         /* bytes that wait for it */
+        size_t raw_size;
+    } lines;
+
+    mg_row row;                  /* the current one */
+    mg_text start;               /* a copy of the whole lines in the first megabyte */
+    mg_row top[MG_TOP_ROWS + 2]; /* the first rows of data in it, and then empty ones */
+    int top_count;
+    char separator; /* of their fields; ' ' stands for any blanks */
+
+    /* What the file says of itself. */
+    struct {
+        size_t vertices, entries, line; /* the last gives the other two */
+        size_t seen;                    /* entries so far */
+        bool konect, tntp, bipartite;
+        bool events;     /* KONECT's rows add and remove edges */
+        mg_text comment; /* the last one above the rows, which may name the columns */
+    } declared;
+
+    /* What the weights have shown of the point and of the comma. */
+    struct {
+        size_t proof; /* the first line that only this decimal mark explains */
+        size_t doubt; /* the first line like 1.234, where it may group thousands instead */
+        char example[16];
+    } marks[2];
+
+    mg_edges edges;
+    struct mg_ids *ids; /* NULL unless there are some that have not been numbered */
+    mg_graph graph;
 } mg_load;
 
-void mg_load_begin(mg_load *load, const char *name, const mg_graph_options *options,
-                   mg_graph_error *error);
+/* load.c: errors, memory, limits and threads. */
 
-/* Records an error, unless there is one already. Line 0 means the input as a whole. */
-__attribute__((format(printf, 3, 4))) void mg_load_error(mg_load *load, uint64_t line,
-                                                         const char *format, ...);
+typedef void mg_stage(mg_load *load, void *context);
 
-/* Whether weights of this origin are to be read. */
-bool mg_load_wants_weights(mg_load *load, mg_weight_origin origin);
+/* Runs the stage on a new load. False if it was refused. */
+bool mg_load_run(const char *name, const mg_graph_options *options, mg_graph_error *error,
+                 mg_stage *stage, void *context);
 
-/* Adds a warning to the summary. */
-__attribute__((format(printf, 2, 3))) void mg_load_warn(mg_load *load, const char *format, ...);
+/* Catches a refusal, where a jump would skip a clean-up. Pass it on by refusing again. */
+bool mg_load_try(mg_load *load, mg_stage *stage, void *context);
 
-/* Turns control codes into spaces, so that text from a file cannot command the terminal. */
-void mg_make_printable(char *text);
+/* Ends the load. Line 0 means the input as a whole. The first error is the one that is kept. */
+_Noreturn void mg_refuse_at(mg_load *load, size_t line, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+#define MG_REFUSE(load, ...) mg_refuse_at(load, (load)->row.number, __VA_ARGS__)
 
-/* Appends to a string in a buffer of `size` bytes, as much as fits. */
-__attribute__((format(printf, 3, 4))) void mg_add_text(char *text, size_t size, const char *format,
-                                                       ...);
+void mg_load_warn(mg_load *load, const char *text);
 
-/* Records an error and is false. */
-#define MG_REFUSE(load, line, ...) (mg_load_error(load, line, __VA_ARGS__), false)
-#define MG_OUT_OF_MEMORY(load) MG_REFUSE(load, 0, "out of memory")
+/* realloc and calloc, for memory that the load owns until mg_disown returns it. */
+void *mg_resize(mg_load *load, void *block, size_t bytes);
+void *mg_zeroed(mg_load *load, size_t bytes);
+void *mg_disown(mg_load *load, void *block);
+
+/* Makes room for `count` items of `size` bytes. New ones are zero. */
+void *mg_grow(mg_load *load, void *items, size_t *capacity, size_t count, size_t size);
+
+/* A padded copy, in `block` unless that is NULL. */
+char *mg_copy_text(mg_load *load, char *block, mg_text text);
 
 /* Refuses a graph that is beyond the stated limits or cannot fit in memory. */
-bool mg_load_check_size(mg_load *load, uint64_t line, uint64_t vertices, uint64_t edges);
+void mg_check_size(mg_load *load, size_t line, size_t vertices, size_t edges);
 
-/* Shows done / total, or done in megabytes if total is 0. The caller may cancel the load here,
- * which makes it fail. For the loading thread only. */
-void mg_load_progress(mg_load *load, const char *stage, uint64_t done, uint64_t total);
+/* Whether weights of this origin are to be read. */
+bool mg_wants_weights(mg_load *load, mg_weight_origin origin);
 
-/* Runs work(context, i) for each i below count, in any order, on the load's threads. False if the
- * load has failed, and then some of the work may not have been done. */
-bool mg_load_parallel(mg_load *load, const char *stage, size_t count,
+/* Shows done / total, or done in megabytes if total is 0. The caller may cancel the load here. */
+void mg_load_progress(mg_load *load, const char *stage, size_t done, size_t total);
+
+/* Runs work(context, i), which may not refuse, for each i below count, on the load's threads. */
+void mg_load_parallel(mg_load *load, const char *stage, size_t count,
                       void (*work)(void *context, size_t i), void *context);
 
-/* realloc for an array of 8-byte words, never empty, on huge pages if it is large. */
-void *mg_resize_words(void *words, uint64_t count);
+/* source.c: bytes, through any compression and archive. */
 
-/* Doubles a bitmap of *words words until it holds the bit. False if memory ran out. */
-bool mg_grow_bitmap(uint64_t **bitmap, uint64_t *words, uint64_t bit);
+void mg_open_source(mg_load *load); /* from the start of file.stream */
+void mg_close_source(mg_load *load);
+void mg_decompress(mg_load *load);                           /* if what comes next is compressed */
+bool mg_is_archive(mg_load *load);                           /* whether it is a zip or tar */
+const char *mg_next_member(mg_load *load);                   /* its path; NULL at the end */
+mg_text mg_first_bytes(mg_load *load);                       /* without taking them */
+size_t mg_read_bytes(mg_load *load, char *out, size_t size); /* fewer only at the end */
 
-static inline bool mg_set_bit(uint64_t **bitmap, uint64_t *words, uint64_t bit)
+/* file.c: opens a path, or standard input for "-"; or else, if `bytes` is not NULL, those. */
+void mg_open_file(mg_load *load, const char *path, const void *bytes, size_t size);
+void mg_close_file(mg_load *load);
+
+/* Goes on to a file that lies beside the first, on disk or in its archive. False if none does. */
+bool mg_open_beside(mg_load *load, const char *path);
+
+/* foreign.c: refuses a format that is not read, by its first bytes, first row or member. */
+typedef enum { MG_BY_BYTES, MG_BY_ROW, MG_BY_MEMBER } mg_evidence;
+void mg_check_not_foreign(mg_load *load, mg_evidence kind, mg_text text);
+
+/* lines.c: sets load->row.line, which is valid until the next call. False at the end. */
+void mg_open_lines(mg_load *load);
+bool mg_next_line(mg_load *load);
+bool mg_extend_line(mg_load *load); /* by the one that follows */
+
+/* rows.c: fields. mg_split takes part of a line, of load->start, or of a copy. */
+
+mg_line_kind mg_kind_of(mg_text line);
+void mg_split(mg_load *load, mg_row *row, mg_text line, char separator);
+bool mg_next_row(mg_load *load, char separator); /* skips comments and empty rows */
+void mg_read_top(mg_load *load);                 /* fills load->top, without taking any line */
+void mg_check_quotes(mg_load *load);             /* of the current row */
+
+/* Empty if the row has no such column. */
+static inline mg_text mg_field(const mg_row *row, int column)
 {
-    if (bit / 64 >= *words && !mg_grow_bitmap(bitmap, words, bit))
-        return false;
-    (*bitmap)[bit / 64] |= UINT64_C(1) << bit % 64;
-    return true;
+    return column >= 0 && column < row->count ? row->fields[column] : (mg_text){"", 0};
 }
 
-/* SplitMix64's finalizer: a bijection that spreads every bit. */
-static inline uint64_t mg_mix(uint64_t x)
+/* NetworkX writes an edge's attributes as a Python dictionary, such as {'weight': 3}. */
+bool mg_is_dictionary(mg_text field);
+bool mg_find_attribute(mg_text dictionary, mg_text key, mg_text *value);
+
+/* numbers.c: ids and weights as programs and spreadsheets write them. */
+
+bool mg_is_number(mg_text text);                         /* under either decimal mark */
+uint64_t mg_parse_spelt_id(mg_load *load, mg_text text); /* such as 12.0 or 1e+05 */
+mg_number mg_parse_number(mg_load *load, mg_text text);
+mg_number mg_parse_weight(mg_load *load, mg_text text); /* only if weights are wanted */
+void mg_settle_decimals(mg_load *load);                 /* after the last number */
+
+static inline uint64_t mg_parse_id(mg_load *load, mg_text text)
 {
-    x = (x ^ (x >> 30)) * UINT64_C(0xbf58476d1ce4e5b9);
-    x = (x ^ (x >> 27)) * UINT64_C(0x94d049bb133111eb);
-    return x ^ (x >> 31);
+    uint64_t id;
+    return mg_parse_digits(text, &id) ? id : mg_parse_spelt_id(load, text);
 }
 
-/* Word `index` of the SplitMix64 stream that starts at `key`. */
-static inline uint64_t mg_random_word(uint64_t key, uint64_t index)
-{
-    return mg_mix(key + (index + 1) * UINT64_C(0x9e3779b97f4a7c15));
-}
+/* declared.c: what a file says of its size and kind. */
+
+void mg_read_comments(mg_load *load); /* those above the rows; takes no line */
+size_t mg_parse_count(mg_load *load, int column, const char *what);
+void mg_declare(mg_load *load, size_t vertices, size_t entries); /* which are numbered from 1 */
+uint32_t mg_parse_vertex(mg_load *load, int column);             /* and counts it from 0 */
+void mg_count_entry(mg_load *load, int least_fields, int most_fields);
+void mg_check_complete(mg_load *load);
+
+/* edges.c and csr.c: edges between numbered vertices. */
+
+void mg_add_edge(mg_load *load, uint32_t source, uint32_t target, mg_number weight);
+void mg_mark_two_way(mg_load *load); /* the edge that was added last */
+void mg_map_ends(mg_load *load, const uint32_t *sources, const uint32_t *targets);
+void mg_build_csr(mg_load *load);
+
+/* ids.c: edges between ids. Until they are numbered, a token stands for each. */
+
+void mg_add_edge_by_id(mg_load *load, mg_text source, mg_text target, mg_number weight);
+void mg_add_vertex_by_id(mg_load *load, mg_text id);
+
+/* The token, never 0, of the name PREFIX + LABEL. An empty label stands for `number`. */
+uint32_t mg_add_label(mg_load *load, const char *prefix, mg_text label, uint64_t number);
+
+/* Gives the graph its size and sorted ids, and replaces these tokens by their vertices. */
+void mg_number_ids(mg_load *load, uint32_t *tokens, size_t count);
+
+/* names.c: rewrites a field as a name. A doubled quote becomes one; unless `exact`, a no-break
+ * space becomes a space and what has no width is dropped. */
+void mg_clean_name(char *name, bool exact);
+
+/* Refuses names, each ending in a zero, that are not UTF-8 or that spell accents in two ways. */
+void mg_check_names(mg_load *load, char *text, size_t size);
+
+/* Turns numbered vertices back into labels: prefixes[0] + ID as a source, prefixes[1] + ID as a
+ * target. */
+void mg_rename_vertices(mg_load *load, const char *const prefixes[2]);
+
+/* The formats. A recogniser looks at the start of the file. A reader adds all the edges, and gives
+ * the graph its size and ids. */
+
+typedef bool mg_recogniser(mg_load *load);
+typedef void mg_reader(mg_load *load);
+
+mg_recogniser mg_is_matrix_market, mg_is_dimacs, mg_is_pajek, mg_is_lists, mg_is_labelled_matrix;
+mg_reader mg_read_edge_list, mg_read_matrix_market, mg_read_dimacs, mg_read_metis, mg_read_pajek,
+    mg_read_lists, mg_read_sif, mg_read_matrix, mg_read_edge_index;
+
+bool mg_graph_is_format(const char *name);
+
+/* generate.c: makes the whole graph. False if the argument names no generator. */
+bool mg_generate(mg_load *load, const char *argument);
+
+/* datasets/demo.csv, which the build embeds. */
+extern const unsigned char mg_demo_bytes[];
+extern const size_t mg_demo_size;
 
 #endif

@@ -1,153 +1,92 @@
 /* matrix_market.c: square, real-valued Matrix Market files. Entry (i, j) is the edge i > j. */
-#include "declared.h"
-#include "formats.h"
+#include "load.h"
 
-#include <inttypes.h>
-
-typedef struct {
-    mg_declared declared;
-    mg_edges *edges;
-    char separator;
-    bool array, pattern, symmetric, skew;
-} matrix_file;
-
-/* Some collections write the banner with a single percent sign. */
-static bool is_banner(mg_text line, mg_row *words)
+/* Some collections write it with a single percent sign. */
+static bool is_banner(mg_text line)
 {
-    mg_split_words(words, line);
-    return mg_text_has(line, "%") && mg_text_is(mg_field(words, 0), "MatrixMarket");
+    return mg_has_any(line, "%") &&
+           mg_match(mg_text_of(mg_words_of(line, " ").text), "matrixmarket *");
 }
 
 /* A title may stand above the banner. */
-bool mg_is_matrix_market(const mg_file *file)
+bool mg_is_matrix_market(mg_load *load)
 {
-    mg_text start = file->start, line;
-    mg_row words;
-    for (int i = 0; i < MG_FIRST_ROWS && mg_take_line(&start, &line); i++)
-        if (is_banner(line, &words))
+    mg_text rest = load->start, line;
+    for (int i = 0; i < MG_TOP_ROWS && mg_take_line(&rest, &line); i++)
+        if (is_banner(line))
             return true;
     return false;
 }
 
-static bool read_banner(matrix_file *file)
+/* Leaves the banner's words in the current row, whatever separates them. */
+static void read_banner(mg_load *load)
 {
-    mg_lines *lines = file->declared.lines;
-    mg_row row;
-    for (mg_text line = {"", 0}; !is_banner(line, &row);)
-        if (lines->number > MG_FIRST_ROWS || !mg_lines_next(lines, &line))
-            return MG_REFUSE(lines->load, 1,
-                             "the %%%%MatrixMarket banner is missing (for a plain "
-                             "list of edges, give --input-format edges)");
-
-    static const struct {
-        const char *words, *expected;
-    } parts[] = {
-        {" matrix ", "matrix"},
-        {" coordinate array ", "coordinate or array"},
-        {" real double integer unsignedinteger pattern ", "real, integer or pattern"},
-        {" general symmetric skewsymmetric hermitian ", "general, symmetric or skew-symmetric"}};
-    if (mg_text_is(mg_field(&row, 3), "complex"))
-        return MG_REFUSE_LINE(lines, "the matrix is complex, and edge weights must be real");
+    static const char *const parts[] = {"matrix", "coordinate|array",
+                                        "real|integer|pattern|double|unsignedinteger",
+                                        "general|symmetric|skewsymmetric|hermitian"};
+    if (!mg_is_matrix_market(load))
+        mg_refuse_at(load, 1,
+                     "the %%%%MatrixMarket banner is missing (for a plain list of edges, give "
+                     "--input-format edges)");
+    while (mg_next_line(load) && !is_banner(load->row.line))
+        continue;
+    char *banner = mg_copy_text(load, NULL, load->row.line);
+    for (char *mark = banner; (mark = strpbrk(mark, "%#,;|\""));)
+        *mark = ' ';
+    mg_split(load, &load->row, mg_text_of(banner), ' ');
+    if (mg_match(mg_field(&load->row, 3), "complex"))
+        MG_REFUSE(load, "the matrix is complex, and edge weights must be real");
     for (int i = 0; i < 4; i++)
-        if (!mg_text_among(mg_field(&row, i + 1), parts[i].words))
-            return MG_REFUSE_LINE(lines, "the banner has '%.*s' instead of %s",
-                                  MG_SHOW(mg_field(&row, i + 1)), parts[i].expected);
-
-    file->array = mg_text_among(row.fields[2], " array ");
-    file->pattern = mg_text_among(row.fields[3], " pattern ");
-    file->skew = mg_text_among(row.fields[4], " skewsymmetric ");
-    file->symmetric = mg_text_among(row.fields[4], " symmetric hermitian ");
-    if (file->array && file->pattern)
-        return MG_REFUSE_LINE(lines, "an array cannot be a pattern");
-    return true;
+        if (!mg_match_letters(mg_field(&load->row, i + 1), parts[i]))
+            MG_REFUSE(load, "the banner has '%.*s' instead of %s",
+                      MG_SHOW(mg_field(&load->row, i + 1)), parts[i]);
 }
 
-static bool read_size(matrix_file *file, mg_graph *graph)
+void mg_read_matrix_market(mg_load *load)
 {
-    mg_declared *declared = &file->declared;
-    mg_lines *lines = declared->lines;
-    mg_row row;
-    if (!mg_lines_next_row(lines, &row, file->separator))
-        return MG_REFUSE_LINE(lines, "the file is cut short before its size line");
-    if (row.count != (file->array ? 2 : 3))
-        return MG_REFUSE_LINE(lines, "expected the size line: rows, columns%s",
-                              file->array ? "" : ", entries");
-    uint64_t n, columns;
-    if (!mg_declared_number(declared, row.fields[0], "rows", &n) ||
-        !mg_declared_number(declared, row.fields[1], "columns", &columns) ||
-        (!file->array &&
-         !mg_declared_number(declared, row.fields[2], "entries", &declared->entries)))
-        return false;
+    const mg_row *row = &load->row;
+    read_banner(load);
+    const bool array = mg_match_letters(row->fields[2], "array");
+    const bool pattern = mg_match_letters(row->fields[3], "pattern");
+    const bool skew = mg_match_letters(row->fields[4], "skew*");
+    const bool triangle = !mg_match_letters(row->fields[4], "general");
+    if (array && pattern)
+        MG_REFUSE(load, "an array cannot be a pattern");
+    load->edges.undirected = triangle && !skew;
+    load->edges.symmetric = skew;
+
+    /* A spreadsheet puts comments in quotes. */
+    while (mg_next_row(load, load->separator) && mg_kind_of(row->fields[0]) != MG_DATA_LINE)
+        continue;
+    if (row->count != (array ? 2 : 3))
+        MG_REFUSE(load, "expected the size line: rows, columns%s", array ? "" : ", entries");
+    const size_t n = mg_parse_count(load, 0, "rows"), columns = mg_parse_count(load, 1, "columns");
     if (n != columns)
-        return MG_REFUSE_LINE(
-            lines, "the matrix is %" PRIu64 " x %" PRIu64 ", and a graph's must be square", n,
-            columns);
-    declared->vertices = n;
-    if (file->array)
-        declared->entries = file->skew        ? n * (n - 1) / 2
-                            : file->symmetric ? n * (n + 1) / 2
-                                              : n * n;
-    return mg_declared_begin(declared, graph);
-}
+        MG_REFUSE(load, "the matrix is %zu x %zu, and a graph's must be square", n, columns);
+    const size_t cells = skew ? n * (n - 1) / 2 : triangle ? n * (n + 1) / 2 : n * n;
+    mg_declare(load, n, array ? cells : mg_parse_count(load, 2, "entries"));
 
-static bool add_entry(const matrix_file *file, uint64_t row, uint64_t column, mg_number value)
-{
-    mg_load *load = file->declared.lines->load;
-    if (!mg_edges_add(load, file->edges, row, column, &value))
-        return false;
-    if (!file->skew || row == column)
-        return true;
-    value.is_integer &= value.integer != INT64_MIN;
-    value.integer = value.is_integer ? -value.integer : 0;
-    value.real = 0 - value.real;
-    return mg_edges_add(load, file->edges, column, row, &value);
-}
-
-static bool read_coordinates(matrix_file *file)
-{
-    mg_declared *declared = &file->declared;
-    for (mg_row row; mg_lines_next_row(declared->lines, &row, file->separator);) {
-        uint64_t ends[2];
-        mg_number value = {0};
-        if (!mg_declared_entry(declared, &row, file->pattern ? 2 : 3, 3) ||
-            !mg_declared_ends(declared, row.fields, ends) ||
-            (!file->pattern && !mg_declared_weight(declared, row.fields[2], &value)) ||
-            !add_entry(file, ends[0], ends[1], value))
-            return false;
-    }
-    return true;
-}
-
-/* Values run down each column, from the diagonal if only a triangle is stored. An array has no
- * other way to leave an edge out than a zero, so its values are always read. */
-static bool read_array(matrix_file *file)
-{
-    mg_declared *declared = &file->declared;
-    mg_lines *lines = declared->lines;
-    uint64_t i = file->skew, j = 0;
-    for (mg_row row; mg_lines_next_row(lines, &row, file->separator);) {
-        mg_number value;
-        if (!mg_declared_entry(declared, &row, 1, 1) ||
-            !mg_read_weight(lines->load, lines->number, row.fields[0], &value) ||
-            (value.real != 0 && !add_entry(file, i, j, value)))
-            return false;
-        if (++i == declared->vertices) {
+    /* An array's values run down each column, from the diagonal if only a triangle is stored. It
+     * has no other way to leave an edge out than a zero, so its values are always read. */
+    for (uint32_t i = skew, j = 0; mg_next_row(load, load->separator);) {
+        mg_count_entry(load, array ? 1 : pattern ? 2 : 3, array ? 1 : 3);
+        if (!array) {
+            i = mg_parse_vertex(load, 0);
+            j = mg_parse_vertex(load, 1);
+        }
+        const mg_number value = array     ? mg_parse_number(load, row->fields[0])
+                                : pattern ? MG_NO_WEIGHT
+                                          : mg_parse_weight(load, row->fields[2]);
+        const bool is_edge = !array || value.real != 0;
+        if (is_edge)
+            mg_add_edge(load, i, j, value);
+        if (is_edge && skew && i != j)
+            mg_add_edge(load, j, i,
+                        (mg_number){0 - value.real, (int64_t)(0 - (uint64_t)value.integer)});
+        if (array && ++i == n) {
             j++;
-            i = file->skew || file->symmetric ? j + file->skew : 0;
+            i = triangle ? j + skew : 0;
         }
     }
-    return true;
-}
-
-bool mg_read_matrix_market(mg_file *input, mg_edges *edges, mg_graph *graph)
-{
-    mg_lines *lines = &input->lines;
-    matrix_file file = {.declared.lines = lines, .edges = edges, .separator = input->separator};
-    if (!read_banner(&file) || !read_size(&file, graph))
-        return false;
-    edges->weighted = lines->load->options.weights && !file.pattern;
-    edges->undirected = file.symmetric;
-    edges->symmetric = file.skew;
-    return (file.array ? read_array(&file) : read_coordinates(&file)) &&
-           mg_declared_end(&file.declared);
+    mg_check_complete(load);
 }

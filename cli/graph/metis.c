@@ -5,150 +5,82 @@
  * FORMAT say whether a line starts with a size, whether CONSTRAINTS vertex weights come next, and
  * whether each neighbour is followed by an edge weight. The Challenge marks a multigraph with the
  * FORMAT 100, and then has no sizes, and counts the entries of the lists as EDGES. */
-#include "declared.h"
-#include "formats.h"
-
-#include <inttypes.h>
+#include "load.h"
 
 typedef struct {
-    uint64_t vertices, edges, format;
-    uint64_t leading; /* fields of a line before its first neighbour */
-    bool weighted;
-} metis_header;
+    size_t entries, loops; /* counted apart */
+    uint64_t balance;      /* a hash of each entry, less that of each reverse: 0 if symmetric */
+} totals;
 
-/* Sums a hash of each entry, with the opposite sign for its reverse: 0 for a symmetric graph. */
-typedef struct {
-    uint64_t sum, count;
-} balance;
-
-static void weigh(balance *entries, uint64_t from, uint64_t to, uint64_t weight_bits)
+static void add_entry(mg_load *load, totals *sum, uint32_t from, uint32_t to, mg_number weight)
 {
-    const uint64_t pair = from < to ? mg_pair(from, to) : mg_pair(to, from);
-    const uint64_t hash = mg_mix(mg_mix(pair) + weight_bits);
-    entries->sum += from < to ? hash : 0 - hash;
-    entries->count++;
+    const mg_value bits = {.real = weight.real};
+    const uint64_t hash =
+        mg_mix(mg_mix((uint64_t)MIN(from, to) << 32 | MAX(from, to)) + (uint64_t)bits.integer);
+    sum->balance += from < to ? hash : from > to ? 0 - hash : 0;
+    sum->entries += from != to;
+    sum->loops += from == to;
+    if (from <= to)
+        mg_add_edge(load, from, to, weight);
 }
 
-static bool parse_header(mg_text line, metis_header *header)
+/* Writers differ on whether a self loop counts. */
+static bool has_edges(const totals *sum, size_t edges)
 {
-    mg_row row;
-    mg_split(&row, line, ' ');
-    uint64_t format = 0, constraints = 1;
-    if (row.count < 2 || row.count > 4 || !mg_parse_digits(row.fields[0], &header->vertices) ||
-        !mg_parse_digits(row.fields[1], &header->edges) ||
-        (row.count > 2 && !mg_parse_digits(row.fields[2], &format)) ||
-        (row.count > 3 && !mg_parse_digits(row.fields[3], &constraints)))
-        return false;
-    header->weighted = format % 10;
-    header->format = format;
-    header->leading = format / 100 + format / 10 % 10 * constraints;
-    return format / 100 <= 1 && format / 10 % 10 <= 1 && format % 10 <= 1 && constraints < 1000;
+    return edges >= sum->entries / 2 && edges <= sum->entries / 2 + sum->loops;
 }
 
-static bool is_comment(mg_text line)
+void mg_read_metis(mg_load *load)
 {
-    line = mg_trim(line);
-    return line.size > 0 && mg_is_remark(line);
-}
+    const mg_row *row = &load->row;
+    /* A name's extension is weak evidence, so an error that may come of it says so. */
+    if (!load->options.format)
+        load->hint = " (for a plain list of edges, give --input-format edges)";
+    uint64_t header[4] = {0, 0, 0, 1};
+    bool valid = mg_next_row(load, ' ') && row->count >= 2 && row->count <= 4;
+    for (int i = 0; valid && i < row->count; i++)
+        valid = mg_parse_digits(row->fields[i], &header[i]);
+    const size_t n = header[0], edges = header[1], format = header[2], constraints = header[3];
+    if (!valid || format / 100 > 1 || format / 10 % 10 > 1 || format % 10 > 1 || constraints > 999)
+        MG_REFUSE(load, "expected METIS's first line, 'VERTICES EDGES [FORMAT [CONSTRAINTS]]'");
+    const int leading = (int)(format / 100 + format / 10 % 10 * constraints);
+    const bool weighted = format % 10;
+    mg_declare(load, n, edges);
+    load->edges.undirected = true;
 
-typedef struct {
-    mg_declared declared;
-    metis_header header;
-    mg_edges *edges;
-    balance entries;
-    uint64_t loops;
-    bool multigraph;
-} metis_file;
-
-static bool read_neighbours(metis_file *file, mg_text line, uint64_t from)
-{
-    const mg_lines *lines = file->declared.lines;
-    mg_cursor cursor = mg_fields_of(line, ' ');
-    for (mg_text field; mg_next_field(&cursor, &field);) {
-        if (from >= file->header.vertices)
-            return MG_REFUSE_LINE(
-                lines, "more rows than the %" PRIu64 " vertices that line %" PRIu64 " declares",
-                file->header.vertices, file->declared.line);
-        if (cursor.taken <= file->header.leading)
+    /* Under FORMAT 100, only the totals will show whether these are sizes or neighbours. */
+    uint64_t *firsts = format == 100 ? mg_zeroed(load, n * sizeof *firsts) : NULL;
+    totals sum = {0};
+    size_t rows = 0;
+    while (mg_next_line(load)) {
+        if (mg_kind_of(row->line) == MG_COMMENT_LINE)
             continue;
-        uint64_t to;
-        mg_number weight = {0};
-        if (!mg_declared_vertex(&file->declared, field, &to))
-            return false;
-        if (file->header.weighted && !mg_next_field(&cursor, &field))
-            return MG_REFUSE_LINE(lines, "the last neighbour has no weight");
-        if (file->header.weighted && !mg_declared_weight(&file->declared, field, &weight))
-            return false;
-        if (from == to)
-            file->loops++;
-        else
-            weigh(&file->entries, from, to, (uint64_t)mg_ordered(weight.real));
-        if (from <= to && !mg_edges_add(lines->load, file->edges, from, to, &weight))
-            return false;
+        mg_split(load, &load->row, row->line, ' ');
+        const size_t from = rows++;
+        if (row->count > 0 && from >= n)
+            MG_REFUSE(load, "more rows than the %zu vertices that line %zu declares", n,
+                      load->declared.line);
+        if (row->count > 0 && firsts && (firsts[from] = mg_parse_id(load, row->fields[0])) > n)
+            firsts = NULL;
+        for (int i = leading; i < row->count; i += 1 + weighted) {
+            if (i + weighted == row->count)
+                MG_REFUSE(load, "the last neighbour has no weight");
+            add_entry(load, &sum, (uint32_t)from, mg_parse_vertex(load, i),
+                      weighted ? mg_parse_weight(load, row->fields[i + 1]) : MG_NO_WEIGHT);
+        }
     }
-    return true;
-}
+    const bool multigraph = firsts && (sum.balance != 0 || !has_edges(&sum, edges));
+    for (uint32_t from = 0; multigraph && from < n; from++)
+        if (firsts[from] > 0)
+            add_entry(load, &sum, from, (uint32_t)(firsts[from] - 1), MG_NO_WEIGHT);
 
-static bool check_totals(metis_file *file, uint64_t rows)
-{
-    const mg_lines *lines = file->declared.lines;
-    const uint64_t found = file->entries.count / 2, declared = file->header.edges;
-    /* Writers differ on whether a self loop counts. */
-    const bool counts_entries = file->multigraph && declared == file->entries.count + file->loops;
-    if (!counts_entries && (declared < found || declared > found + file->loops))
-        return MG_REFUSE_LINE(lines,
-                              "%sit lists %" PRIu64 " neighbours, and line %" PRIu64
-                              " declares %" PRIu64 " edges, each of which METIS lists twice",
-                              rows < file->header.vertices ? "the file is cut short: " : "",
-                              file->entries.count, file->declared.line, declared);
-    if (file->entries.sum != 0)
-        return MG_REFUSE(lines->load, 0,
-                         "an edge is not listed alike from both ends, as METIS requires");
-    return !lines->load->failed;
-}
-
-/* Whether FORMAT 100 means a multigraph: the first lines are symmetric lists without sizes. */
-static bool is_multigraph(const mg_file *input, uint64_t vertices)
-{
-    mg_text all = input->start, line;
-    while (mg_take_line(&all, &line) && mg_is_remark(mg_trim(line)))
-        continue;
-    uint64_t rows = 0, from = 0, to;
-    for (mg_text rest = all; mg_take_line(&rest, &line);)
-        rows += !is_comment(line);
-    balance entries = {0};
-    while (mg_take_line(&all, &line)) {
-        from += !is_comment(line);
-        mg_cursor cursor = mg_fields_of(line, ' ');
-        for (mg_text field; !is_comment(line) && mg_next_field(&cursor, &field);)
-            if (!mg_parse_digits(field, &to) || to > vertices)
-                return false;
-            else if (to != from && to <= rows)
-                weigh(&entries, from, to, 0);
-    }
-    return entries.sum == 0;
-}
-
-bool mg_read_metis(mg_file *input, mg_edges *edges, mg_graph *graph)
-{
-    mg_lines *lines = &input->lines;
-    metis_file file = {.declared.lines = lines, .edges = edges};
-    lines->allow_long = true;
-    mg_text line;
-    if (!mg_lines_next_data(lines, &line) || !parse_header(line, &file.header))
-        return MG_REFUSE_LINE(
-            lines, "expected METIS's first line, 'VERTICES EDGES [FORMAT [CONSTRAINTS]]'");
-    file.multigraph = file.header.format == 100 && is_multigraph(input, file.header.vertices);
-    file.header.leading -= file.multigraph;
-    file.declared.vertices = file.header.vertices;
-    file.declared.entries = file.header.edges;
-    edges->undirected = true;
-    edges->weighted = file.header.weighted && lines->load->options.weights;
-    if (!mg_declared_begin(&file.declared, graph))
-        return false;
-    uint64_t rows = 0;
-    while (mg_lines_next(lines, &line))
-        if (!is_comment(line) && !read_neighbours(&file, line, rows++))
-            return false;
-    return check_totals(&file, rows);
+    if (!has_edges(&sum, edges) && !(multigraph && edges == sum.entries + sum.loops))
+        MG_REFUSE(load,
+                  "%sit lists %zu neighbours, and line %zu declares %zu edges, each of which "
+                  "METIS lists twice",
+                  rows < n ? "the file is cut short: " : "", sum.entries, load->declared.line,
+                  edges);
+    if (sum.balance != 0)
+        mg_refuse_at(load, 0, "an edge is not listed alike from both ends, as METIS requires");
+    load->hint = NULL;
 }

@@ -1,248 +1,218 @@
 /* numbers.c: parses ids and weights as programs and spreadsheets write them. A number is rewritten
  * in C's spelling, without its thousands separators, and handed to strtod_l. A file may use either
  * decimal mark, but only one. */
-#include "numbers.h"
+#include "load.h"
 
-#include <inttypes.h>
 #include <locale.h>
-#include <math.h>
-#include <pthread.h>
 #include <stdlib.h>
+
+#define GIVE_DECIMAL "is ambiguous: give the decimal mark with --decimal . or --decimal ,"
 
 enum { MAX_NUMBER = 400 };
 
 typedef struct {
-    char text[MAX_NUMBER + 1]; /* in C's spelling */
-    mg_text whole;             /* its digits before the decimal mark */
-    bool is_whole;             /* those are all of its magnitude */
-    char mark;                 /* the decimal mark that the spelling implies, or 0 */
-    bool doubtful; /* like 1.234: read with a decimal mark, which may group thousands instead */
+    double real;
+    uint64_t whole;
+    bool is_whole;   /* `whole` is exactly its magnitude */
+    size_t mantissa; /* the characters before any exponent */
+    char mark;       /* the decimal mark that the spelling implies, or 0 */
+    bool doubtful;   /* like 1.234: read with a decimal mark, which may group thousands instead */
 } spelling;
 
-/* The length of the thousands separator that starts here, or 0. */
-static size_t group_mark(mg_text rest, char decimal)
+/* The length of the thousands separator that starts here, or 0. The last two are no-break spaces.
+ */
+static size_t group_mark(const char *at, char decimal)
 {
-    const char c = rest.start[0];
-    if (c == ' ' || c == '\'' || ((c == '.' || c == ',') && c != decimal))
+    if (*at == ' ' || *at == '\'' || *at == (decimal == '.' ? ',' : '.'))
         return 1;
-    /* The two no-break spaces. */
-    return mg_text_starts(rest, "\xc2\xa0") ? 2 : mg_text_starts(rest, "\xe2\x80\xaf") ? 3 : 0;
-}
-
-/* Moves leading characters that lie between `first` and `last` from *rest to *out. */
-static size_t move(char **out, mg_text *rest, char first, char last, size_t most)
-{
-    size_t count = 0;
-    while (count < MIN(rest->size, most) && rest->start[count] >= first &&
-           rest->start[count] <= last)
-        *(*out)++ = rest->start[count++];
-    *rest = mg_text_after(*rest, count);
-    return count;
-}
-
-static size_t move_digits(char **out, mg_text *rest)
-{
-    return move(out, rest, '0', '9', SIZE_MAX);
-}
-
-static void move_sign(char **out, mg_text *rest)
-{
-    if (!move(out, rest, '-', '-', 1))
-        move(out, rest, '+', '+', 1);
+    return strncmp(at, "\u00a0", 2) == 0 ? 2 : strncmp(at, "\u202f", 3) == 0 ? 3 : 0;
 }
 
 /* Reads the text with `decimal` as its decimal mark, and groups of exactly three digits. */
-static bool respell_with(spelling *number, mg_text rest, char decimal)
+static bool read_with(spelling *number, mg_text text, char decimal)
 {
-    if (rest.size > MAX_NUMBER)
+    char copy[MAX_NUMBER + 1];
+    if (text.size > MAX_NUMBER)
         return false;
-    char *out = number->text;
-    move_sign(&out, &rest);
-    const char *first = out;
-    size_t digits = move_digits(&out, &rest);
-    const bool may_group = digits >= 1 && digits <= 3 && *first != '0';
-    number->mark = 0;
-    number->is_whole = true;
-    number->doubtful = false;
-    for (size_t size; may_group && rest.size && (size = group_mark(rest, decimal)); digits += 3) {
-        if (rest.start[0] == '.' || rest.start[0] == ',')
+    *(char *)mempcpy(copy, text.start, text.size) = '\0';
+    *number = (spelling){0};
+    char *digits = copy + (*copy == '-' || *copy == '+'), *at = digits + strspn(digits, MG_DIGITS);
+    const bool may_group = at > digits && at - digits <= 3 && *digits != '0';
+    for (size_t size; may_group && (size = group_mark(at, decimal)); at += 3) {
+        if (strspn(at + size, MG_DIGITS) != 3)
+            return false;
+        if (*at == '.' || *at == ',')
             number->mark = decimal;
-        rest = mg_text_after(rest, size);
-        if (move_digits(&out, &rest) != 3)
-            return false;
+        memmove(at, at + size, strlen(at + size) + 1);
     }
-    number->whole = (mg_text){first, digits};
-    if (move(&out, &rest, decimal, decimal, 1)) {
-        out[-1] = '.';
-        const size_t zeros = move(&out, &rest, '0', '0', SIZE_MAX),
-                     others = move_digits(&out, &rest);
+    number->is_whole = mg_parse_digits(mg_between(digits, at), &number->whole);
+    if (*at == decimal) {
+        const size_t places = strspn(at + 1, MG_DIGITS);
         number->mark = decimal;
-        number->is_whole = others == 0;
-        number->doubtful = may_group && digits <= 3 && zeros + others == 3 && rest.size == 0;
-        digits += zeros + others;
+        number->doubtful = may_group && at - digits <= 3 && places == 3 && !at[4];
+        number->is_whole &= strspn(at + 1, "0") == places;
+        *at = '.';
+        at += 1 + places;
     }
-    if (rest.size && strchr("eEdD", rest.start[0])) { /* Fortran writes 1.5D+03 */
-        *out++ = 'e';
-        rest = mg_text_after(rest, 1);
-        move_sign(&out, &rest);
-        number->is_whole = false;
-        if (move_digits(&out, &rest) == 0)
+    number->mantissa = (size_t)(at - copy);
+    if (*at) {
+        if (!strchr("eEdD", *at)) /* Fortran writes 1.5D+03 */
             return false;
+        *at = 'e';
+        number->is_whole = false;
     }
-    *out = '\0';
-    return digits > 0 && rest.size == 0;
+    const locale_t c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0); /* allocates nothing */
+    number->real = strtod_l(copy, &at, c_locale);
+    freelocale(c_locale);
+    return at > copy && !*at;
 }
 
 /* `decimal` is 0 if it is not known. Then a comma that can be the decimal mark is read as one. */
-static bool respell(spelling *number, mg_text text, char decimal)
+static bool read_spelling(spelling *number, mg_text text, char decimal)
 {
     if (!decimal)
-        return (memchr(text.start, ',', text.size) && respell_with(number, text, ',')) ||
-               respell_with(number, text, '.') || respell_with(number, text, ',');
-    const bool valid = respell_with(number, text, decimal);
+        return (memchr(text.start, ',', text.size) && read_with(number, text, ',')) ||
+               read_with(number, text, '.') || read_with(number, text, ',');
+    const bool valid = read_with(number, text, decimal);
     number->doubtful = false;
     return valid;
-}
-
-static locale_t c_locale;
-
-static void make_c_locale(void)
-{
-    c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-}
-
-static double value_of(const spelling *number)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, make_c_locale);
-    return strtod_l(number->text, NULL, c_locale);
 }
 
 bool mg_is_number(mg_text text)
 {
     spelling number;
-    return respell(&number, text, 0);
+    return read_spelling(&number, text, 0);
 }
 
-const char *mg_parse_id(mg_text text, char decimal, uint64_t *id)
+uint64_t mg_parse_spelt_id(mg_load *load, mg_text text)
 {
     spelling number;
-    if (!respell(&number, text, decimal))
-        return "is not a number";
-    if (number.doubtful)
-        return "is ambiguous: give the decimal mark with --decimal . or --decimal ,";
-    if (*number.text != '-' && number.is_whole && mg_parse_digits(number.whole, id))
-        return NULL;
-    const double value = value_of(&number);
-    if (value < 0 || value > 0x1p53 || value != floor(value))
-        return "is not a whole number from 0 to 2^64 - 1";
-    *id = (uint64_t)value;
+    const char *problem = NULL;
+    if (!read_spelling(&number, text, load->options.decimal))
+        problem = "is not a number";
+    else if (number.doubtful)
+        problem = GIVE_DECIMAL;
+    else if (number.is_whole && number.real >= 0)
+        return number.whole;
+    else if (number.real < 0 || number.real > 0x1p53 || number.real != floor(number.real))
+        problem = "is not a whole number from 0 to 2^64 - 1";
     /* R writes 100000 as 1e+05, but 1.23457E+11 is what a spreadsheet leaves of a long id. */
-    const size_t mantissa = strcspn(number.text, "e");
-    return mantissa > 3 && pow(10, (double)mantissa - 1) <= value
-               ? "may have lost digits to rounding"
-               : NULL;
+    else if (number.mantissa > 3 && pow(10, (double)number.mantissa - 1) <= number.real)
+        problem = "may have lost digits to rounding";
+    else
+        return (uint64_t)number.real;
+    MG_REFUSE(load, "the vertex '%.*s' %s%s", MG_SHOW(text), problem,
+              load->graph.first_id ? "" : " (if ids are text, give --names)");
 }
 
-static bool note_mark(mg_load *load, uint64_t line, const spelling *number, mg_text text)
+static void note_mark(mg_load *load, const spelling *number, mg_text text)
 {
-    mg_decimal_mark *mark = &load->marks[number->mark == ','];
-    const mg_decimal_mark *other = &load->marks[number->mark != ','];
-    if (number->doubtful && !mark->doubt_line) {
-        mark->doubt_line = line;
-        snprintf(mark->doubt, sizeof mark->doubt, "%.*s", MG_SHOW(text));
+    const int comma = number->mark == ',';
+    if (number->doubtful && !load->marks[comma].doubt) {
+        load->marks[comma].doubt = load->row.number;
+        snprintf(load->marks[comma].example, sizeof load->marks->example, "%.*s", MG_SHOW(text));
     }
-    if (number->doubtful || mark->proof_line)
-        return true;
-    mark->proof_line = line;
-    return !other->proof_line ||
-           MG_REFUSE(load, line, "the weight '%.*s' has another decimal mark than line %" PRIu64,
-                     MG_SHOW(text), other->proof_line);
+    if (!number->doubtful && !load->marks[comma].proof)
+        load->marks[comma].proof = load->row.number;
+    if (load->marks[0].proof && load->marks[1].proof)
+        MG_REFUSE(load, "the weight '%.*s' has another decimal mark than line %zu", MG_SHOW(text),
+                  load->marks[!comma].proof);
 }
 
-static bool read_spelled_weight(mg_load *load, uint64_t line, mg_text text, mg_number *weight)
+static mg_number number_of(double real)
 {
-    const char *open = memchr(text.start, '(', text.size);
-    if (open && mg_text_starts(text, "np.") && mg_text_ends(text, ")"))
-        text = (mg_text){open + 1, text.size - (size_t)(open - text.start) - 2};
-    const bool negative = mg_text_starts(text, "-");
+    return (mg_number){real, fabs(real) <= 0x1p53 ? (int64_t)real : 0};
+}
+
+/* Also takes infinities, and NumPy's spelling, np.float64(2.5). */
+__attribute__((noinline)) static mg_number read_spelt_number(mg_load *load, mg_text text)
+{
+    if (text.size > 0 && *text.start == 'n' && mg_match(text, "np.*)"))
+        text = mg_after_last((mg_text){text.start, text.size - 1}, '(');
     spelling number;
-    if (!respell(&number, text, load->options.decimal)) {
-        *weight = (mg_number){.real = negative ? -INFINITY : INFINITY};
-        return mg_text_among(text, " inf infinity ") ||
-               MG_REFUSE(load, line, "the weight '%.*s' is not a number", MG_SHOW(text));
+    if (!read_spelling(&number, text, load->options.decimal)) {
+        if (!mg_match_letters(text, "inf|infinity"))
+            MG_REFUSE(load, "the weight '%.*s' is not a number", MG_SHOW(text));
+        return number_of(*text.start == '-' ? -INFINITY : INFINITY);
     }
-    if (number.mark && !note_mark(load, line, &number, text))
-        return false;
-
-    uint64_t whole;
-    if (number.is_whole && mg_parse_digits(number.whole, &whole) &&
-        whole <= (uint64_t)INT64_MAX + negative) {
-        const int64_t integer = (int64_t)(negative ? 0 - whole : whole);
-        *weight = (mg_number){true, integer, (double)integer};
-        return true;
-    }
-    const double real = value_of(&number);
-    const bool is_integer = fabs(real) <= 0x1p53 && real == floor(real);
-    *weight = (mg_number){is_integer, is_integer ? (int64_t)real : 0, real};
-    return isfinite(real) || MG_REFUSE(load, line, "the weight '%.*s' is too large", MG_SHOW(text));
+    if (!isfinite(number.real))
+        MG_REFUSE(load, "the weight '%.*s' is too large", MG_SHOW(text));
+    if (number.mark)
+        note_mark(load, &number, text);
+    const bool negative = number.real < 0;
+    if (number.is_whole && number.whole <= (uint64_t)INT64_MAX + negative)
+        return (mg_number){number.real, (int64_t)(negative ? 0 - number.whole : number.whole)};
+    return number_of(number.real);
 }
 
-/* The usual real weight, such as 0.25. With at most 15 digits, both operands of the division are
- * exact, so the quotient is correctly rounded (Clinger 1990). */
-static bool read_short_fraction(mg_text text, mg_number *weight)
+/* The usual real weight, such as 0.25 or 2.5e-01, of at most 19 digits. Those and the power of ten
+ * are exact as long doubles, so their product or quotient is correctly rounded (Clinger 1990).
+ * Rounding that again, to a double, can only go wrong if it lies halfway between two. */
+static bool read_plain_real(mg_text text, mg_number *number)
 {
-    const bool negative = text.size > 0 && text.start[0] == '-';
-    int64_t digits = 0, scale = 0;
-    if (text.size < 3 || text.size > 16)
+    static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                    1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                    1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+    const bool negative = text.size > 0 && *text.start == '-';
+    const char *first = text.start + negative, *end = text.start + text.size;
+    const char *at = first, *point = NULL;
+    uint64_t digits = 0, exponent;
+    for (; at < end && (mg_is_digit(*at) || (*at == '.' && !point)); at++)
+        if (*at == '.')
+            point = at;
+        else
+            digits = 10 * digits + (uint64_t)(*at - '0');
+    if (!point || at - first < 2 || at - first > 20)
         return false;
-    for (size_t i = negative; i < text.size; i++) {
-        if (mg_is_digit(text.start[i])) {
-            digits = 10 * digits + (text.start[i] - '0');
-            scale *= 10;
-        } else if (text.start[i] == '.' && scale == 0) {
-            scale = 1;
-        } else {
+    long power = point + 1 - at;
+    if (at < end) {
+        const bool signed_exponent = end - at > 2 && (*at | 0x20) == 'e' && strchr("+-", at[1]);
+        if (!signed_exponent || !mg_parse_digits(mg_between(at + 2, end), &exponent))
             return false;
-        }
+        power += (at[1] == '-' ? -1 : 1) * (long)MIN(exponent, 99);
     }
-    if (scale == 0)
+    if (power < -22 || power > 22)
         return false;
-    const double real = (double)(negative ? -digits : digits) / (double)scale;
-    *weight = (mg_number){(double)(int64_t)real == real, (int64_t)real, real};
-    return true;
-}
-
-bool mg_read_weight(mg_load *load, uint64_t line, mg_text text, mg_number *weight)
-{
-    uint64_t whole;
-    if (mg_parse_digits(text, &whole) && whole <= INT64_MAX) {
-        *weight = (mg_number){true, (int64_t)whole, (double)whole};
+    if (digits < UINT64_C(1) << 53 && power <= 0) { /* doubles are enough */
+        *number = number_of((double)digits / (negative ? -powers[-power] : powers[-power]));
         return true;
     }
-    /* Once a point has been shown to be the decimal mark, there is nothing more to note of it. */
-    if (!(load->marks[0].proof_line && read_short_fraction(text, weight)) &&
-        !read_spelled_weight(load, line, text, weight))
-        return false;
-    return !load->options.strengths || !load->options.weights ||
-           (weight->real >= 0 && isfinite(weight->real)) ||
-           MG_REFUSE(load, line,
-                     "the weight '%.*s' is %s, so it cannot be the strength of an edge; "
-                     "--unweighted ignores the weights",
-                     MG_SHOW(text), weight->real < 0 ? "negative" : "infinite");
+    const long double wide =
+        power < 0 ? (long double)digits / powers[-power] : (long double)digits * powers[power];
+    const double real = (double)wide;
+    const long double beyond = 2 * wide - real; /* the next double, if `wide` is halfway */
+    *number = number_of(negative ? -real : real);
+    return real < 0x1p53 && (beyond == real || beyond != (double)beyond);
 }
 
-bool mg_settle_decimals(mg_load *load, char separator)
+mg_number mg_parse_number(mg_load *load, mg_text text)
 {
-    const mg_decimal_mark *point = &load->marks[0], *comma = &load->marks[1];
+    uint64_t whole;
+    if (mg_parse_digits(text, &whole) && whole <= INT64_MAX)
+        return (mg_number){(double)whole, (int64_t)whole};
+    /* Once a point has been shown to be the decimal mark, there is nothing more to note of it. */
+    mg_number number;
+    if (!load->marks[0].proof || !read_plain_real(text, &number))
+        number = read_spelt_number(load, text);
+    if (load->options.strengths && load->options.weights && (number.real < 0 || isinf(number.real)))
+        MG_REFUSE(load,
+                  "the weight '%.*s' is %s, so it cannot be the strength of an edge; --unweighted "
+                  "ignores the weights",
+                  MG_SHOW(text), number.real < 0 ? "negative" : "infinite");
+    return number;
+}
+
+mg_number mg_parse_weight(mg_load *load, mg_text text)
+{
+    return load->options.weights ? mg_parse_number(load, text) : MG_NO_WEIGHT;
+}
+
+void mg_settle_decimals(mg_load *load)
+{
     /* 1.234 is taken at its word, unless semicolons or another weight suggest a decimal comma. */
-    const mg_decimal_mark *open = comma->doubt_line && !comma->proof_line ? comma
-                                  : separator == ';' || comma->proof_line ? point
-                                                                          : NULL;
-    if (open && open->doubt_line && !open->proof_line)
-        return MG_REFUSE(load, open->doubt_line,
-                         "the weight '%s' is ambiguous: give the decimal mark with --decimal . or "
-                         "--decimal ,",
-                         open->doubt);
-    return !load->failed;
+    for (int comma = 1; comma >= 0; comma--)
+        if (load->marks[comma].doubt && !load->marks[comma].proof &&
+            (comma || load->separator == ';' || load->marks[1].proof))
+            mg_refuse_at(load, load->marks[comma].doubt, "the weight '%s' " GIVE_DECIMAL,
+                         load->marks[comma].example);
 }

@@ -1,244 +1,167 @@
 /* pajek.c: Pajek's .net files. "*Vertices n" and the vertices' labels are followed by sections of
  * directed arcs and undirected edges: one a row, as lists, or as a matrix. */
-#include "declared.h"
-#include "formats.h"
-#include "labels.h"
-
-#include <inttypes.h>
-#include <stdlib.h>
+#include "load.h"
 
 typedef enum { PREAMBLE, VERTICES, PAIRS, LISTS, MATRIX, OTHER_DATA } section;
 
 typedef struct {
-    mg_declared declared;
-    mg_load *load;
-    mg_edges *edges;
     section section;
-    bool undirected;     /* the current section's edges */
-    bool uncounted;      /* "*Vertices" gave no number, so the labels that follow are counted */
-    bool has_weights;    /* some edge gave one */
-    uint64_t first_mode; /* in a two-mode network, the vertices of the first; otherwise 0 */
-    uint64_t cell;       /* the next of a matrix */
-    mg_labels labels;
-    uint64_t *label_of; /* each vertex's position among the labels, from 1; NULL if none has one */
-    uint64_t capacity;
-} pajek_file;
+    bool undirected;    /* the current section's edges */
+    bool uncounted;     /* "*Vertices" gave no number, so the labels that follow are counted */
+    size_t first_mode;  /* in a two-mode network, the vertices of the first; otherwise 0 */
+    size_t cell, cells; /* the next of a matrix, and all that it must have */
+    uint32_t *labels;   /* each vertex's token, or 0; NULL if none has a label */
+    size_t capacity;
+} pajek;
 
-static const mg_number ONE = {true, 1, 1};
-
-bool mg_is_pajek(const mg_file *file)
+static bool is_keyword(mg_text line, const char *words)
 {
-    const mg_text line = file->row_count ? mg_trim(file->rows[0]) : mg_text_of("");
-    return mg_text_starts(line, "*Vertices") || mg_text_starts(line, "*Network");
+    line = mg_trim(line);
+    return line.size > 0 && *line.start == '*' && mg_match_letters(line, words);
 }
 
-/* A two-mode matrix has a row for each vertex of the first mode, and a column for each other. */
-static uint64_t matrix_columns(const pajek_file *file)
+bool mg_is_pajek(mg_load *load)
 {
-    return file->declared.vertices - file->first_mode;
+    return is_keyword(load->top->line, "vertices*|network*") &&
+           !mg_is_blank(mg_trim(load->top->line).start[1]);
 }
 
-static uint64_t matrix_cells(const pajek_file *file)
+static void end_section(mg_load *load, const pajek *file)
 {
-    return (file->first_mode ? file->first_mode : file->declared.vertices) * matrix_columns(file);
+    if (file->section == MATRIX && file->cell < file->cells)
+        MG_REFUSE(load, "the matrix ends after %zu of its %zu values", file->cell, file->cells);
 }
 
-static bool end_section(const pajek_file *file)
+static void read_size(mg_load *load, pajek *file)
 {
-    return file->section != MATRIX || file->cell == matrix_cells(file) ||
-           MG_REFUSE_LINE(file->declared.lines,
-                          "the matrix ends after %" PRIu64 " of its %" PRIu64 " values", file->cell,
-                          matrix_cells(file));
-}
-
-static bool read_size(pajek_file *file, const mg_row *row, mg_graph *graph)
-{
-    mg_declared *declared = &file->declared;
+    if (!is_keyword(load->row.fields[0], "vertices"))
+        MG_REFUSE(load, "expected '*Vertices N'");
     file->section = VERTICES;
-    file->uncounted = row->count == 1;
-    if (!file->uncounted &&
-        !mg_declared_number(declared, mg_field(row, 1), "vertices", &declared->vertices))
-        return false;
-    if (!mg_parse_digits(mg_field(row, 2), &file->first_mode) ||
-        file->first_mode >= declared->vertices)
-        file->first_mode = 0;
-    return mg_declared_begin(declared, graph);
+    file->uncounted = load->row.count == 1;
+    const size_t n = file->uncounted ? 0 : mg_parse_count(load, 1, "vertices");
+    mg_declare(load, n, 0);
+    uint64_t first_mode;
+    if (mg_parse_digits(mg_field(&load->row, 2), &first_mode) && first_mode < n)
+        file->first_mode = first_mode;
 }
 
-static bool begin_section(pajek_file *file, mg_text line, mg_graph *graph)
+static void begin_section(mg_load *load, pajek *file)
 {
-    mg_row row;
-    mg_split(&row, line, ' ');
-    const mg_text word = mg_field(&row, 0);
-    const bool network = mg_text_is(word, "*Network"), vertices = mg_text_is(word, "*Vertices");
-    if (!end_section(file))
-        return false;
-    if (file->section == PREAMBLE)
-        return network ||
-               (vertices ? read_size(file, &row, graph)
-                         : MG_REFUSE_LINE(file->declared.lines, "expected '*Vertices N'"));
-    if (network || (vertices && file->section != OTHER_DATA))
-        return MG_REFUSE_LINE(file->declared.lines, "a second network starts here: split the file");
-
-    file->undirected = mg_text_starts(word, "*Edges");
-    file->cell = 0;
-    if (mg_text_among(word, " arcs edges "))
+    const mg_text word = load->row.fields[0];
+    end_section(load, file);
+    if (is_keyword(word, file->section == OTHER_DATA ? "network" : "network|vertices"))
+        MG_REFUSE(load, "a second network starts here: split the file");
+    if (is_keyword(word, "arcs|edges"))
         file->section = PAIRS;
-    else if (mg_text_among(word, " arcslist edgeslist "))
+    else if (is_keyword(word, "arcslist|edgeslist"))
         file->section = LISTS;
-    else if (mg_text_is(word, "*Matrix"))
+    else if (is_keyword(word, "matrix"))
         file->section = MATRIX;
-    else if (mg_text_among(word, " partition vector permutation cluster hierarchy vertices "))
+    else if (is_keyword(word, "partition|vector|permutation|cluster|hierarchy|vertices"))
         file->section = OTHER_DATA;
     else
-        return MG_REFUSE_LINE(file->declared.lines, "the section '%.*s' is not supported",
-                              MG_SHOW(word));
-    return true;
+        MG_REFUSE(load, "the section '%.*s' is not supported", MG_SHOW(word));
+    file->undirected = file->section == MATRIX ? file->first_mode > 0 : is_keyword(word, "edges*");
+    /* A two-mode matrix has a row for each vertex of the first mode, and a column for each other.
+     */
+    const size_t n = load->graph.n;
+    file->cells = (file->first_mode ? file->first_mode : n) * (n - file->first_mode);
+    file->cell = 0;
 }
 
-/* Makes room in label_of for all the vertices so far. */
-static bool reserve_labels(pajek_file *file)
+static void read_label(mg_load *load, pajek *file)
 {
-    const uint64_t needed = file->declared.vertices, capacity = needed << file->uncounted;
-    if (file->label_of && needed <= file->capacity)
-        return true;
-    uint64_t *larger = mg_resize_words(file->label_of, capacity);
-    if (!larger)
-        return MG_OUT_OF_MEMORY(file->load);
-    memset(larger + file->capacity, 0, (capacity - file->capacity) * sizeof *larger);
-    file->label_of = larger;
-    file->capacity = capacity;
-    return true;
+    if (file->uncounted)
+        mg_declare(load, MAX(load->graph.n, mg_parse_id(load, load->row.fields[0])), 0);
+    const uint32_t vertex = mg_parse_vertex(load, 0);
+    const mg_text label = mg_field(&load->row, 1);
+    if (label.size == 0)
+        return;
+    file->labels = mg_grow(load, file->labels, &file->capacity, vertex + 1, sizeof *file->labels);
+    if (file->labels[vertex])
+        MG_REFUSE(load, "vertex %u is listed twice: is '*Arcs' or '*Edges' missing?", vertex + 1);
+    file->labels[vertex] = mg_add_label(load, "", label, 0);
 }
 
-static bool read_label(pajek_file *file, const mg_row *row, mg_graph *graph)
+static void add_edge(mg_load *load, const pajek *file, size_t from, size_t to, mg_number weight)
 {
-    uint64_t vertex;
-    if (file->uncounted && mg_parse_digits(row->fields[0], &vertex) && vertex > graph->n) {
-        file->declared.vertices = vertex;
-        if (!mg_declared_begin(&file->declared, graph))
-            return false;
-    }
-    if (!mg_declared_vertex(&file->declared, row->fields[0], &vertex))
-        return false;
-    if (mg_field(row, 1).size == 0)
-        return true;
-    if (!reserve_labels(file))
-        return false;
-    if (file->label_of[vertex])
-        return MG_REFUSE_LINE(file->declared.lines,
-                              "vertex %" PRIu64 " is listed twice: is '*Arcs' or '*Edges' missing?",
-                              vertex + 1);
-    file->label_of[vertex] = file->labels.loops.count + 1;
-    return mg_labels_add(file->load, &file->labels, NULL, row->fields[1]);
-}
-
-static bool add_edge(pajek_file *file, const uint64_t ends[2], const mg_number *weight)
-{
-    return mg_edges_add(file->load, file->edges, ends[0], ends[1], weight) &&
-           (!file->undirected || mg_edges_mark_two_way(file->load, file->edges));
+    mg_add_edge(load, (uint32_t)from, (uint32_t)to, weight);
+    if (file->undirected)
+        mg_mark_two_way(load);
 }
 
 /* "[RELATION:] FROM TO [WEIGHT] [DRAWING OPTIONS]" */
-static bool read_pair(pajek_file *file, const mg_row *row)
+static void read_pair(mg_load *load, const pajek *file)
 {
-    const int first = mg_text_ends(row->fields[0], ":");
-    if (row->count < first + 2)
-        return MG_REFUSE_LINE(file->declared.lines, "expected two vertices");
-    const mg_text third = mg_field(row, first + 2);
-    const bool weighted = mg_text_has(third, "0123456789") || mg_text_among(third, " inf nan ");
-    uint64_t ends[2];
-    mg_number weight = ONE;
-    file->has_weights |= weighted;
-    return mg_declared_ends(&file->declared, row->fields + first, ends) &&
-           (!weighted || mg_declared_weight(&file->declared, third, &weight)) &&
-           add_edge(file, ends, &weight);
+    const int first = mg_has_any(load->row.fields[0], ":");
+    if (load->row.count < first + 2)
+        MG_REFUSE(load, "expected two vertices");
+    const mg_text third = mg_field(&load->row, first + 2);
+    const bool weighted =
+        third.size > 0 && (mg_has_any(third, MG_DIGITS) || mg_match_letters(third, "inf|nan"));
+    const uint32_t from = mg_parse_vertex(load, first), to = mg_parse_vertex(load, first + 1);
+    add_edge(load, file, from, to, weighted ? mg_parse_weight(load, third) : MG_NO_WEIGHT);
 }
 
-static bool read_list(pajek_file *file, mg_text line)
+static void read_list(mg_load *load, const pajek *file)
 {
-    uint64_t ends[2] = {0, 0};
-    mg_cursor cursor = mg_fields_of(line, ' ');
-    for (mg_text field; mg_next_field(&cursor, &field);)
-        if (!mg_declared_vertex(&file->declared, field, &ends[cursor.taken > 1]) ||
-            (cursor.taken > 1 && !add_edge(file, ends, &ONE)))
-            return false;
-    return true;
+    const uint32_t from = mg_parse_vertex(load, 0);
+    for (int i = 1; i < load->row.count; i++)
+        add_edge(load, file, from, mg_parse_vertex(load, i), MG_NO_WEIGHT);
 }
 
-static bool read_cells(pajek_file *file, mg_text line)
+static void read_cells(mg_load *load, pajek *file)
 {
-    const uint64_t number = file->declared.lines->number, columns = matrix_columns(file);
-    mg_cursor cursor = mg_fields_of(line, ' ');
-    file->has_weights = true;
-    file->undirected = file->first_mode > 0;
-    for (mg_text field; mg_next_field(&cursor, &field); file->cell++) {
-        if (columns == 0 || file->cell == matrix_cells(file))
-            return MG_REFUSE_LINE(file->declared.lines, "the matrix has too many values");
-        const uint64_t ends[2] = {file->cell / columns, file->first_mode + file->cell % columns};
-        mg_number value;
-        if (!mg_read_weight(file->load, number, field, &value) ||
-            (value.real != 0 && !add_edge(file, ends, &value)))
-            return false;
+    const size_t columns = load->graph.n - file->first_mode;
+    for (int i = 0; i < load->row.count; i++, file->cell++) {
+        if (file->cell == file->cells)
+            MG_REFUSE(load, "the matrix has too many values");
+        const mg_number value = mg_parse_number(load, load->row.fields[i]);
+        if (value.real != 0)
+            add_edge(load, file, file->cell / columns, file->first_mode + file->cell % columns,
+                     value);
     }
-    return true;
-}
-
-static bool read_line(pajek_file *file, mg_text line, mg_graph *graph)
-{
-    if (line.start[0] == '*' || file->section == PREAMBLE)
-        return begin_section(file, line, graph);
-    if (file->section == OTHER_DATA)
-        return true;
-    if (file->section == LISTS || file->section == MATRIX)
-        return file->section == LISTS ? read_list(file, line) : read_cells(file, line);
-    mg_row row;
-    mg_split(&row, line, ' ');
-    return row.count == 0 ||
-           (file->section == PAIRS ? read_pair(file, &row) : read_label(file, &row, graph));
 }
 
 /* The labels become the ids, unless two vertices share one. */
-static bool apply_labels(pajek_file *file, mg_graph *graph)
+static void apply_labels(mg_load *load, pajek *file)
 {
-    const uint64_t n = graph->n;
-    for (uint64_t vertex = 0; vertex < n; vertex++)
-        if (!file->label_of[vertex]) {
-            file->label_of[vertex] = file->labels.loops.count + 1;
-            if (!mg_labels_add_number(file->load, &file->labels, NULL, vertex + 1))
-                return false;
-        }
-    if (!mg_labels_number(file->load, &file->labels, graph))
-        return false;
-    if (graph->n < n) {
-        mg_load_warn(file->load, "some vertices share a label, so all go by their numbers");
-        mg_graph_free(graph);
-        *graph = (mg_graph){.n = n, .first_id = 1};
-        return true;
+    const size_t n = load->graph.n;
+    uint32_t *labels = mg_grow(load, file->labels, &file->capacity, n, sizeof *labels);
+    for (size_t vertex = 0; vertex < n; vertex++)
+        if (!labels[vertex])
+            labels[vertex] = mg_add_label(load, "", mg_text_of(""), vertex + 1);
+    mg_number_ids(load, labels, n);
+    if (load->graph.n == n) {
+        mg_map_ends(load, labels, labels);
+    } else {
+        mg_load_warn(load, "some vertices share a label, so all go by their numbers");
+        mg_declare(load, n, 0);
     }
-    for (uint64_t vertex = 0; vertex < n; vertex++)
-        file->label_of[vertex] = file->labels.loops.pairs[file->label_of[vertex] - 1];
-    mg_edges_renumber(file->edges, file->label_of, file->label_of);
-    return true;
 }
 
-bool mg_read_pajek(mg_file *input, mg_edges *edges, mg_graph *graph)
+void mg_read_pajek(mg_load *load)
 {
-    mg_load *load = input->load;
-    pajek_file file = {.declared.lines = &input->lines, .load = load, .edges = edges};
-    input->lines.allow_long = true;
-    edges->weighted = load->options.weights;
-    bool done = true;
-    for (mg_text line; done && mg_lines_next_data(&input->lines, &line);)
-        done = read_line(&file, mg_trim(line), graph);
+    pajek file = {0};
+    while (mg_next_row(load, ' ')) {
+        if (file.section == PREAMBLE && is_keyword(load->row.fields[0], "network"))
+            continue;
+        if (file.section == PREAMBLE)
+            read_size(load, &file);
+        else if (*load->row.fields[0].start == '*')
+            begin_section(load, &file);
+        else if (file.section == VERTICES)
+            read_label(load, &file);
+        else if (file.section == PAIRS)
+            read_pair(load, &file);
+        else if (file.section == LISTS)
+            read_list(load, &file);
+        else if (file.section == MATRIX)
+            read_cells(load, &file);
+    }
     if (file.section <= VERTICES)
-        mg_load_error(load, input->lines.number,
-                      "the file is cut short: it has no '*Arcs' or '*Edges'");
-    done = end_section(&file) && mg_declared_end(&file.declared) &&
-           (!file.label_of || (reserve_labels(&file) && apply_labels(&file, graph)));
-    if (!file.has_weights)
-        mg_edges_drop_weights(edges);
-    free(file.label_of);
-    mg_labels_free(&file.labels);
-    return done;
+        MG_REFUSE(load, "the file is cut short: it has no '*Arcs' or '*Edges'");
+    end_section(load, &file);
+    if (file.labels)
+        apply_labels(load, &file);
 }

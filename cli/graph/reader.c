@@ -2,8 +2,6 @@
  * them. */
 #include "load.h"
 
-#include <string.h>
-
 static bool refuse(mg_graph_error *error, const char *name, const char *value, const char *expected)
 {
     snprintf(error->text, sizeof error->text, "bad --%s '%.200s': expected %s", name, value,
@@ -36,7 +34,9 @@ bool mg_graph_set_option(mg_graph_options *options, const char *name, const char
         }
     if (strcmp(name, "input-format") == 0) {
         options->format = value;
-        return mg_graph_is_format(value) || refuse(error, name, value, MG_GRAPH_FORMATS);
+        return mg_graph_is_format(value) || refuse(error, name, value,
+                                                   "edges, adjlist, matrix, edge-index, mtx, "
+                                                   "dimacs, konect, metis, pajek, sif or tntp");
     }
     if (strcmp(name, "decimal") == 0) {
         options->decimal = *value;
@@ -87,7 +87,6 @@ bool mg_graph_read(mg_graph *graph, const char *path, const char *const *options
         return false;
     graph->undirected = summary.undirected;
     graph->named_weights = summary.weight_origin == MG_WEIGHTS_BY_NAME;
-    *error->text = 0;
     for (int i = 0; i < summary.warning_count; i++)
         mg_add_text(error->text, sizeof error->text, "%s\n", summary.warnings[i]);
     return true;

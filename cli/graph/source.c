@@ -1,7 +1,7 @@
-/* source.c: decompression and archives, through libarchive. The library is loaded when it is first
- * needed, because a Python wheel may link only what every Linux system has. */
-#include "source.h"
-
+/* source.c: a file's bytes, as a stack of layers. At the bottom is the stream; each layer above is
+ * a libarchive reader that decompresses the one below, or takes one member from it. The library is
+ * loaded when it is first needed, because a Python wheel may link only what every Linux has. */
+#include "load.h"
 #include "trailers.h"
 
 #include <dlfcn.h>
@@ -9,7 +9,6 @@
 #include <locale.h>
 #include <pthread.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 
 /* No layer may give more than FREE_MIB, plus MAX_EXPANSION times the stored bytes read so far.
@@ -17,7 +16,6 @@
 enum { FREE_MIB = 32, MAX_EXPANSION = 200, BLOCK = 1 << 15 };
 
 /* The part of libarchive 3's interface that is used, which has not changed since version 3.3. */
-#define LIBRARY "libarchive.so.13"
 enum { ARCHIVE_EOF = 1, ARCHIVE_OK = 0, ARCHIVE_WARN = -20 };
 typedef struct archive archive;
 typedef struct archive_entry archive_entry;
@@ -61,27 +59,27 @@ static const packing packings[] = {
     {"tar", "archive_read_support_format_tar", true, 256, 6, "\0ustar"},
     {0}};
 
-struct mg_source {
+typedef struct mg_source {
     mg_load *load;
-    uint64_t produced;
+    size_t produced;
     bool ended;
-    char head[512]; /* the first bytes, which are read ahead to tell what the stream holds */
+    char head[512]; /* the first bytes, which are read ahead to tell what the layer holds */
     size_t head_size, head_taken;
 
-    FILE *stream; /* the bottom layer has these */
-    uint64_t size;
-
-    mg_source *below; /* and the others these */
+    struct mg_source *below; /* NULL at the bottom, which has none of what follows */
     const packing *packing;
     archive *reader;
     bool size_unknown; /* of the current member */
     mg_trailers trailers;
     char input[BLOCK];
-};
+    size_t input_size;
+} layer;
+
+static size_t read_layer(layer *source, char *out, size_t size);
 
 static void open_library(void)
 {
-    void *handle = dlopen(LIBRARY, RTLD_NOW | RTLD_LOCAL);
+    void *handle = dlopen("libarchive.so.13", RTLD_NOW | RTLD_LOCAL);
     bool complete = handle != NULL;
 #define FIND(result, name, ...)                                                                    \
     complete = complete && (*(void **)&library.name = dlsym(handle, "archive_" #name)) != NULL;
@@ -90,189 +88,202 @@ static void open_library(void)
     library.utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
 }
 
-static bool refuse_damaged(const mg_source *layer)
+/* Also passes on a refusal from a layer below. */
+static void check_intact(const layer *source, bool intact)
 {
-    const char *cause = library.error_string(layer->reader);
-    return MG_REFUSE(layer->load, 0, "the %s data cannot be read: %s", layer->packing->name,
+    const char *cause = intact ? NULL : library.error_string(source->reader);
+    if (!intact || *source->load->error->text)
+        mg_refuse_at(source->load, 0, "the %s data cannot be read: %s", source->packing->name,
                      cause ? cause : "it is corrupt or cut short");
 }
 
-static ssize_t read_below(archive *reader, void *client, const void **buffer)
+static void read_input(mg_load *load, void *context)
 {
-    (void)reader;
-    mg_source *layer = client;
-    *buffer = layer->input;
-    const size_t size = mg_source_read(layer->below, layer->input, BLOCK);
-    mg_trailers_see_input(&layer->trailers, layer->input, size);
-    return layer->load->failed ? -1 : (ssize_t)size;
+    (void)load;
+    layer *source = context;
+    source->input_size = read_layer(source->below, source->input, BLOCK);
+    mg_trailers_see_input(&source->trailers, source->input, source->input_size);
 }
 
-static size_t unpack(mg_source *layer, char *out, size_t size)
+/* A refusal must not jump over libarchive's frames. */
+static ssize_t feed_library(archive *reader, void *client, const void **buffer)
 {
-    const ssize_t count = library.read_data(layer->reader, out, size);
-    if (count < 0)
-        return refuse_damaged(layer);
-    mg_trailers_see_output(&layer->trailers, out, (size_t)count);
-    if (count == 0 && !layer->packing->is_archive) {
-        for (const void *rest; read_below(NULL, layer, &rest) > 0;)
-            continue;
-        if (!mg_trailers_agree(&layer->trailers, (uint64_t)library.filter_bytes(layer->reader, -1)))
-            refuse_damaged(layer);
+    (void)reader;
+    layer *source = client;
+    *buffer = source->input;
+    return mg_load_try(source->load, read_input, source) ? (ssize_t)source->input_size : -1;
+}
+
+static size_t unpack(layer *source, char *out, size_t size)
+{
+    const ssize_t count = library.read_data(source->reader, out, size);
+    check_intact(source, count >= 0);
+    mg_trailers_see_output(&source->trailers, out, (size_t)count);
+    if (count == 0 && !source->packing->is_archive) {
+        while (source->input_size > 0)
+            read_input(source->load, source);
+        const int64_t consumed = library.filter_bytes(source->reader, -1);
+        check_intact(source, mg_trailers_agree(&source->trailers, (uint64_t)consumed));
     }
     return (size_t)count;
 }
 
-static size_t read_stream(mg_source *bottom, char *out, size_t size)
+static size_t read_stream(layer *bottom, char *out, size_t size)
 {
-    size = feof(bottom->stream) ? 0 : fread(out, 1, size, bottom->stream);
-    if (ferror(bottom->stream))
-        mg_load_error(bottom->load, 0, "%s", strerror(errno));
-    mg_load_progress(bottom->load, "reading", bottom->produced + size, bottom->size);
+    mg_load *load = bottom->load;
+    size = feof(load->file.stream) ? 0 : fread(out, 1, size, load->file.stream);
+    if (ferror(load->file.stream))
+        mg_refuse_at(load, 0, "%s", strerror(errno));
+    mg_load_progress(load, "reading", bottom->produced + size, load->file.size);
     return size;
 }
 
-size_t mg_source_read(mg_source *source, char *out, size_t size)
+static size_t read_layer(layer *source, char *out, size_t size)
 {
-    const mg_source *bottom = source;
+    const layer *bottom = source;
     while (bottom->below)
         bottom = bottom->below;
     size_t done = MIN(source->head_size - source->head_taken, size);
     memmove(out, source->head + source->head_taken, done);
     source->head_taken += done;
-    while (done < size && !source->ended && !source->load->failed) {
+    while (done < size && !source->ended) {
         const size_t more = (source->below ? unpack : read_stream)(source, out + done, size - done);
         done += more;
         source->produced += more;
         source->ended = more == 0;
-        if (source->produced > ((uint64_t)FREE_MIB << 20) + MAX_EXPANSION * bottom->produced)
-            mg_load_error(source->load, 0,
-                          "it expands beyond the limit of %d MiB plus %d times its size; if you "
-                          "trust it, unpack it first",
-                          FREE_MIB, MAX_EXPANSION);
+        if (source->produced > ((size_t)FREE_MIB << 20) + MAX_EXPANSION * bottom->produced)
+            mg_refuse_at(source->load, 0,
+                         "it expands beyond the limit of %d MiB plus %d times its size; if you "
+                         "trust it, unpack it first",
+                         FREE_MIB, MAX_EXPANSION);
     }
-    return source->load->failed ? 0 : done;
+    return done;
 }
 
-/* What the first bytes say that the stream is. NULL if it is plain. */
-static const packing *packing_of(mg_source *source)
+static void skip_rest(layer *source)
 {
-    if (source->head_size == 0)
-        source->head_size = mg_source_read(source, source->head, sizeof source->head);
-    for (const packing *each = packings; each->name; each++)
-        if (source->head_size >= each->offset + each->size &&
-            memcmp(source->head + each->offset, each->magic, each->size) == 0)
-            return each;
-    return NULL;
+    char block[BLOCK];
+    while (read_layer(source, block, sizeof block) > 0)
+        continue;
 }
 
-bool mg_source_is_archive(mg_source *source)
+size_t mg_read_bytes(mg_load *load, char *out, size_t size)
 {
-    const packing *kind = packing_of(source);
-    return kind && kind->is_archive;
+    const size_t done = read_layer(load->file.source, out, size);
+    /* Checksums lie at the end of each layer. */
+    for (layer *each = load->file.source; done < size && each->below; each = each->below)
+        skip_rest(each);
+    return done;
 }
 
-static const char *next_entry(mg_source *layer)
+mg_text mg_first_bytes(mg_load *load)
 {
-    for (;;) {
-        /* libarchive would skip such a member by inflating it, unseen by the limit on expansion. */
-        char block[BLOCK];
-        while (layer->size_unknown && mg_source_read(layer, block, sizeof block) > 0)
-            continue;
-        if (layer->load->failed)
-            return NULL;
-        archive_entry *entry;
-        const locale_t previous = uselocale(library.utf8);
-        const int status = library.read_next_header(layer->reader, &entry);
-        const bool found = status == ARCHIVE_OK || status == ARCHIVE_WARN;
-        const char *path = found ? library.entry_pathname(entry) : NULL;
-        uselocale(previous);
-        if (!found && status != ARCHIVE_EOF)
-            refuse_damaged(layer);
-        if (!found)
-            return NULL;
-        layer->ended = false;
-        layer->size_unknown = !library.entry_size_is_set(entry);
-        if (S_ISREG(library.entry_filetype(entry)))
-            return path ? path : "?";
-    }
+    layer *top = load->file.source;
+    if (top->head_size == 0)
+        top->head_size = read_layer(top, top->head, sizeof top->head);
+    return (mg_text){top->head, top->head_size};
 }
 
-static bool push_layer(mg_source **top, const packing *kind)
+/* Its name is NULL if the bytes are plain. */
+static const packing *find_packing(mg_load *load)
+{
+    const mg_text head = mg_first_bytes(load);
+    const packing *each = packings;
+    while (each->name && (head.size < each->offset + each->size ||
+                          memcmp(head.start + each->offset, each->magic, each->size) != 0))
+        each++;
+    return each;
+}
+
+bool mg_is_archive(mg_load *load)
+{
+    return find_packing(load)->is_archive;
+}
+
+static layer *push_layer(mg_load *load)
+{
+    layer *top = mg_zeroed(load, sizeof *top);
+    top->load = load;
+    top->below = load->file.source;
+    return load->file.source = top;
+}
+
+static layer *push_reader(mg_load *load, const packing *kind)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, open_library);
-    mg_load *load = (*top)->load;
     int (*support)(archive *) = NULL;
     if (library.handle)
         *(void **)&support = dlsym(library.handle, kind->support);
     if (!support)
-        return MG_REFUSE(load, 0,
-                         "this is a %s file, and reading one needs " LIBRARY ", which cannot be "
-                         "loaded: install libarchive (Debian's libarchive13), or unpack the file",
-                         kind->name);
-
-    mg_source *layer = calloc(1, sizeof *layer);
-    if (!layer)
-        return MG_OUT_OF_MEMORY(load);
-    layer->load = load;
-    layer->below = *top;
-    layer->packing = kind;
-    layer->trailers.gzip = kind == &packings[0];
-    *top = layer;
-    if (!(layer->reader = library.read_new()))
-        return MG_OUT_OF_MEMORY(load);
+        mg_refuse_at(load, 0,
+                     "this is a %s file, and reading one needs libarchive.so.13, which cannot be "
+                     "loaded: install libarchive (Debian's libarchive13), or unpack the file",
+                     kind->name);
+    layer *top = push_layer(load);
+    top->packing = kind;
+    top->trailers.gzip = kind == &packings[0];
+    archive *reader = top->reader = library.read_new();
+    if (!reader)
+        mg_refuse_at(load, 0, "out of memory");
     /* To libarchive, a compressed file is an archive of the format "raw" with one member. */
-    return (support(layer->reader) >= ARCHIVE_WARN &&
-            (kind->is_archive || library.read_support_format_raw(layer->reader) == ARCHIVE_OK) &&
-            library.read_open(layer->reader, layer, NULL, read_below, NULL) == ARCHIVE_OK &&
-            (kind->is_archive || (library.filter_count(layer->reader) > 1 && next_entry(layer)))) ||
-           refuse_damaged(layer);
+    if (!kind->is_archive)
+        library.read_support_format_raw(reader);
+    check_intact(top, support(reader) >= ARCHIVE_WARN &&
+                          library.read_open(reader, top, NULL, feed_library, NULL) == ARCHIVE_OK);
+    return top;
 }
 
-const char *mg_source_next_member(mg_source **top)
+const char *mg_next_member(mg_load *load)
 {
-    const bool opened = (*top)->below && (*top)->packing->is_archive;
-    return opened || (mg_source_is_archive(*top) && push_layer(top, packing_of(*top)))
-               ? next_entry(*top)
-               : NULL;
+    layer *top = load->file.source;
+    if (top->head_size > 0 && mg_is_archive(load))
+        top = push_reader(load, find_packing(load));
+    for (archive_entry *entry; top->reader;) {
+        /* libarchive would skip such a member by inflating it, unseen by the limit on expansion. */
+        if (top->size_unknown)
+            skip_rest(top);
+        const locale_t previous = uselocale(library.utf8);
+        const int status = library.read_next_header(top->reader, &entry);
+        const bool found = status == ARCHIVE_OK || status == ARCHIVE_WARN;
+        const char *path = found ? library.entry_pathname(entry) : NULL;
+        uselocale(previous);
+        check_intact(top, found || status == ARCHIVE_EOF);
+        if (!found)
+            break;
+        top->ended = false;
+        top->size_unknown = !library.entry_size_is_set(entry);
+        if (S_ISREG(library.entry_filetype(entry)))
+            return path ? path : "?";
+    }
+    return NULL;
 }
 
-bool mg_source_decompress(mg_source **top)
+void mg_decompress(mg_load *load)
 {
-    const packing *kind = packing_of(*top);
-    if (!kind || kind->is_archive || !push_layer(top, kind))
-        return !(*top)->load->failed;
-    if (library.filter_count((*top)->reader) > 2 ||
-        ((kind = packing_of(*top)) && !kind->is_archive))
-        return MG_REFUSE((*top)->load, 0, "it is compressed twice: unpack it first");
-    return !(*top)->load->failed;
+    const packing *kind = find_packing(load);
+    if (!kind->name || kind->is_archive)
+        return;
+    const layer *top = push_reader(load, kind);
+    check_intact(top, library.filter_count(top->reader) > 1 && mg_next_member(load));
+    if (library.filter_count(top->reader) > 2 || (find_packing(load)->name && !mg_is_archive(load)))
+        mg_refuse_at(load, 0, "it is compressed twice: unpack it first");
 }
 
-bool mg_source_open(mg_source **top, mg_load *load, FILE *stream, uint64_t size)
+void mg_open_source(mg_load *load)
 {
-    if (!(*top = calloc(1, sizeof **top)))
-        return MG_OUT_OF_MEMORY(load);
-    (*top)->load = load;
-    (*top)->stream = stream;
-    (*top)->size = size;
-    return mg_source_decompress(top);
+    mg_close_source(load);
+    if (load->file.origin >= 0 && fseeko(load->file.stream, load->file.origin, SEEK_SET) != 0)
+        mg_refuse_at(load, 0, "%s", strerror(errno));
+    push_layer(load);
+    mg_decompress(load);
 }
 
-bool mg_source_verify(mg_source *top)
+void mg_close_source(mg_load *load)
 {
-    char block[BLOCK];
-    for (mg_source *layer = top; layer->below; layer = layer->below)
-        while (mg_source_read(layer, block, sizeof block) > 0)
-            continue;
-    return !top->load->failed;
-}
-
-void mg_source_close(mg_source *top)
-{
-    for (mg_source *below; top; top = below) {
-        below = top->below;
+    for (layer *top; (top = load->file.source); free(mg_disown(load, top))) {
+        load->file.source = top->below;
         if (top->reader)
             library.read_free(top->reader);
-        free(top);
     }
 }

@@ -1,9 +1,9 @@
-/* text.h: pieces of text that point into a line, and the splitting of a line into fields. */
+/* text.h: pieces of text that point into a line, and ways to compare them. */
 #ifndef MG_GRAPH_TEXT_H
 #define MG_GRAPH_TEXT_H
 
+#include <endian.h>
 #include <stdbool.h>
-#include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -14,47 +14,16 @@ typedef struct {
 
 /* The arguments for "%.*s" in a message. */
 #define MG_SHOW(text) (int)((text).size < 60 ? (text).size : 60), (text).start
+#define MG_DIGITS "0123456789"
 
-enum { MG_MAX_FIELDS = 256, MG_KEY_SIZE = 64 };
-
-typedef enum { MG_QUOTES_OK, MG_QUOTES_OPEN, MG_QUOTES_STRAY } mg_quotes;
-
-typedef struct {
-    int count;        /* without the empty fields at the end */
-    int separators;   /* those outside quotes; 0 when splitting at blanks */
-    mg_quotes quotes; /* OPEN: the line ends inside quotes. STRAY: text follows a closing quote. */
-    mg_text fields[MG_MAX_FIELDS]; /* trimmed and unquoted; a doubled quote stays doubled */
-} mg_row;
-
-/* Splits at `separator`; ' ' stands for any run of spaces and tabs, and then a lone '#' starts a
- * comment. Python's tuples, (...), and a dictionary that ends the line, {...}, are one field each.
- * Fields past MG_MAX_FIELDS are left out. */
-void mg_split(mg_row *row, mg_text line, char separator);
-
-/* A quicker mg_split for the usual row. False, and the row is not usable, unless the line is only
- * fields that are not empty, with one separator between them, and has no blank, quote, bracket or
- * sign of a comment besides. */
-bool mg_split_plain(mg_row *row, mg_text line, char separator);
-
-/* The same fields one at a time, for lines that may have any number. */
-typedef struct {
-    const char *at, *end;
-    char separator;
-    bool finished;
-    uint64_t taken; /* fields so far */
-    mg_quotes quotes;
-} mg_cursor;
-
-mg_cursor mg_fields_of(mg_text line, char separator);
-bool mg_next_field(mg_cursor *cursor, mg_text *field);
-
-/* Empty fields count too. */
-uint64_t mg_count_fields(mg_text line, char separator);
-
-/* Empty if the row has no such column. */
-static inline mg_text mg_field(const mg_row *row, int column)
+static inline mg_text mg_between(const char *start, const char *end)
 {
-    return column >= 0 && column < row->count ? row->fields[column] : (mg_text){"", 0};
+    return (mg_text){start, (size_t)(end - start)};
+}
+
+static inline mg_text mg_text_of(const char *string)
+{
+    return (mg_text){string, strlen(string)};
 }
 
 static inline bool mg_is_digit(char c)
@@ -67,52 +36,74 @@ static inline bool mg_is_letter(char c)
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
 
-mg_text mg_text_of(const char *string);
+static inline bool mg_is_blank(char c)
+{
+    return c == ' ' || c == '\t';
+}
+
+/* Reads from four to eight digits without a loop, whose length the processor could not predict. Two
+ * loads, which may overlap, put them at the end of a word; then neighbours are joined into pairs,
+ * fours and the whole. */
+static inline bool mg_parse_digit_word(const char *text, size_t size, uint64_t *value)
+{
+    uint32_t first, last;
+    memcpy(&first, text, sizeof first);
+    memcpy(&last, text + size - sizeof last, sizeof last);
+    uint64_t word = (uint64_t)(le32toh(first) ^ 0x30303030) << 8 * (8 - size) |
+                    (uint64_t)(le32toh(last) ^ 0x30303030) << 32;
+    const uint64_t others = (word | (word + 0x0606060606060606)) & 0xf0f0f0f0f0f0f0f0;
+    word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ff;
+    word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffff;
+    *value = (word * 10000 + (word >> 32)) & UINT32_MAX;
+    return others == 0;
+}
+
+/* Digits alone, within 64 bits. */
+static inline bool mg_parse_digits(mg_text text, uint64_t *value)
+{
+    enum { SAFE_DIGITS = 19 };
+    if (text.size >= 4 && text.size <= 8)
+        return mg_parse_digit_word(text.start, text.size, value);
+    uint64_t sum = 0;
+    if (text.size > 8 && !mg_parse_digit_word(text.start, 8, &sum))
+        return false;
+    for (size_t i = text.size > 8 ? 8 : 0; i < text.size; i++) {
+        const uint64_t digit = (uint64_t)(text.start[i] - '0');
+        if (digit > 9 || (i >= SAFE_DIGITS && sum > (UINT64_MAX - digit) / 10))
+            return false;
+        sum = sum * 10 + digit;
+    }
+    *value = sum;
+    return text.size > 0;
+}
+
 mg_text mg_trim(mg_text text);
-bool mg_text_same(mg_text a, mg_text b);
+mg_text mg_after_last(mg_text text, char mark); /* all of the text if it has no mark */
+bool mg_same(mg_text a, mg_text b);
+bool mg_has_any(mg_text text, const char *characters);
 
-bool mg_text_has(mg_text text, const char *characters); /* any one of them */
+/* Whether the text fits one of the patterns in a list such as "yes|no|*.csv", in whatever case.
+ * A pattern may have one '*', which stands for any text. */
+bool mg_match(mg_text text, const char *patterns);
 
-/* The text without its first `count` bytes. */
-static inline mg_text mg_text_after(mg_text text, size_t count)
-{
-    return (mg_text){text.start + count, text.size - count};
-}
+typedef struct {
+    char text[128];
+} mg_words;
 
-/* These three ignore ASCII case. */
-bool mg_text_is(mg_text text, const char *word);
-bool mg_text_starts(mg_text text, const char *prefix);
-bool mg_text_ends(mg_text text, const char *suffix);
+/* The first words of a text in lower case, each followed by `gap`. Punctuation only parts them. */
+mg_words mg_words_of(mg_text text, const char *gap);
 
-/* The text in lower case, without its blanks and punctuation. */
-void mg_text_key(char key[MG_KEY_SIZE], mg_text text);
+/* mg_match, but without the text's blanks and punctuation: "Is_Directed" fits "isdirected". */
+bool mg_match_letters(mg_text text, const char *patterns);
 
-/* Whether that key is in a list such as " one two ". */
-bool mg_text_among(mg_text text, const char *words);
-
-/* The words of a comment or a banner, whatever separates them. Sets only the count and fields. */
-void mg_split_words(mg_row *row, mg_text line);
-
-/* A line with nothing but separators. */
-bool mg_is_empty_row(mg_text line);
-
-/* Finds the value of `key`, in either kind of quotes, in a dictionary such as {'weight': 3}. */
-bool mg_find_attribute(mg_text dictionary, mg_text key, mg_text *value);
-
-/* A Python dictionary, in which NetworkX writes an edge's attributes. */
-static inline bool mg_is_dictionary(mg_text field)
-{
-    return field.size >= 2 && field.start[0] == '{' && field.start[field.size - 1] == '}';
-}
-
-/* Takes the first line off *rest. False if *rest is empty. */
+/* Takes the first line off *rest, which must lie in a string. False if *rest is empty. */
 bool mg_take_line(mg_text *rest, mg_text *line);
 
-/* A line that is empty, a comment, or the fence of a pasted code block. */
-static inline bool mg_is_remark(mg_text line)
-{
-    return line.size == 0 || line.start[0] == '#' || line.start[0] == '%' ||
-           (line.start[0] == '`' && mg_text_starts(line, "```"));
-}
+/* Appends to a string in a buffer of `size` bytes, as much as fits. */
+void mg_add_text(char *text, size_t size, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* Turns control codes into spaces, so that text from a file cannot command the terminal. */
+void mg_make_printable(char *text);
 
 #endif

@@ -4,6 +4,7 @@
  * The file is whole if matches account for all the output. */
 #include "trailers.h"
 
+#include <sys/param.h>
 #include <zlib.h>
 
 static void add_pending(mg_trailers *check, uint64_t trailer)

@@ -3,7 +3,9 @@
 #ifndef MG_GRAPH_TRAILERS_H
 #define MG_GRAPH_TRAILERS_H
 
-#include "load.h"
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
 
 enum { MG_MAX_TRAILERS = 1 << 13 };
 

@@ -1,20 +1,15 @@
 /* vertex_list.c: files that list some vertices of a graph, such as the sources of a search. */
-#include "file.h"
-#include "ids.h"
+#include "load.h"
 
-#include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 bool mg_vertex_list_add(mg_vertex_list *list, uint64_t vertex, double weight)
 {
     if (list->count == list->capacity) {
         const uint64_t capacity = 2 * list->capacity + 16;
-        uint64_t *vertices = mg_resize_words(list->vertices, capacity);
-        if (!vertices)
-            return false;
-        list->vertices = vertices;
-        double *weights = mg_resize_words(list->weights, capacity);
+        uint64_t *vertices = realloc(list->vertices, capacity * sizeof *vertices);
+        list->vertices = vertices ? vertices : list->vertices;
+        double *weights = vertices ? realloc(list->weights, capacity * sizeof *weights) : NULL;
         if (!weights)
             return false;
         list->weights = weights;
@@ -32,109 +27,106 @@ void mg_vertex_list_free(mg_vertex_list *list)
     *list = (mg_vertex_list){0};
 }
 
-/* Our own CSV has an apostrophe before =, +, - or @. Below a CSV header, that reading comes first.
+typedef struct {
+    mg_vertex_list *list;
+    const mg_graph *graph;
+    const char *path;
+    bool weighted;
+    char *id; /* room for a field */
+    uint64_t vertex;
+} listing;
+
+/* Our own CSV puts an apostrophe before =, +, - or @. Below a CSV header that reading comes first.
  */
-static bool find_field(const mg_graph *graph, mg_text field, char separator, uint64_t *vertex)
+static bool find_field(mg_load *load, listing *file, mg_text field)
 {
-    char *id = malloc(field.size + 1);
-    bool found = false;
-    for (int exact = 1; id && !found && exact >= 0; exact--) {
-        id[mg_clean_name(id, field, exact)] = '\0';
+    for (int exact = 1; exact >= 0; exact--) {
+        char *id = file->id = mg_copy_text(load, file->id, field);
+        mg_clean_name(id, exact);
         const char sign = id[strspn(id, "'")];
         const bool escaped = *id == '\'' && sign && strchr("=+-@", sign);
-        found = (escaped && separator == ',' && mg_graph_find(graph, id + 1, vertex)) ||
-                mg_graph_find(graph, id, vertex) ||
-                (escaped && mg_graph_find(graph, id + 1, vertex));
-    }
-    free(id);
-    return found;
-}
-
-/* Leaves the line's fields in *row. Unless a header has shown the separator, the line is tried
- * whole, since a name may hold any, and then split at each. */
-static bool find_vertex(const mg_graph *graph, mg_text line, char known, uint64_t *vertex,
-                        mg_row *row)
-{
-    row->count = 0;
-    if (known) {
-        mg_split(row, line, known);
-        return find_field(graph, mg_field(row, 0), known, vertex);
-    }
-    if (find_field(graph, line, 0, vertex))
-        return true;
-    for (const char *separator = "\t;, "; *separator; separator++) {
-        mg_split(row, line, *separator);
-        /* "New York" must not pass for the vertex "New". */
-        const bool plausible = *separator == '\t' || row->count == 1 ||
-                               mg_is_number(mg_field(row, 1)) || line.start[0] == '"';
-        if (plausible && row->quotes == MG_QUOTES_OK &&
-            find_field(graph, mg_field(row, 0), 0, vertex))
+        const bool unescaped_first = escaped && load->separator == ',';
+        if (mg_graph_find(file->graph, id + unescaped_first, &file->vertex) ||
+            (escaped && mg_graph_find(file->graph, id + !unescaped_first, &file->vertex)))
             return true;
     }
     return false;
 }
 
-/* Also finds the separator, if the header has one other than a blank. */
-static bool is_header(mg_text line, char *separator)
+/* Leaves the line's fields in the current row. Unless a header has shown the separator, the line is
+ * tried whole, since a name may hold any, and then split at each. */
+static bool find_vertex(mg_load *load, listing *file, mg_text line)
 {
-    mg_row words;
-    mg_split_words(&words, line);
-    if (!mg_text_among(mg_field(&words, 0), " vertex node id name source component "))
+    mg_row *row = &load->row;
+    if (load->separator) {
+        mg_split(load, row, line, load->separator);
+        return find_field(load, file, mg_field(row, 0));
+    }
+    bool found = find_field(load, file, line);
+    for (const char *separator = "\t;, "; *separator && !found; separator++) {
+        mg_split(load, row, line, *separator);
+        /* "New York" must not pass for the vertex "New". */
+        const bool plausible = *separator == '\t' || row->count == 1 ||
+                               mg_is_number(mg_field(row, 1)) || *line.start == '"';
+        found = plausible && !row->open_quote && !row->stray_quote &&
+                find_field(load, file, mg_field(row, 0));
+    }
+    return found;
+}
+
+/* Also finds the separator, if the header has one other than a blank. */
+static bool is_header(mg_load *load, mg_text line)
+{
+    const char *word = line.start + strspn(line.start, " \t\"#%");
+    if (!mg_match_letters((mg_text){word, strcspn(word, " \t,;|\"\r\n")},
+                          "vertex|node|id|name|source|component"))
         return false;
     for (const char *each = ",;\t"; *each; each++)
         if (memchr(line.start, *each, line.size))
-            *separator = *each;
+            load->separator = *each;
     return true;
 }
 
-static bool read_vertices(mg_file *file, const mg_graph *graph, bool weighted, mg_vertex_list *list)
+static void read_vertices(mg_load *load, void *context)
 {
-    mg_load *load = file->load;
-    char separator = 0;
-    const uint64_t before = list->count;
-    bool has_header = false;
-    for (mg_text line; mg_lines_next(&file->lines, &line);) {
-        const uint64_t number = file->lines.number;
-        uint64_t vertex;
-        mg_row row;
-        line = mg_trim(line);
-        if (mg_is_empty_row(line) || !find_vertex(graph, line, separator, &vertex, &row)) {
+    listing *file = context;
+    const uint64_t before = file->list->count;
+    mg_open_file(load, file->path, NULL, 0);
+    for (bool has_header = false; mg_next_line(load);) {
+        const mg_text line = mg_trim(load->row.line);
+        const mg_line_kind kind = mg_kind_of(line);
+        if (kind == MG_EMPTY_LINE)
+            continue;
+        if (!find_vertex(load, file, line)) {
             /* Among names, "#ai" is more likely a misspelt vertex than a comment. */
-            const bool comment =
-                mg_is_remark(line) && (!graph->names || line.size < 2 || line.start[1] == ' ');
-            const bool header = list->count == before && is_header(line, &separator);
+            const bool comment = kind == MG_COMMENT_LINE &&
+                                 (!file->graph->names || line.size < 2 || line.start[1] == ' ');
+            const bool header = file->list->count == before && is_header(load, line);
+            if (!comment && !header)
+                MG_REFUSE(load, "the graph has no vertex '%.*s'", MG_SHOW(line));
             has_header |= header;
-            if (comment || header || mg_is_empty_row(line))
-                continue;
-            return MG_REFUSE(load, number, "the graph has no vertex '%.*s'", MG_SHOW(line));
+            continue;
         }
-        if (row.count > 1 + weighted && !has_header)
-            return MG_REFUSE(
-                load, number,
-                "expected one id a line%s, or a header such as 'vertex' above more columns",
-                weighted ? " and perhaps its weight" : "");
-        const mg_text second = mg_field(&row, 1);
-        mg_number weight = {.real = 1};
-        if (weighted && second.size > 0 && !mg_read_weight(load, number, second, &weight))
-            return false;
-        if (weight.real < 0 || isinf(weight.real))
-            return MG_REFUSE(load, number, "the weight '%.*s' is negative or infinite",
-                             MG_SHOW(second));
-        if (!mg_vertex_list_add(list, vertex, weight.real))
-            return MG_OUT_OF_MEMORY(load);
+        if (load->row.count > 1 + file->weighted && !has_header)
+            MG_REFUSE(load,
+                      "expected one id a line%s, or a header such as 'vertex' above more columns",
+                      file->weighted ? " and perhaps its weight" : "");
+        const mg_text second = mg_field(&load->row, 1);
+        const double weight =
+            file->weighted && second.size ? mg_parse_number(load, second).real : 1;
+        if (weight < 0 || isinf(weight))
+            MG_REFUSE(load, "the weight '%.*s' is negative or infinite", MG_SHOW(second));
+        if (!mg_vertex_list_add(file->list, file->vertex, weight))
+            mg_refuse_at(load, 0, "out of memory");
     }
-    return !load->failed && mg_settle_decimals(load, separator) &&
-           (list->count > before || MG_REFUSE(load, 0, "the file lists no vertex"));
+    mg_settle_decimals(load);
+    if (file->list->count == before)
+        mg_refuse_at(load, 0, "the file lists no vertex");
 }
 
 bool mg_vertex_list_read(mg_vertex_list *list, const mg_graph *graph, const char *path,
                          bool weighted, mg_graph_error *error)
 {
-    mg_load load;
-    mg_load_begin(&load, path, NULL, error);
-    mg_file file;
-    const bool done =
-        mg_file_open(&file, &load, path, NULL, 0) && read_vertices(&file, graph, weighted, list);
-    mg_file_close(&file);
-    return done;
+    listing file = {.list = list, .graph = graph, .path = path, .weighted = weighted};
+    return mg_load_run(path, NULL, error, read_vertices, &file);
 }

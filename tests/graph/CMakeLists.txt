@@ -1,7 +1,7 @@
 add_library(graph_checks STATIC checks.c)
 target_link_libraries(graph_checks PUBLIC mg_graph)
 
-mg_add_test(graph_text SOURCES text.c formats.c tables.c LIBRARIES graph_checks ZLIB::ZLIB)
+mg_add_test(graph_text SOURCES text.c formats.c tables.c LIBRARIES graph_checks ZLIB::ZLIB m)
 mg_add_test(graph_load SOURCES load.c LIBRARIES graph_checks mg_graph_matrix graphblas)
 mg_add_test(graph_reference SOURCES reference.c LIBRARIES mg_reference)
 

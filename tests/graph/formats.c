@@ -16,6 +16,7 @@ const file_case format_cases[] = {
      THEN("--columns 1,2,3", PATH)},
     {.text = "Roads\n\nfrom;to;cost\n1;2;0,5\n;;\n2;3;4\n", PATH},
     {.text = "Weight,note,Target,Source\n\"0,5\",\"a,\nb\",2,1\n4,,3,2\n", PATH},
+    {.text = "from,to,a,b\n1,2,\"x\n\"\"\ny\",5\"\n2,3,z,6\"\n", "1>2 2>3 ", "--columns 1,2"},
     {.text = ",p,q,cost\n0,1.0,2.0,0.5\n1,2.0,3.0,4.0\n", PATH},
     {.text = "1 2 {'weight': 0.5}\n2 3 {'a': 1, 'weight': 4}\n", PATH},
     {.text = "p,q,r,s\n1,2,7,.5\n2,3,7,4\n", PATH, "--columns p,q,s"},
@@ -69,7 +70,7 @@ const file_case format_cases[] = {
     {.text = "1 2\n2 1234567:9\n", ":2: the vertex '1234567:9' is not a number"},
     {.text = "from,to\n\"a long \"\"name\"\"\",x\nx,a long \"name\"\n",
      "a long \"name\">x x>a long \"name\" "},
-    {.text = "from,to\nlong name\1,x\n", ":2: the name 'long name ' is blank, or holds"},
+    {.text = "from,to\nlong name\1,x\n", ":2: the name 'long name ' holds a tab"},
 
     /* KONECT, and other comments that describe the graph */
     {.text = "% sym unweighted\n% 2 4 4\n3 1\n1 2\n", "1-2 1-3 4 "},

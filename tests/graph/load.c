@@ -1,5 +1,4 @@
 /* load.c: whole graphs: generated, large, published, and turned into matrices. */
-#include "load.h"
 #include "checks.h"
 #include "graph_matrix.h"
 

@@ -1,6 +1,6 @@
 /* speed.c: times mg_graph_load, from a cached file to sorted CSR, on random edges in several
  * formats. Prints the median of five loads, by the clock and by the CPU time of all threads. */
-#include "load.h"
+#include "graph.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -7,6 +7,7 @@
 #define ENDS ":1: the file does not say which columns are the ends"
 #define WEIGHT ":1: the file does not say which column is the weight"
 #define SQUARE ":1: this may be an adjacency matrix"
+#define LISTS ":1: the second column may list neighbours"
 #define MATRIX "--input-format matrix"
 #define ADJLIST "--input-format adjlist"
 
@@ -54,6 +55,11 @@ const file_case table_cases[] = {
     {.text = "a\tpp\tb\nb\tpp\tc\n", ENDS, THEN("--columns 1,3", ABC)},
     {.text = "a\tpp\tb\nb\tpp\tc\nd\tpp\te\n", ABC "d>e ", .name = ".sif"},
     {.text = ",0,1,2\n0,a,b,5\n1,b,c,6\n", ENDS, THEN("--columns 2,3,4", "a>b=5 b>c=6 ")},
+    {.text = "person,org,from,to\nann,acme,1999,2004\nbob,acme,2001-05-01,\n",
+     ENDS,
+     PATTERN,
+     THEN("--columns person,org", "ann>acme bob>acme ")},
+    {.text = "id,day,from,to\n1,2020-01-01,2001,7\n2,2020-01-02,7,8\n", "7>8 2001>7 ", PATTERN},
     {.text = "p,q\n1,2\n", ":1: there is no column 'r'", "--columns p,r"},
 
     /* The weight */
@@ -98,6 +104,7 @@ const file_case table_cases[] = {
     {.text = "1.0 1e+05\n1.000000000000000000e+00 7\n", "1>7 1>100000 "},
     {.text = "from,to\nOld Town,Quay\nOld\u00a0Town,Mill\u200b\nMill,Quay\u00a0\n",
      "Mill>Quay Old Town>Mill Old Town>Quay "},
+    {.text = "from,to\na,\u200b\n", ": a name is blank", THEN("--names", "a>\u200b ")},
     {.text = "from,to\na b,a\u00a0b\n", "a b>a\u00a0b ", "--names"},
     {.text = "from,to\nZ\xfcrich,Bern\n",
      ": the name 'Z?' is not UTF-8",
@@ -135,6 +142,7 @@ const file_case table_cases[] = {
      THEN("--columns user_id,friend_id", "1>2 2>3 ")},
     {.text = "userId,movieId\n1,8\n2,8\n", "1>8 2>8 "},
     {.text = "from,to\n\"\"\"\"\"\",a\na,b\n", "left:\"\">right:a left:a>right:b ", "--bipartite"},
+    {.text = "from,to\n1,1\n2,\n", "left:1>right:1 left:2 ", "--bipartite --allow-missing"},
 
     /* NetworkX */
     {.text = "(1, 2) (1, 3) {}\n(1, 3) (4, 5) {'weight': 2}\n", "(1, 2)>(1, 3)=1 (1, 3)>(4, 5)=2 "},
@@ -174,7 +182,15 @@ const file_case table_cases[] = {
      ":3: 2 fields",
      THEN(ADJLIST, "0>1 0>2 1>2 1>3 2>0 3>0 3>1 ")},
     {.text = "a,b,c\nb,c\nc,a\n", ENDS, THEN(ADJLIST, "a>b a>c b>c c>a ")},
-    {.text = "a\tb,c\nb\tc\nc\ta\n", "a>b a>c b>c c>a ", ADJLIST},
+    {.text = "a\tb,c\nb\tc\nc\ta\n", LISTS, THEN(ADJLIST, "a>b a>c b>c c>a ")},
+    {.text = "who,knows\na,\"['b', 'c']\"\nb,[]\n",
+     LISTS,
+     "--header",
+     THEN(ADJLIST " --header", "a>b a>c ")},
+    {.text = "x\t1,2-diol\ny\tx\n", LISTS, THEN("--columns 1,2", "x>1,2-diol y>x ")},
+    {.text = "from\tto\nx\t1,2-diol\n", "x>1,2-diol "},
+    {.text = "ann\tParis, France\nbob\tann\n", "ann>Paris, France bob>ann "},
+    {.text = "a,1\tb,2\nb,2\tc,3\n", "a,1>b,2 b,2>c,3 "},
     {.text = "who,knows\n1,\"[2, 3]\"\n2,[3]\n", "1>2 1>3 2>3 ", ADJLIST " --header"},
 
     /* Titles, and names that start like comments */

@@ -3,6 +3,7 @@
 #include "checks.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -148,6 +149,34 @@ static void long_rows_are_read(void **state)
     }
 }
 
+/* The quick path for decimal fractions must round as strtod does, also halfway between doubles. */
+static void weights_are_correctly_rounded(void **state)
+{
+    (void)state;
+    enum { COUNT = 40000 };
+    static double expected[COUNT];
+    char *text, number[48];
+    size_t size;
+    FILE *out = open_memstream(&text, &size);
+    for (int i = 0; i < COUNT; i++) {
+        const uint64_t bits = mg_random_word(1, (uint64_t)i);
+        const long double halfway = ldexpl((long double)(bits >> 10 | 1), i % 60 - 70);
+        snprintf(number, sizeof number, i % 2 ? "%.*Le" : "%.*Lf", i % 3 ? 18 : 4 + i % 16,
+                 i % 5 ? halfway : -halfway);
+        expected[i] = strtod(number, NULL);
+        fprintf(out, "0 %d %s\n", i, number);
+    }
+    fclose(out);
+    mg_graph graph;
+    mg_graph_error error;
+    assert_true(
+        mg_graph_parse(&graph, "", text, size, &(mg_graph_options){.weights = true}, &error));
+    for (int i = 0; i < COUNT; i++)
+        assert_true(graph.real_weights[i] == expected[i]);
+    mg_graph_free(&graph);
+    free(text);
+}
+
 static void utf16_is_decoded(void **state)
 {
     (void)state;
@@ -256,6 +285,7 @@ int main(int argc, char **argv)
         return write_corpus(argv[1]);
     const struct CMUnitTest tests[] = {cmocka_unit_test(each_file_gives_its_result),
                                        cmocka_unit_test(long_rows_are_read),
+                                       cmocka_unit_test(weights_are_correctly_rounded),
                                        cmocka_unit_test(utf16_is_decoded),
                                        cmocka_unit_test(gzip_is_read_only_when_whole),
                                        cmocka_unit_test(the_way_of_saving_does_not_matter),

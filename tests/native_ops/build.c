@@ -2,7 +2,7 @@
  * the library, and the choices of auto mode. */
 #include <math.h>
 
-#include "load.h"
+#include "graph.h"
 #include "matrix_checks.h"
 
 enum { MOST_TUPLES = 20000 };

@@ -1,6 +1,6 @@
 /* The native masked product against the library: each kernel, the inputs that trap a shortcut, and
  * the choices of auto mode. */
-#include "load.h"
+#include "graph.h"
 #include "matrix_checks.h"
 
 typedef struct {

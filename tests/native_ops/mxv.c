@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "load.h"
+#include "graph.h"
 #include "support.h"
 
 static void run_on(const char *cpu)

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "load.h"
+#include "graph.h"
 #include "support.h"
 
 enum { HYPERSPARSE = 1, SPARSE = 2, BITMAP = 4, FULL = 8, ANY_FORMAT = 15 };

@@ -3,7 +3,7 @@
  *
  *   test_ops_levels [COUNT [FIRST_SEED]] */
 #include "checks.h"
-#include "load.h"
+#include "graph.h"
 
 enum { MAX_ASSIGNS = 3, MAX_LEVELS = 14, LONG_ROW = 40 };
 

@@ -12,7 +12,7 @@
 #include <signal.h>
 #include <unistd.h>
 
-#include "load.h"
+#include "graph.h"
 #include "program.h"
 #include "safety/allocators.h"
 
