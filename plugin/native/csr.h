@@ -115,7 +115,7 @@ static inline uint64_t mg_seek_column(const mg_csr *A, uint64_t first, uint64_t 
 {
     uint64_t length = end - first;
     for (; length > 1; length -= length / 2)
-        first += mg_neighbor(A, first + length / 2 - 1) < column ? length / 2 : 0;
+        first += length / 2 & -(uint64_t)(mg_neighbor(A, first + length / 2 - 1) < column);
     return first + (length && mg_neighbor(A, first) < column);
 }
 

@@ -1,4 +1,4 @@
-/* The tests' settings for native code, and the test for AVX2. */
+/* The tests' settings for native code, and the tests for instruction sets. */
 #include "native/tuning.h"
 
 #include <stdatomic.h>
@@ -31,6 +31,18 @@ bool mg_native_has_avx2(void)
 #ifdef __x86_64__
     return !(test_flags & MG_NATIVE_PORTABLE) && __builtin_cpu_supports("avx2") &&
            __builtin_cpu_supports("bmi2");
+#else
+    return false;
+#endif
+}
+
+/* VBMI2 marks the processors from Ice Lake and Zen 4 on. Earlier ones slow their clock for wide
+ * registers, and the rest of the program with it. */
+bool mg_native_has_avx512(void)
+{
+#ifdef __x86_64__
+    return mg_native_has_avx2() && __builtin_cpu_supports("avx512bw") &&
+           __builtin_cpu_supports("avx512vbmi2");
 #else
     return false;
 #endif

@@ -26,14 +26,18 @@ static inline uint64_t mg_threshold(uint64_t size)
 #define MG_SPECIALIZED static inline __attribute__((always_inline))
 
 /* MG_AVX2 marks a function that may be called only if mg_native_has_avx2(). It leaves out fused
- * multiply-add, so that such a function rounds as its portable twin does. */
+ * multiply-add, so that such a function rounds as its portable twin does. MG_AVX512 is the same for
+ * mg_native_has_avx512(), but only for integers. */
 #ifdef __x86_64__
 #define MG_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
+#define MG_AVX512 __attribute__((target("avx512f,avx512bw,bmi,bmi2,popcnt")))
 #else
 #define MG_AVX2
+#define MG_AVX512
 #endif
 
 bool mg_native_has_avx2(void);
+bool mg_native_has_avx512(void);
 
 /* Asks for a cache line in order to write it, so that an atomic update need not wait to take it
  * from another core. The compiler would emit a plain prefetch on x86-64, although every such

@@ -1,6 +1,5 @@
 /* The native masked product against the library: each kernel, the inputs that trap a shortcut, and
  * the choices of auto mode. */
-#include "graph.h"
 #include "matrix_checks.h"
 
 typedef struct {
@@ -42,29 +41,6 @@ static void check_supports(GrB_Matrix A)
     check((product){GrB_INT64, GxB_PLUS_PAIR_INT64, A, A, A, GrB_DESC_ST1});
     check((product){GrB_FP32, GxB_PLUS_PAIR_FP32, A, A, A, GrB_DESC_S});
     check((product){GrB_BOOL, GxB_ANY_PAIR_BOOL, A, A, A, GrB_DESC_ST0});
-}
-
-static GrB_Matrix generate(const char *name, GrB_Type type)
-{
-    mg_graph graph = mgtest_generate(name, NULL);
-    GrB_Matrix A = mgtest_matrix_of(&graph, type);
-    mg_graph_free(&graph);
-    return A;
-}
-
-/* Small whole values, some of them 0. Row 1 and column 2 are nearly full, and the last are empty.
- */
-static GrB_Matrix with_hubs(GrB_Index rows, GrB_Index columns, uint64_t entries, uint64_t seed)
-{
-    GrB_Matrix A;
-    MGTEST_OK(GrB_Matrix_new(&A, GrB_FP64, rows, columns));
-    for (uint64_t k = 0; k < entries; k++) {
-        uint64_t random = mg_mix(seed << 32 | k);
-        MGTEST_OK(GrB_Matrix_setElement_FP64(A, (double)(k % 5),
-                                             k % 4 == 0 ? 1 : random % (rows - 1),
-                                             k % 4 == 1 ? 2 : (random >> 32) % (columns - 1)));
-    }
-    return A;
 }
 
 /* Hubs, even degrees and short rows each have a kernel. Then a few self loops, and then one entry
@@ -126,6 +102,39 @@ static void different_operands(void **state)
     GrB_Matrix_free(&B);
 }
 
+/* Row i has i % period entries, among 1,500 columns that include the first and the last. */
+static GrB_Matrix of_every_length(GrB_Index columns, uint64_t period, uint64_t seed)
+{
+    enum { ROWS = 1100, USED = 1500 };
+    GrB_Matrix A;
+    MGTEST_OK(GrB_Matrix_new(&A, GrB_BOOL, ROWS, columns));
+    for (uint64_t i = 0; i < ROWS; i++)
+        for (uint64_t k = 0; k < i % period; k++) {
+            const uint64_t used =
+                k ? (mg_mix(seed << 32 | i) % 5 + 7 * k) % USED : i % 2 * (USED - 1);
+            MGTEST_OK(GrB_Matrix_setElement_BOOL(A, true, i, used * (columns - 1) / (USED - 1)));
+        }
+    return A;
+}
+
+/* Lines on both sides of what fits in registers, with columns on both sides of 16 bits. Few entries
+ * in the mask leave B's columns in their own width, and many have them copied. */
+static void lines_of_every_length(void **state)
+{
+    (void)state;
+    static const GrB_Index widths[] = {UINT16_MAX, UINT16_MAX + 1, UINT16_MAX + 2};
+    MGTEST_EACH_NATIVE_SETTING (setting)
+        for (size_t k = 0; k < 2 * MGTEST_COUNT(widths); k++) {
+            GrB_Matrix M = with_hubs(1100, 1100, k % 2 ? 60000 : 2000, k);
+            GrB_Matrix A = of_every_length(widths[k / 2], 71, 1);
+            GrB_Matrix B = of_every_length(widths[k / 2], k % 2 ? 97 : 1100, 2);
+            check((product){GrB_INT64, GxB_PLUS_PAIR_INT64, M, A, B, GrB_DESC_ST1});
+            GrB_Matrix_free(&M);
+            GrB_Matrix_free(&A);
+            GrB_Matrix_free(&B);
+        }
+}
+
 /* Equal terms are counted only if they are 1, and give an iso result only if adding changes none.
  */
 static void iso_operands(void **state)
@@ -175,9 +184,12 @@ static void auto_mode_takes_only_large_products(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {
-        MGTEST_CASE(undirected_graphs),       MGTEST_CASE(values_of_a_symmetric_pattern),
-        MGTEST_CASE(different_operands),      MGTEST_CASE(iso_operands),
-        MGTEST_CASE(output_is_every_operand), MGTEST_CASE(auto_mode_takes_only_large_products)};
+    const struct CMUnitTest tests[] = {MGTEST_CASE(undirected_graphs),
+                                       MGTEST_CASE(values_of_a_symmetric_pattern),
+                                       MGTEST_CASE(different_operands),
+                                       MGTEST_CASE(lines_of_every_length),
+                                       MGTEST_CASE(iso_operands),
+                                       MGTEST_CASE(output_is_every_operand),
+                                       MGTEST_CASE(auto_mode_takes_only_large_products)};
     return MGTEST_RUN(tests);
 }

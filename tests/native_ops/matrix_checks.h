@@ -1,10 +1,12 @@
-/* matrix_checks.h: compares a matrix that native code made with the library's. */
+/* matrix_checks.h: makes operands, and compares a matrix that native code made with the library's.
+ */
 #ifndef MGTEST_MATRIX_CHECKS_H
 #define MGTEST_MATRIX_CHECKS_H
 
 #include <stdlib.h>
 #include <string.h>
 
+#include "graph.h"
 #include "support.h"
 
 static inline void use_cpu(const char *executor)
@@ -12,6 +14,30 @@ static inline void use_cpu(const char *executor)
     mgtest_option("mode", "auto");
     mgtest_cost("most_vertices_per_entry", 0); /* keeps the device out */
     mgtest_option("cpu", executor);
+}
+
+static inline GrB_Matrix generate(const char *name, GrB_Type type)
+{
+    mg_graph graph = mgtest_generate(name, NULL);
+    GrB_Matrix A = mgtest_matrix_of(&graph, type);
+    mg_graph_free(&graph);
+    return A;
+}
+
+/* Small whole values, some of them 0. Row 1 and column 2 are nearly full, and the last are empty.
+ */
+static inline GrB_Matrix with_hubs(GrB_Index rows, GrB_Index columns, uint64_t entries,
+                                   uint64_t seed)
+{
+    GrB_Matrix A;
+    MGTEST_OK(GrB_Matrix_new(&A, GrB_FP64, rows, columns));
+    for (uint64_t k = 0; k < entries; k++) {
+        uint64_t random = mg_mix(seed << 32 | k);
+        MGTEST_OK(GrB_Matrix_setElement_FP64(A, (double)(k % 5),
+                                             k % 4 == 0 ? 1 : random % (rows - 1),
+                                             k % 4 == 1 ? 2 : (random >> 32) % (columns - 1)));
+    }
+    return A;
 }
 
 /* The row indices, the column indices and the FP64 values, in the order of storage. */

@@ -12,10 +12,10 @@
 #define PUT_OFF UINT32_MAX /* in place of a count */
 
 enum {
-    PUT_OFF_COST = 32, /* of an entry, in look-ups */
-    BATCH = 256,
-    AHEAD = 6,            /* entries of the mask, for fetching a line */
-    FAR_AHEAD = 2 * AHEAD /* and for its offset */
+    /* What the second pass costs, in look-ups: for each entry, and for each line if it runs. */
+    PUT_OFF_COST = 128,
+    SECOND_PASS_COST = 32,
+    BATCH = 256
 };
 
 /* A thread's copy of the marked line. */
@@ -35,8 +35,10 @@ typedef struct {
     dot_product *dot;          /* NULL if only the counts are wanted */
     size_t marked_value_bytes; /* 0 if they are not read */
     mg_thread_arrays marks, values;
+    uint64_t put_off_cost;
     uint64_t *put_off; /* for each line of the mask: a count, and then an offset */
     atomic_bool any_put_off;
+    _Atomic int64_t slack; /* look-ups that may go on long lines before a second pass is cheaper */
     uint32_t *put_off_lines, *put_off_positions;
 } pass;
 
@@ -92,43 +94,46 @@ MG_SPECIALIZED void mark_line(dense_line line, const mg_csr *A, uint64_t i, size
         mg_copy_value(line.values, mg_neighbor(A, e), A->values, e & A->value_mask, value_bytes);
 }
 
+static bool is_out_of_slack(pass *p, uint64_t look_ups)
+{
+    return p->slack < 0 || (p->slack -= (int64_t)look_ups) < 0;
+}
+
 /* Gives the number of entries that it has put off. */
-MG_SPECIALIZED uint64_t multiply_line(const pass *p, dense_line line, const mg_csr *M,
-                                      const mg_csr *B, uint64_t i, bool is_first_pass)
+MG_SPECIALIZED uint64_t multiply_line(pass *p, dense_line line, const mg_csr *M, const mg_csr *B,
+                                      uint64_t i, bool is_first_pass, const uint16_t *shortened)
 {
     const mg_masked_product *product = p->product;
-    const uint64_t longest =
-        2 * (uint64_t)mg_row_length(&p->marked, i) + mg_threshold(PUT_OFF_COST);
+    const uint64_t length = mg_row_length(&p->marked, i), longest = 2 * length + p->put_off_cost;
+    if (is_first_pass && product->searches && mg_masked_search_line(product, i, 4 * longest))
+        return 0;
     uint64_t put_off = 0;
     mark_line(line, &p->marked, i, p->marked_value_bytes);
     for (uint64_t e = mg_row_start(M, i), last = mg_row_start(M, i + 1); e < last; e++) {
-        if (e + FAR_AHEAD < M->entries) {
-            mg_prefetch_offset(B, mg_neighbor(M, e + FAR_AHEAD));
-            uint64_t later = mg_row_start(B, mg_neighbor(M, e + AHEAD));
-            mg_prefetch_entry(B, later);
-            mg_prefetch_entry(B, later + 16);
-        }
+        mg_masked_prefetch(M, B, e, shortened);
         uint32_t j = mg_neighbor(M, e);
         uint64_t start = mg_row_start(B, j), end = mg_row_start(B, j + 1), place = e;
         if (!is_first_pass) {
             place = mg_row_start(&product->M, j) + ((const uint32_t *)M->values)[e];
         } else if (product->mask_value_bytes && !mg_mask_allows(M, e, product->mask_value_bytes)) {
             continue;
-        } else if (end - start > longest) {
+        } else if (end - start > longest && is_out_of_slack(p, end - start)) {
             product->counts[e] = PUT_OFF;
             put_off++;
             continue;
         }
         product->counts[place] = p->dot
                                      ? p->dot(product->sums, place, line, &p->scanned, start, end)
-                                     : mg_count_marked(line.marks, B, start, end);
+                                 : shortened ? mg_count_marked_16(line.marks, shortened, start, end)
+                                             : mg_count_marked(line.marks, B, start, end);
     }
     mg_mark_row(line.marks, &p->marked, i, 0);
     return put_off;
 }
 
 MG_SPECIALIZED void multiply_lines(pass *p, uint64_t first, uint64_t end, unsigned thread,
-                                   bool is_first_pass, uint64_t scanned_stride)
+                                   bool is_first_pass, uint64_t scanned_stride,
+                                   const uint16_t *shortened)
 {
     const mg_csr M = p->wanted, A = p->marked;
     mg_csr B = p->scanned;
@@ -138,7 +143,7 @@ MG_SPECIALIZED void multiply_lines(pass *p, uint64_t first, uint64_t end, unsign
     for (uint64_t i = first; i < end; i++) {
         if (!mg_row_length(&A, i) || !mg_row_length(&M, i))
             continue;
-        uint64_t put_off = multiply_line(p, line, &M, &B, i, is_first_pass);
+        uint64_t put_off = multiply_line(p, line, &M, &B, i, is_first_pass, shortened);
         if (put_off)
             p->put_off[i] = put_off;
         total += put_off;
@@ -152,16 +157,19 @@ static void first_pass(void *context, uint64_t first, uint64_t end, unsigned thr
     pass *p = context;
     if (p->product->has_short_lines && mg_masked_short_lines(p->product, first, end))
         return;
-    if (p->scanned.stride == 1)
-        multiply_lines(p, first, end, thread, true, 1);
+    const uint16_t *shortened = p->product->right_in_16_bits;
+    if (shortened)
+        multiply_lines(p, first, end, thread, true, p->scanned.stride, shortened);
+    else if (p->scanned.stride == 1)
+        multiply_lines(p, first, end, thread, true, 1, NULL);
     else
-        multiply_lines(p, first, end, thread, true, 2);
+        multiply_lines(p, first, end, thread, true, 2, NULL);
 }
 
 static void second_pass(void *context, uint64_t first, uint64_t end, unsigned thread)
 {
     pass *p = context;
-    multiply_lines(p, first, end, thread, false, p->scanned.stride);
+    multiply_lines(p, first, end, thread, false, p->scanned.stride, NULL);
 }
 
 /* ---- The two passes ---- */
@@ -217,7 +225,10 @@ mg_status mg_masked_dots(mg_native_context *context, const mg_masked_product *pr
 {
     mg_block *mark = context->memory.scratch;
     const uint32_t inner = product->left.columns;
-    pass p = {.product = product, .wanted = product->M};
+    pass p = {.product = product,
+              .wanted = product->M,
+              .put_off_cost = mg_threshold(PUT_OFF_COST),
+              .slack = (int64_t)mg_threshold(SECOND_PASS_COST * (uint64_t)product->M.rows)};
     p.marks = mg_scratch_per_thread(context, inner, 1);
     p.values =
         mg_scratch_per_thread(context, product->sums ? inner : 0, mg_type_bytes(product->type));

@@ -234,9 +234,32 @@ static bool may_count_on_edges(const evaluation *e)
 
 /* ---- Any operands ---- */
 
+typedef struct {
+    uint16_t *columns;
+    mg_csr B;
+} shortening;
+
+static void shorten_chunk(void *context, uint64_t first, uint64_t end, unsigned thread)
+{
+    (void)thread;
+    const shortening s = *(const shortening *)context;
+    for (uint64_t entry = first; entry < end; entry++)
+        s.columns[entry] = (uint16_t)mg_neighbor(&s.B, entry);
+}
+
+static mg_status shorten_columns(mg_masked_product *p, mg_native_context *context)
+{
+    shortening s = {mg_scratch_array(&context->memory, p->right.entries, 2), p->right};
+    MG_CHECK(context->memory.status);
+    mg_team_for(context->team, s.B.entries, 4 * mg_vertex_grain(), shorten_chunk, &s);
+    p->right_in_16_bits = s.columns;
+    return MG_OK;
+}
+
 static mg_status count_by_dots(evaluation *e)
 {
     enum { READS_TO_REPAY_NARROWING = 8 };
+    const double probes = e->op->task->work.probes;
     mg_masked_product *p = &e->product;
     const mg_role left = e->by_row ? MG_A : MG_B, right = e->by_row ? MG_B : MG_A;
     MG_CHECK(read_lines(&p->left, e, left));
@@ -245,8 +268,11 @@ static mg_status count_by_dots(evaluation *e)
     p->reads_right = e->op->operands[right].with_values;
     p->semirings[0] = mg_semiring_find(e->op->request, !e->by_row);
     p->semirings[1] = mg_semiring_find(e->op->request, e->by_row);
-    if (e->op->task->work.probes >
-        (double)(mg_threshold(READS_TO_REPAY_NARROWING) * p->right.entries)) {
+    const bool repays_copy =
+        probes > (double)(mg_threshold(READS_TO_REPAY_NARROWING) * p->right.entries);
+    if (repays_copy && !p->sums && p->right.columns <= UINT16_MAX) {
+        MG_CHECK(shorten_columns(p, e->context));
+    } else if (repays_copy) {
         bool same = p->left.indices == p->right.indices;
         MG_CHECK(mg_csr_narrow(&p->right, e->context));
         p->left.indices = same ? p->right.indices : p->left.indices;
@@ -258,6 +284,7 @@ static mg_status count_by_dots(evaluation *e)
         MG_CHECK(mg_csr_narrow(&p->left, e->context));
         MG_CHECK(mg_csr_narrow(&p->right, e->context));
     }
+    p->searches = !p->sums && !p->mask_value_bytes && mg_native_has_avx512();
     return mg_masked_dots(e->context, p);
 }
 
