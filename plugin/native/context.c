@@ -84,19 +84,29 @@ void *mg_result_array(mg_native_context *context, mg_host_array *array, uint64_t
     return status == MG_OK ? array->at : NULL;
 }
 
+uint64_t *mg_result_offsets(mg_native_context *context, int which, uint64_t rows, bool by_row)
+{
+    mg_contents *C = &context->results[which];
+    *C = (mg_contents){.format = MG_SPARSE, .is_matrix = true, .by_row = by_row, .conforms = true};
+    return mg_result_array(context, &C->offsets, rows + 1, sizeof(uint64_t));
+}
+
+mg_result_rows mg_result_entries(mg_native_context *context, int which, uint64_t entries,
+                                 size_t value_bytes, bool iso)
+{
+    mg_contents *C = &context->results[which];
+    C->count = entries;
+    C->iso = iso;
+    return (mg_result_rows){C->offsets.at,
+                            mg_result_array(context, &C->pattern, entries, sizeof(uint64_t)),
+                            mg_result_array(context, &C->values, iso ? 1 : entries, value_bytes)};
+}
+
 mg_result_rows mg_result_csr(mg_native_context *context, int which, uint64_t rows, uint64_t entries,
                              size_t value_bytes, bool iso, bool by_row)
 {
-    mg_contents *C = &context->results[which];
-    *C = (mg_contents){.format = MG_SPARSE,
-                       .count = entries,
-                       .iso = iso,
-                       .is_matrix = true,
-                       .by_row = by_row,
-                       .conforms = true};
-    return (mg_result_rows){mg_result_array(context, &C->offsets, rows + 1, sizeof(uint64_t)),
-                            mg_result_array(context, &C->pattern, entries, sizeof(uint64_t)),
-                            mg_result_array(context, &C->values, iso ? 1 : entries, value_bytes)};
+    mg_result_offsets(context, which, rows, by_row);
+    return mg_result_entries(context, which, entries, value_bytes, iso);
 }
 
 void mg_result_bitmap(mg_native_context *context, uint64_t places, size_t value_bytes, bool iso,

@@ -49,6 +49,11 @@ typedef struct {
 mg_result_rows mg_result_csr(mg_native_context *context, int which, uint64_t rows, uint64_t entries,
                              size_t value_bytes, bool iso, bool by_row);
 
+/* The same in two steps, for a body that counts the entries in the offsets. */
+uint64_t *mg_result_offsets(mg_native_context *context, int which, uint64_t rows, bool by_row);
+mg_result_rows mg_result_entries(mg_native_context *context, int which, uint64_t entries,
+                                 size_t value_bytes, bool iso);
+
 /* Makes context->results[0] a bitmap matrix of this many places. The body fills its arrays, and
  * sets its count. A failure sets context->memory.status. */
 void mg_result_bitmap(mg_native_context *context, uint64_t places, size_t value_bytes, bool iso,

@@ -93,6 +93,12 @@ static inline bool mg_operator_reads(mg_operator op, bool x)
            !(x && op.on_index);
 }
 
+/* Whether it is TRIL or TRIU. */
+static inline bool mg_selects_triangle(mg_operator op)
+{
+    return op.on_index == MG_OF_DIAGONAL && (op.code == MG_LE || op.code == MG_GE);
+}
+
 /* Renames a Boolean LOR or PLUS to MAX, and LAND or TIMES to MIN. */
 void mg_name_boolean_operator(mg_operator *op);
 

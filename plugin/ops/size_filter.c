@@ -7,9 +7,12 @@
 #include "dispatch/offload.h"
 #include "host/operators.h"
 #include "host/settings.h"
+#include "ops/native/settled.h"
 #include "ops/native/thin/visited.h"
 #include "ops/request.h"
 
+/* Positions among the arguments. */
+enum { OPERATOR = 3, INPUT };
 enum { MASK = 1, LEFT = 4, RIGHT, DESCRIPTOR, INDEX_COUNT = 5 };
 
 /* A product that the library is expected to finish sooner is not worth parsing. */
@@ -112,6 +115,31 @@ mg_status mg_filter_build(const mg_argument *arguments)
     return tuples < mg_costs.native_entries && tuples < mg_costs.anticipated_entries
                ? MG_NOT_ACCELERATED
                : MG_OK;
+}
+
+/* For a select or a reduce. */
+static mg_status check_native_input(GrB_Index *entries, const mg_argument *arguments)
+{
+    MG_CHECK(mg_status_of(REAL(GrB_Matrix_nvals, entries, arguments[INPUT].pointer)));
+    return (double)*entries >= mg_costs.recorded_entries && may_run_natively() ? MG_OK : MG_SMALL;
+}
+
+mg_status mg_filter_row_sums(const mg_argument *arguments)
+{
+    GrB_Index entries;
+    MG_CHECK(check_native_input(&entries, arguments));
+    return mg_is_settled(arguments[INPUT].pointer, entries) ? MG_OK : MG_CPU_CHEAPER;
+}
+
+/* Native code takes only tril and triu. */
+mg_status mg_filter_selection(const mg_argument *arguments, mg_form form)
+{
+    GrB_Index entries;
+    mg_operator op;
+    MG_CHECK(check_native_input(&entries, arguments));
+    MG_CHECK(form == MG_FORM_SELECT ? mg_index_operator(&op, arguments[OPERATOR].pointer)
+                                    : mg_select_operator(&op, arguments[OPERATOR].pointer));
+    return mg_selects_triangle(op) ? MG_OK : MG_NOT_ACCELERATED;
 }
 
 mg_status mg_filter_matrix(void *input)

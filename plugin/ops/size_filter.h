@@ -22,6 +22,8 @@ mg_status mg_filter_vector_assign(const mg_argument *arguments);
 /* C<M> = scalar and C<M> = M. */
 mg_status mg_filter_matrix_assign(void *C, void *mask);
 mg_status mg_filter_build(const mg_argument *arguments);
+mg_status mg_filter_selection(const mg_argument *arguments, mg_form form);
+mg_status mg_filter_row_sums(const mg_argument *arguments);
 /* By the entries of one input. */
 mg_status mg_filter_matrix(void *input);
 
@@ -47,6 +49,12 @@ MG_ALWAYS_INLINE mg_status mg_filter_matrix_call(const mg_signature *signature,
         return MG_OK;
     if (form == MG_FORM_FILL_MATRIX)
         return MG_HOST_DATA;
+    if ((form == MG_FORM_SELECT || form == MG_FORM_SELECT_OP) &&
+        mg_filter_selection(arguments, form) == MG_OK)
+        return MG_OK;
+    if ((form == MG_FORM_REDUCE_ROWS || form == MG_FORM_REDUCE_ROWS_BY_OPERATOR) &&
+        mg_filter_row_sums(arguments) == MG_OK)
+        return MG_OK;
     const bool may_transpose =
         form == MG_FORM_TRANSPOSE ||
         (form >= MG_FORM_ADD && form <= MG_FORM_UNION && arguments[count - 1].pointer);

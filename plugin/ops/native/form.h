@@ -47,8 +47,11 @@ typedef struct mg_native_op_form {
 } mg_native_op_form;
 
 /* In order of preference. */
+// clang-format off
 #define MG_NATIVE_OP_FORMS(X)                                                                      \
-    X(mxv) X(vector_assign) X(thin_product) X(matrix_assign) X(masked_product) X(build) X(transpose)
+    X(mxv) X(vector_assign) X(thin_product) X(matrix_assign) X(masked_product) X(build)            \
+    X(transpose) X(triangle) X(column_sums)
+// clang-format on
 
 #define MG_DECLARE_FORM(name) extern const mg_native_op_form mg_native_##name;
 MG_NATIVE_OP_FORMS(MG_DECLARE_FORM)

@@ -5,6 +5,7 @@
  * and the cast by the same code that would have ended its own operation. */
 #include "ops/coherence.h"
 #include "ops/native/form.h"
+#include "ops/native/settled.h"
 
 static bool is_empty(GrB_Matrix C)
 {
@@ -92,6 +93,9 @@ GrB_Info mg_native_write_back(const mg_native_op *op, mg_contents *T)
     } else {
         mg_before_discard(C);
     }
-    return op->in_place || becomes_output(op, T) ? install(op, C, T)
-                                                 : apply_mask_and_accumulator(op, T);
+    if (!op->in_place && !becomes_output(op, T))
+        return apply_mask_and_accumulator(op, T);
+    if (T->is_matrix)
+        mg_note_settled(C, T->count);
+    return install(op, C, T);
 }
