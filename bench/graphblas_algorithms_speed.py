@@ -5,6 +5,9 @@
 The file lists the edges of an undirected graph, two numbers a line, as SNAP's do. Each timed call
 has a fresh copy of the graph, so nothing that either side keeps from an earlier call helps it.
 Times are medians, with GraphBLAS's JIT as its package sets it. Different answers are an error.
+
+The first few calls are slower on both sides, by the page faults of a heap that grows until Python
+first collects their results. So the very first call is shown too, in brackets.
 """
 
 import argparse
@@ -34,7 +37,7 @@ def read_graph(path: str) -> gb.Matrix:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("edges", help="a text file, which may be compressed")
-    parser.add_argument("--repeats", type=int, default=9)
+    parser.add_argument("--repeats", type=int, default=51)
     arguments = parser.parse_args()
     set_option = getattr(ctypes.CDLL(None), "MGrB_set_option", None)
     if set_option is None:
@@ -57,7 +60,8 @@ def main() -> None:
             if not answers[0].isequal(answers[1], check_dtype=True):
                 sys.exit(f"{name}: the answers differ")
         off, auto = map(statistics.median, times.values())
-        print(f"| {name} | {off:.3g} | {auto:.3g} | {off / auto:.3g} |")
+        at_first = times[b"off"][0] / times[b"auto"][0]
+        print(f"| {name} | {off:.3g} | {auto:.3g} | {off / auto:.3g} ({at_first:.3g}) |")
 
 
 if __name__ == "__main__":
