@@ -115,6 +115,15 @@ MG_SPECIALIZED void sum_rows(const operands *o, const mg_adjacency in, uint64_t 
 {
     enum { INDEX_AHEAD = 1024 }; /* in bytes */
     uint64_t e = mg_row_start(&in, first);
+    if (in.entries < 4 * (uint64_t)in.rows) { /* the test for a group of four would cost more */
+        for (uint64_t k = 0; k < count; k++) {
+            double sum = 0;
+            for (const uint64_t end = mg_row_start(&in, first + k + 1); e < end; e++)
+                sum += term(o, e, 0, mg_neighbor(&in, e));
+            o->out[k] = sum;
+        }
+        return;
+    }
     for (uint64_t k = 0; k < count; k++) {
         const uint64_t end = mg_row_start(&in, first + k + 1);
         double sum = 0;
