@@ -109,8 +109,8 @@ static void flatten(void *context, uint64_t first, uint64_t end, unsigned thread
     }
 }
 
-/* The commonest root among the ends of evenly spaced entries. */
-static uint32_t find_giant(const forest *f)
+/* The commonest root among the ends of evenly spaced entries, and whether it is the only one. */
+static uint32_t find_giant(bool *is_alone, const forest *f)
 {
     uint32_t roots[SAMPLES], giant = 0, most = 0;
     for (uint64_t i = 0; i < SAMPLES; i++) {
@@ -123,6 +123,7 @@ static uint32_t find_giant(const forest *f)
             giant = roots[i];
         }
     }
+    *is_alone = most == SAMPLES;
     return giant;
 }
 
@@ -143,8 +144,12 @@ mg_status mg_label_components(uint32_t *labels, uint32_t *scratch, mg_native_run
     mg_team_for(run->team, n, grain, flatten, &f);
     mg_team_for(run->team, n, grain, link_second_edges, &f);
     mg_team_for(run->team, n, grain, flatten, &f);
-    f.skipped = run->call->symmetric ? find_giant(&f) : UINT32_MAX;
-    mg_team_for_rows(run->team, &f.graph, link_other_edges, &f);
+    bool skips_most = false; /* the time then goes by the vertices, and not by their edges */
+    f.skipped = run->call->symmetric ? find_giant(&skips_most, &f) : UINT32_MAX;
+    if (skips_most)
+        mg_team_for(run->team, n, grain, link_other_edges, &f);
+    else
+        mg_team_for_rows(run->team, &f.graph, link_other_edges, &f);
     mg_team_for(run->team, n, grain, flatten, &f);
     return MG_OK;
 }
