@@ -35,8 +35,9 @@ mg_status mg_bands_deal(mg_bands *bands, mg_native_context *context, void *sourc
     d.cursors = mg_scratch_array(memory, slices * bands->count, sizeof *d.cursors);
     bands->starts = mg_scratch_array(memory, bands->count, sizeof *bands->starts);
     bands->lengths = mg_scratch_array(memory, bands->count, sizeof *bands->lengths);
-    bands->coordinates = mg_scratch_array(memory, bands->entries + PADDING, sizeof(mg_coordinates));
-    bands->values = mg_scratch_array(memory, bands->entries + PADDING, bands->value_bytes);
+    bands->coordinates =
+        mg_uncleared_array(memory, bands->entries + PADDING, sizeof(mg_coordinates));
+    bands->values = mg_uncleared_array(memory, bands->entries + PADDING, bands->value_bytes);
     MG_CHECK(memory->status);
 
     mg_team_for(context->team, work, d.slice_work, visit_slice, &d);

@@ -56,7 +56,7 @@ mg_status mg_csr_narrow(mg_csr *A, mg_native_context *context)
 {
     if (A->stride == 1)
         return MG_OK;
-    narrowing n = {mg_scratch_array(&context->memory, A->entries, sizeof *n.narrow), A->indices};
+    narrowing n = {mg_uncleared_array(&context->memory, A->entries, sizeof *n.narrow), A->indices};
     MG_CHECK(context->memory.status);
     mg_team_for(context->team, A->entries, 4 * mg_vertex_grain(), narrow_chunk, &n);
     A->indices = n.narrow;

@@ -23,7 +23,7 @@ enum {
 struct mg_block {
     _Alignas(16) mg_block *older;
     uint64_t bytes;
-    char *pages; /* NULL if the block is from calloc */
+    char *pages; /* NULL if the block is from malloc */
     void (*finish)(void *array, uint64_t bytes);
 };
 
@@ -53,36 +53,42 @@ bool mg_native_charge(mg_native_memory *memory, uint64_t bytes)
     return memory->status == MG_OK;
 }
 
-static mg_block *map_block(uint64_t bytes, const mg_block *older)
+static mg_block *map_block(uint64_t bytes, const mg_block *older, bool zeroed)
 {
     _Static_assert(sizeof(mg_block) + LEAD_BYTES + STAGGERS * STAGGER_BYTES <= MG_LEAD_BYTES,
                    "a block starts within its mapping");
-    char *pages = mg_pages_take(bytes - LEAD_BYTES);
+    char *pages = mg_pages_take(bytes - LEAD_BYTES, zeroed);
     if (!pages)
         return NULL;
     size_t lead = LEAD_BYTES;
     for (int i = 0; older && i < STAGGERS; i++, older = older->older)
         lead += STAGGER_BYTES;
     mg_block *block = (mg_block *)(pages - lead) - 1;
-    block->pages = pages;
+    *block = (mg_block){.pages = pages};
     return block;
 }
 
-static mg_block *new_block(uint64_t bytes, const mg_block *older)
+static mg_block *new_block(uint64_t bytes, const mg_block *older, bool zeroed)
 {
-    return bytes < MAPPED_BYTES ? calloc(1, sizeof(mg_block) + bytes) : map_block(bytes, older);
+    if (bytes >= MAPPED_BYTES)
+        return map_block(bytes, older, zeroed);
+    mg_block *block = zeroed ? calloc(1, sizeof *block + bytes) : malloc(sizeof *block + bytes);
+    if (block)
+        *block = (mg_block){0};
+    return block;
 }
 
-static void *allocate(mg_native_memory *memory, mg_block **list, uint64_t count, size_t size)
+static void *allocate(mg_native_memory *memory, mg_block **list, uint64_t count, size_t size,
+                      bool zeroed)
 {
     uint64_t bytes;
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX)
         memory->status = MG_NO_HOST_MEMORY;
     if (!mg_native_charge(memory, bytes))
         return NULL;
-    mg_block *block = new_block(bytes, *list);
+    mg_block *block = new_block(bytes, *list, zeroed);
     if (!block && mg_kept_give_up())
-        block = new_block(bytes, *list);
+        block = new_block(bytes, *list, zeroed);
     if (!block) {
         memory->status = MG_NO_HOST_MEMORY;
         return NULL;
@@ -95,12 +101,17 @@ static void *allocate(mg_native_memory *memory, mg_block **list, uint64_t count,
 
 void *mg_scratch_array(mg_native_memory *memory, uint64_t count, size_t size)
 {
-    return allocate(memory, &memory->scratch, count, size);
+    return allocate(memory, &memory->scratch, count, size, true);
+}
+
+void *mg_uncleared_array(mg_native_memory *memory, uint64_t count, size_t size)
+{
+    return allocate(memory, &memory->scratch, count, size, false);
 }
 
 void *mg_layout_array(mg_native_memory *memory, uint64_t count, size_t size)
 {
-    return allocate(memory, &memory->layout, count, size);
+    return allocate(memory, &memory->layout, count, size, true);
 }
 
 void mg_array_on_free(void *array, void (*finish)(void *array, uint64_t bytes))

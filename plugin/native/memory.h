@@ -29,6 +29,9 @@ typedef struct {
 void *mg_scratch_array(mg_native_memory *memory, uint64_t count, size_t size);
 void *mg_layout_array(mg_native_memory *memory, uint64_t count, size_t size);
 
+/* Scratch that is not zeroed, for an array that is written before it is read. */
+void *mg_uncleared_array(mg_native_memory *memory, uint64_t count, size_t size);
+
 /* Has `finish` called just before one of those arrays is freed, to release what the array holds,
  * such as buffers that loop bodies grow by realloc. Accepts NULL. */
 void mg_array_on_free(void *array, void (*finish)(void *array, uint64_t bytes));

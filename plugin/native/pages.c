@@ -75,14 +75,15 @@ static void clear(char *pages, size_t bytes)
     }
 }
 
-char *mg_pages_take(size_t bytes)
+char *mg_pages_take(size_t bytes, bool zeroed)
 {
     const size_t count = pages_for(bytes);
     for (int i = 0; i < SPARE_PAGES; i++) {
         uintptr_t spare = spares[i];
         if (spare % HUGE_PAGE == count && atomic_compare_exchange_strong(&spares[i], &spare, 0)) {
             spare_pages -= count;
-            clear((char *)(spare - count), bytes);
+            if (zeroed)
+                clear((char *)(spare - count), bytes);
             return (char *)(spare - count);
         }
     }

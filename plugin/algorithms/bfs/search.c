@@ -315,8 +315,8 @@ static void free_list(void *owner, uint64_t bytes)
     free(*(void **)owner);
 }
 
-/* A list of 32-bit elements, of which a short search touches only the start. A scratch array would
- * be cleared whole, or by huge pages, which takes many times as long as such a search. */
+/* A list of 32-bit elements, of which a short search touches only the start. Mapping huge pages for
+ * it would take many times as long as such a search. */
 static void *uncleared_list(mg_native_memory *memory, uint64_t count)
 {
     void **owner = mg_scratch_array(memory, 1, sizeof *owner);
@@ -334,7 +334,7 @@ static uint32_t *new_queue(mg_native_run *run, uint64_t count)
 {
     return count < LONG_QUEUE || run->call->reaches_little
                ? uncleared_list(&run->memory, count)
-               : mg_scratch_array(&run->memory, count, sizeof(uint32_t));
+               : mg_uncleared_array(&run->memory, count, sizeof(uint32_t));
 }
 
 mg_status mg_search_prepare(mg_search *search, mg_native_run *run, mg_thread_team *team,

@@ -249,7 +249,7 @@ static void shorten_chunk(void *context, uint64_t first, uint64_t end, unsigned 
 
 static mg_status shorten_columns(mg_masked_product *p, mg_native_context *context)
 {
-    shortening s = {mg_scratch_array(&context->memory, p->right.entries, 2), p->right};
+    shortening s = {mg_uncleared_array(&context->memory, p->right.entries, 2), p->right};
     MG_CHECK(context->memory.status);
     mg_team_for(context->team, s.B.entries, 4 * mg_vertex_grain(), shorten_chunk, &s);
     p->right_in_16_bits = s.columns;
