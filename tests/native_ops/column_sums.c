@@ -58,6 +58,17 @@ static void every_monoid_and_type(void **state)
     GrB_Matrix_free(&values);
 }
 
+/* The library runs on one thread here, and adds in the order of the rows. */
+static void fractions_round_alike_on_any_threads(void **state)
+{
+    (void)state;
+    GrB_Matrix A = with_hubs(900, 700, 12000, 3);
+    MGTEST_OK(GrB_Matrix_apply_BinaryOp2nd_FP64(A, NULL, NULL, GrB_DIV_FP64, A, 7, NULL));
+    MGTEST_EACH_NATIVE_SETTING (setting)
+        check(A, GrB_PLUS_MONOID_FP64, true, "native", true);
+    GrB_Matrix_free(&A);
+}
+
 static void least_and_greatest_pass_over_nan(void **state)
 {
     (void)state;
@@ -76,6 +87,7 @@ static void auto_mode_takes_only_what_it_need_not_sort(void **state)
 {
     (void)state;
     GrB_Matrix G = generate("kron:13", NULL), results[2];
+    mgtest_threads(2);
     for (int natively = 0; natively < 2; natively++) {
         use_cpu(natively ? "native" : "library");
         MGTEST_OK(GrB_Matrix_new(&results[natively], GrB_INT64, 1 << 13, 1 << 13));
@@ -91,6 +103,7 @@ static void auto_mode_takes_only_what_it_need_not_sort(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {MGTEST_CASE(every_monoid_and_type),
+                                       MGTEST_CASE(fractions_round_alike_on_any_threads),
                                        MGTEST_CASE(least_and_greatest_pass_over_nan),
                                        MGTEST_CASE(auto_mode_takes_only_what_it_need_not_sort)};
     return MGTEST_RUN(tests);

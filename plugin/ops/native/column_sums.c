@@ -29,14 +29,28 @@ static mg_status supports(const mg_op_task *task)
     return add == MG_PLUS || add == MG_MIN || add == MG_MAX ? MG_OK : MG_UNSUPPORTED_OPERATOR;
 }
 
-/* The library passes over what a mask forbids, and adds up a jumbled matrix as it is. */
+/* Floating-point sums stay in one part, and so in the order of the rows on any number of threads.
+ * Markov clustering, for one, finds other clusters if they are rounded differently. */
+static uint64_t count_parts(const mg_op_task *task, uint64_t threads)
+{
+    enum { ENTRIES_TO_REPAY_A_COLUMN = 4 };
+    const mg_request_operand *A = &task->request.operands[MG_A];
+    if (task->request.monoid.code == MG_PLUS && mg_type_is_float(A->type))
+        return 1;
+    const uint64_t wanted = task->entries[MG_A] / ENTRIES_TO_REPAY_A_COLUMN / (A->rows + 1) + 1;
+    return wanted < threads ? wanted : threads;
+}
+
+/* The library passes over what a mask forbids, and adds up a jumbled matrix as it is. The time
+ * counts the threads that have no part, since the dispatcher divides it among all. */
 static mg_status cost(double *serial_ns, const mg_op_task *task)
 {
     const mg_request_operand *A = &task->request.operands[MG_A];
-    const uint64_t entries = task->entries[MG_A];
+    const uint64_t entries = task->entries[MG_A], threads = (uint64_t)mg_host_threads();
     const bool wins = !mg_request_is_masked(&task->request) && entries >= A->rows &&
                       mg_is_settled(A->handle, entries);
-    *serial_ns = ((double)entries + (double)A->rows) * mg_costs.native_line_ns;
+    *serial_ns = ((double)entries + (double)A->rows) * mg_costs.native_line_ns / 2 *
+                 (double)threads / (double)count_parts(task, threads);
     return wins || mg_options.cpu == MG_CPU_NATIVE ? MG_OK : MG_CPU_CHEAPER;
 }
 
@@ -99,7 +113,6 @@ static bool repeats_columns(const mg_csr *A)
 
 static mg_status compute(mg_native_context *context, mg_native_op *op)
 {
-    enum { ENTRIES_TO_REPAY_A_COLUMN = 4 };
     const mg_view *view = op->operands[MG_A].view;
     if (view->by_column == op->request->operands[MG_A].transposed || view->iso ||
         view->format > MG_SPARSE || !view->entries)
@@ -109,9 +122,8 @@ static mg_status compute(mg_native_context *context, mg_native_op *op)
     MG_CHECK(mg_operand_rows(&s.A, context, &op->operands[MG_A]));
     MG_CHECK(mg_options.cpu == MG_CPU_NATIVE || !repeats_columns(&s.A) ? MG_OK : MG_CPU_CHEAPER);
 
-    const uint64_t n = s.A.columns, threads = mg_team_size(context->team);
-    s.parts = s.A.entries / (ENTRIES_TO_REPAY_A_COLUMN * n) + 1;
-    s.parts = s.parts < threads ? s.parts : threads;
+    const uint64_t n = s.A.columns;
+    s.parts = count_parts(op->task, mg_team_size(context->team));
     s.vectors[0] = mg_dense_result_new(context, n, s.type, false, false);
     for (uint64_t part = 1; part < s.parts; part++)
         s.vectors[part] =
