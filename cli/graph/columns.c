@@ -124,7 +124,8 @@ static void find_direction(mg_table *table)
     table->direction = mg_match(mg_field(table->first, second), MG_ARROW) ? second : MG_NO_COLUMN;
     for (mg_direction_kind kind = MG_TYPES; kind <= MG_TWO_WAY; kind++)
         for (int column = 0; column < table->header.count; column++)
-            if (mg_is_called(table, column, names[kind])) {
+            if (mg_is_called(table, column, names[kind]) && /* and no plainer one is known */
+                !mg_match(mg_field(table->first, table->direction), "*directed|" MG_ARROW)) {
                 table->direction = column;
                 table->direction_kind = kind;
             }

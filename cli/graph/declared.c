@@ -29,8 +29,8 @@ static void note_konect(mg_load *load, const char *words, mg_text rest, size_t n
 void mg_read_comments(mg_load *load)
 {
     const char *format = load->options.format ? load->options.format : "";
-    load->declared.konect = strcmp(format, "konect") == 0;
-    load->declared.tntp = strcmp(format, "tntp") == 0;
+    load->declared.konect = strcasecmp(format, "konect") == 0;
+    load->declared.tntp = strcasecmp(format, "tntp") == 0;
     load->declared.comment = (mg_text){load->start.start, 0};
     mg_text rest = load->start, line;
     int titles = 0;

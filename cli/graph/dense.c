@@ -92,15 +92,17 @@ void mg_read_matrix(mg_load *load)
     const bool title = load->top_count > 2 && load->top->width == 1;
     const mg_row *first = load->top + title, *second = first + 1;
 
-    /* There is a header if the first row ends in a label, or leaves the corner empty or out. */
+    /* There is a header if the first row ends in a label, or if it has a corner: a cell that is
+     * left out, is empty, or is a word beside and above numbers. */
+    const mg_text corner = mg_field(first, 0), below = mg_field(second, 0);
     const bool no_corner = second->width > first->width;
-    const bool corner_shows =
-        no_corner || (mg_field(first, 0).size == 0 && mg_field(second, 0).size > 0);
+    const bool labels = is_label(mg_field(first, first->count - 1));
+    const bool corner_shows = no_corner || (corner.size == 0 && below.size > 0) ||
+                              (is_label(corner) && !labels && mg_is_number(below));
     matrix file = {0};
-    file.header = load->options.header
-                      ? load->options.header == MG_HEADER_YES
-                      : corner_shows || is_label(mg_field(first, first->count - 1));
-    file.row_labels = is_label(mg_field(second, 0)) || (file.header && corner_shows);
+    file.header =
+        load->options.header ? load->options.header == MG_HEADER_YES : corner_shows || labels;
+    file.row_labels = is_label(below) || (file.header && corner_shows);
 
     for (int i = 0; i <= title; i++)
         if (!mg_next_row(load, load->separator))

@@ -5,7 +5,7 @@ typedef struct {
     mg_table table;
     int width;       /* that a row should have */
     bool any_width;  /* the format or the user has said which fields count */
-    bool named;      /* the first row's ends are not numbers */
+    bool named;      /* the ids are not numbers */
     bool attributes; /* some edge has a dictionary that is not empty */
 } edge_list;
 
@@ -19,12 +19,10 @@ static void split_row(mg_load *load, const edge_list *list)
     if (row->count == 1 && load->separator == '\t' && !list->named)
         mg_split(load, row, row->line, ' ');
     if (row->open_quote && load->separator != ' ') {
-        /* Any quote closes, but only a field's first or the second of a doubled one opens. */
-        bool open = true;
-        for (size_t at = row->line.size; open && mg_extend_line(load);)
-            for (const char *text = row->line.start; at < row->line.size; at++)
-                if (text[at] == '"')
-                    open = !open && (text[at - 1] == '"' || text[at - 1] == load->separator);
+        size_t seen = row->line.size;
+        while (mg_extend_line(load) &&
+               mg_ends_in_quotes(row->line, seen, true, (char[]){load->separator, '\0'}))
+            seen = row->line.size;
         mg_split(load, row, row->line, load->separator);
     }
     mg_check_quotes(load);
@@ -85,12 +83,13 @@ static direction read_direction(mg_load *load, const mg_table *table)
 {
     const mg_text field = mg_field(&load->row, table->direction);
     const mg_direction_kind kind = table->direction_kind;
-    if (kind == MG_TYPES)
-        return mg_match_letters(field, "undirected|bidirectional|both") ? BOTH_WAYS : FORWARD;
-    if (kind == MG_ARROWS && mg_match(field, MG_ARROW))
+    /* Outside a column of arrows, "--" may stand for an empty cell. */
+    if (field.size < 4 && mg_match(field, kind == MG_ARROWS ? MG_ARROW : "->|<-|<->"))
         return mg_match(field, "->") ? FORWARD : mg_match(field, "<-") ? BACKWARD : BOTH_WAYS;
     if (kind == MG_ONE_WAY && mg_match(field, "-1")) /* OpenStreetMap's */
         return BACKWARD;
+    if (kind == MG_TYPES)
+        return mg_match_letters(field, "undirected|bidirectional|both") ? BOTH_WAYS : FORWARD;
     const bool yes = mg_match_letters(field, "true|t|yes|y|1|10"); /* "10" is what 1.0 leaves */
     if (kind == MG_ARROWS ||
         (!yes && field.size > 0 && !mg_match_letters(field, "false|f|no|n|0|00")))
@@ -270,12 +269,17 @@ static void separate_ranges(mg_load *load, mg_table *table)
                 ", ids renamed to %sID and %sID", prefixes[0], prefixes[1]);
 }
 
+static bool has_numeric_ends(const mg_table *table, const mg_row *row)
+{
+    return mg_is_number(mg_field(row, table->columns[MG_SOURCE])) &&
+           mg_is_number(mg_field(row, table->columns[MG_TARGET]));
+}
+
 void mg_read_edge_list(mg_load *load)
 {
     const mg_graph_options *options = &load->options;
     edge_list list = {.table = {.load = load, .end = load->top + load->top_count}};
     mg_table *table = &list.table;
-    mg_read_comments(load);
     mg_check_size(load, load->declared.line, 0, load->declared.entries);
     if (options->columns)
         mg_split(load, &table->given,
@@ -287,19 +291,20 @@ void mg_read_edge_list(mg_load *load)
     list.width += table->columns[MG_WEIGHT] == list.width && !options->columns; /* attributes */
     list.any_width = load->declared.konect || load->declared.tntp ||
                      (options->columns && (!table->header.count || mg_is_digit(*options->columns)));
-    list.named = options->names ||
-                 !mg_is_number(mg_field(table->first, table->columns[MG_SOURCE])) ||
-                 !mg_is_number(mg_field(table->first, table->columns[MG_TARGET]));
+    /* A word in the first row alone is more likely a stray heading or remark than a name. */
+    const mg_row *row = table->first + 1;
+    while (row < table->end && has_numeric_ends(table, row))
+        row++;
+    list.named = options->names || !(has_numeric_ends(table, table->first) ||
+                                     (row == table->end && row > table->first + 1));
+    if (!list.named)
+        mg_begin_ids(load, false);
     read_rows(load, &list);
-    if (mg_match(load->file.name, "*.e")) {
-        read_companion(load, ".v");
-        read_companion(load, ".v.gz");
-        read_companion(load, ".properties");
-    }
+    static const char *const beside[] = {".v", ".v.gz", ".v.bz2", ".v.xz", ".v.zst", ".properties"};
+    for (size_t i = 0; i < sizeof beside / sizeof *beside && mg_match(load->file.name, "*.e"); i++)
+        read_companion(load, beside[i]);
     mg_number_ids(load, load->edges.ends, 2 * load->edges.count);
     fill_range(load);
-    if (load->graph.n == 0)
-        MG_REFUSE(load, "the file has no edges");
     check_not_sizes(load, table);
     separate_ranges(load, table);
 }

@@ -122,24 +122,17 @@ static void set_stream(mg_load *load, FILE *stream)
     mg_open_source(load);
 }
 
-static void copy_bytes(mg_load *load, void *copy)
+/* A pipe cannot be read twice, so an archive in one goes to an unnamed temporary file. */
+static void replace_pipe(mg_load *load)
 {
+    FILE *copy = load->file.copy = tmpfile();
     char block[1 << 15];
     for (size_t size; copy && (size = mg_read_bytes(load, block, sizeof block)) > 0;)
         if (fwrite(block, 1, size, copy) < size)
             break;
     if (!copy || ferror(copy) || fseeko(copy, 0, SEEK_SET) != 0)
         mg_refuse_at(load, 0, "cannot keep a copy of the archive: %s", strerror(errno));
-}
-
-/* A pipe cannot be read twice, so an archive in one goes to an unnamed temporary file. */
-static void replace_pipe(mg_load *load)
-{
-    FILE *copy = tmpfile();
-    if (!mg_load_try(load, copy_bytes, copy) && copy) {
-        fclose(copy);
-        copy = NULL;
-    }
+    load->file.copy = NULL;
     set_stream(load, copy);
 }
 
@@ -185,7 +178,6 @@ void mg_close_file(mg_load *load)
     mg_close_source(load);
     if (load->file.stream && load->file.stream != stdin)
         fclose(load->file.stream);
-    if (load->lines.converter)
-        iconv_close(load->lines.converter);
-    load->lines.converter = NULL;
+    if (load->file.copy)
+        fclose(load->file.copy);
 }

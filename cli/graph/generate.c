@@ -8,7 +8,7 @@ enum { MAX_SCALE = 30, DEFAULT_SEED = 1, SLICE = 1 << 16, SLICE_ROWS = 1 << 12, 
 typedef struct generator {
     uint64_t (*edge)(const struct generator *, uint64_t index); /* a self loop stands for none */
     int scale;
-    uint64_t key; /* the mixed seed */
+    uint64_t mask, key; /* 2^scale - 1, and the mixed seed */
     mg_load *load;
 } generator;
 
@@ -17,18 +17,13 @@ static uint64_t pair(uint64_t source, uint64_t target)
     return source << 32 | target;
 }
 
-static uint64_t vertex_mask(const generator *gen)
-{
-    return (UINT64_C(1) << gen->scale) - 1;
-}
-
 /* A permutation of the vertices: every step can be undone modulo 2^scale. */
 static uint64_t scramble(const generator *gen, uint64_t vertex)
 {
     const int half = (gen->scale + 1) / 2;
-    vertex = (vertex + gen->key) * UINT64_C(0xbf58476d1ce4e5b9) & vertex_mask(gen);
+    vertex = (vertex + gen->key) * UINT64_C(0xbf58476d1ce4e5b9) & gen->mask;
     vertex ^= vertex >> half;
-    vertex = (vertex + (gen->key >> 32)) * UINT64_C(0x94d049bb133111eb) & vertex_mask(gen);
+    vertex = (vertex + (gen->key >> 32)) * UINT64_C(0x94d049bb133111eb) & gen->mask;
     return vertex ^ vertex >> half;
 }
 
@@ -46,12 +41,12 @@ static uint64_t kronecker_edge(const generator *gen, uint64_t index)
             target = 2 * target + ((draw >= A) ^ (draw >= AB) ^ (draw >= ABC));
         }
     }
-    return pair(scramble(gen, source & vertex_mask(gen)), scramble(gen, target & vertex_mask(gen)));
+    return pair(scramble(gen, source & gen->mask), scramble(gen, target & gen->mask));
 }
 
 static uint64_t uniform_edge(const generator *gen, uint64_t index)
 {
-    return mg_random_word(gen->key, index) & pair(vertex_mask(gen), vertex_mask(gen));
+    return mg_random_word(gen->key, index) & pair(gen->mask, gen->mask);
 }
 
 /* Each vertex of the grid may have an edge to the right and an edge down. */
@@ -60,7 +55,7 @@ static uint64_t road_edge(const generator *gen, uint64_t index)
     const uint64_t row_length = UINT64_C(1) << (gen->scale + 1) / 2, vertex = index / 2;
     const bool down = index % 2;
     const uint64_t next = vertex + (down ? row_length : 1);
-    const bool inside = down ? next <= vertex_mask(gen) : (next & (row_length - 1)) != 0;
+    const bool inside = down ? next <= gen->mask : (next & (row_length - 1)) != 0;
     return pair(vertex, inside && mg_random_word(gen->key, index) % 10 < 7 ? next : vertex);
 }
 
@@ -111,7 +106,7 @@ bool mg_generate(mg_load *load, const char *argument)
     if (scale < 1 || scale > MAX_SCALE)
         MG_REFUSE(load, "the scale is beyond the limits of 1 and %d", MAX_SCALE);
 
-    generator gen = {family->edge, (int)scale, mg_random_word(seed, 0), load};
+    generator gen = {family->edge, (int)scale, (1U << scale) - 1, mg_random_word(seed, 0), load};
     mg_graph *graph = &load->graph;
     mg_edges *edges = &load->edges;
     graph->n = UINT64_C(1) << scale;

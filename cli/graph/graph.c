@@ -7,7 +7,7 @@
 enum { COLUMNS = 1, BIPARTITE = 2, HEADER = 4, TABLE = 7, LONG_LINES = 8 };
 
 typedef struct {
-    const char *name;  /* for --input-format */
+    const char *name;  /* for --input-format, as reader.c lists it */
     const char *title; /* for the summary */
     const char *paths; /* settle the format where no banner does; or NULL */
     mg_recogniser *recognise;
@@ -17,9 +17,7 @@ typedef struct {
 
 /* In the order in which they are tried. What none of them claims is an edge list. */
 static const format formats[] = {
-    {"edges", "edge list", NULL, NULL, mg_read_edge_list, TABLE},
-    {"konect", "edge list", NULL, NULL, mg_read_edge_list, TABLE},
-    {"tntp", "edge list", NULL, NULL, mg_read_edge_list, TABLE},
+    {"edges|konect|tntp", "edge list", NULL, NULL, mg_read_edge_list, TABLE},
     {"mtx", "Matrix Market", "*.mtx", mg_is_matrix_market, mg_read_matrix_market, 0},
     {"dimacs", "DIMACS", "*.gr", mg_is_dimacs, mg_read_dimacs, 0},
     {"pajek", "Pajek", NULL, mg_is_pajek, mg_read_pajek, LONG_LINES},
@@ -32,14 +30,6 @@ static const format formats[] = {
      HEADER | LONG_LINES},
     {0}};
 
-bool mg_graph_is_format(const char *name)
-{
-    const format *each = formats;
-    while (each->name && strcmp(name, each->name) != 0)
-        each++;
-    return each->name != NULL;
-}
-
 static const format *choose_format(mg_load *load)
 {
     const char *given = load->options.format;
@@ -48,7 +38,7 @@ static const format *choose_format(mg_load *load)
             return each;
     mg_check_not_foreign(load, MG_BY_ROW, load->top->line);
     for (const format *each = formats; each->name; each++)
-        if (given ? strcmp(given, each->name) == 0
+        if (given ? mg_match(mg_text_of(given), each->name)
                   : each->paths && mg_match(load->file.name, each->paths))
             return each;
     return formats;
@@ -79,17 +69,21 @@ typedef struct {
 static void read_graph(mg_load *load, void *context)
 {
     const request *asked = context;
+    *asked->graph = (mg_graph){0};
     mg_graph *graph = &load->graph;
     const format *chosen = &(format){.title = "generated"};
     load->summary.generated = !asked->bytes && mg_generate(load, asked->name);
     if (!load->summary.generated) {
         mg_open_file(load, asked->name, asked->bytes, asked->size);
         mg_read_top(load);
+        mg_read_comments(load);
         chosen = choose_format(load);
         load->lines.allow_long = chosen->flags & LONG_LINES;
         if (!(chosen->flags & COLUMNS)) /* otherwise it depends on the column */
             mg_wants_weights(load, MG_WEIGHTS_BY_FORMAT);
         chosen->read(load);
+        if (graph->n == 0 && !graph->first_id) /* only a declared size may be 0 */
+            MG_REFUSE(load, "the file has no edges");
         mg_settle_decimals(load);
         mg_build_csr(load);
     }
@@ -109,7 +103,6 @@ static void read_graph(mg_load *load, void *context)
 bool mg_graph_parse(mg_graph *graph, const char *name, const void *bytes, size_t size,
                     const mg_graph_options *options, mg_graph_error *error)
 {
-    *graph = (mg_graph){0};
     return mg_load_run(name, options, error, read_graph,
                        &(request){graph, name, size ? bytes : "", size});
 }
@@ -118,7 +111,6 @@ bool mg_graph_load(mg_graph *graph, const char *argument, const mg_graph_options
                    mg_graph_error *error)
 {
     const void *bytes = strcmp(argument, "demo") == 0 ? mg_demo_bytes : NULL;
-    *graph = (mg_graph){0};
     return mg_load_run(argument, options, error, read_graph,
                        &(request){graph, argument, bytes, mg_demo_size});
 }

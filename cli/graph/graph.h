@@ -7,10 +7,6 @@
 
 #include <stdio.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 /* A file that declares or holds more than this is refused. */
 #define MG_GRAPH_MAX_VERTICES UINT64_C(2147483647)
 #define MG_GRAPH_MAX_EDGES (UINT64_C(1) << 36)
@@ -135,9 +131,5 @@ static inline uint64_t mg_random_word(uint64_t key, uint64_t index)
 {
     return mg_mix(key + (index + 1) * UINT64_C(0x9e3779b97f4a7c15));
 }
-
-#ifdef __cplusplus
-}
-#endif
 
 #endif

@@ -50,6 +50,7 @@ static GrB_Info pack(GrB_Matrix *out, mg_graph *graph, GrB_Type type)
                                 {GrB_INT64, 8, INT64_MIN, INT64_MAX},
                                 {GrB_UINT64, 8, 0, INT64_MAX},
                                 {0}};
+    *out = NULL;
     const value_type *to = types;
     while (type && to->type != type)
         if (!(++to)->type)
@@ -81,7 +82,6 @@ static uint64_t *copy_indices(const uint64_t *indices, uint64_t count)
 
 GrB_Info mg_graph_matrix(GrB_Matrix *out, const mg_graph *graph, GrB_Type type)
 {
-    *out = NULL;
     mg_graph copy = *graph;
     copy.offsets = copy_indices(graph->offsets, graph->n + 1);
     copy.columns = copy_indices(graph->columns, graph->entries);
@@ -93,7 +93,6 @@ GrB_Info mg_graph_matrix(GrB_Matrix *out, const mg_graph *graph, GrB_Type type)
 
 GrB_Info mg_graph_into_matrix(GrB_Matrix *out, mg_graph *graph, GrB_Type type)
 {
-    *out = NULL;
     const GrB_Info info = pack(out, graph, type);
     if (info == GrB_SUCCESS) {
         free(graph->int_weights);

@@ -70,12 +70,13 @@ static mg_pairs find_pairs(const mg_row *row)
     return pairs;
 }
 
-static bool has_number(const mg_row *row)
+/* Numbers, attributes or an arrow, which edges have and headers do not. */
+static bool has_values(const mg_row *row)
 {
     for (int column = 0; column < row->count; column++)
         if (mg_is_number(row->fields[column]) || mg_is_dictionary(row->fields[column]))
             return true;
-    return false;
+    return row->count > 2 && mg_match(row->fields[1], MG_ARROW);
 }
 
 static int first_filled(const mg_row *row)
@@ -103,7 +104,19 @@ static bool names_the_ends(const mg_table *table, const mg_row *row)
         return false;
     const mg_text source = row->fields[pairs.columns[0][MG_SOURCE]];
     return pairs.plain ||
-           (!has_number(row) && !mg_has_any(source, "01") && !mg_match(source, "*a"));
+           (!has_values(row) && !mg_has_any(source, "01") && !mg_match(source, "*a"));
+}
+
+/* Whether a field of this row comes again below, as vertices do and headings do not. */
+static bool recurs(const mg_table *table, const mg_row *first)
+{
+    for (const mg_row *row = first + 1; row < table->end; row++)
+        for (int a = 0; a < MIN(first->count, MG_MAX_COLUMNS) && !mg_same(row->line, first->line);
+             a++)
+            for (int b = 0; b < MIN(row->count, MG_MAX_COLUMNS); b++)
+                if (row->fields[b].size > 0 && mg_same(first->fields[a], row->fields[b]))
+                    return true;
+    return false;
 }
 
 /* Returns the table's first row. A row of one field is a title. So are rows above a header or a row
@@ -128,53 +141,51 @@ static const mg_row *skip_titles(const mg_table *table)
     for (const mg_row *row = top; row < start; row++) {
         const bool set_off = start->number - row->number > (size_t)(start - row);
         const bool like_a_row =
-            row->count == anchor->count || (!named && !blanks && has_number(row));
-        if (like_a_row && !(set_off && named))
+            row->count == anchor->count || (!named && !blanks && has_values(row));
+        if (like_a_row && !(set_off && named && !recurs(table, anchor)))
             return top;
     }
     return start;
 }
 
-/* Whether a field of this row comes again below, as vertices do and headings do not. */
-static bool recurs(const mg_table *table, const mg_row *first)
-{
-    for (const mg_row *row = first + 1; row < table->end; row++)
-        for (int a = 0; a < MIN(first->count, MG_MAX_COLUMNS) && !mg_same(row->line, first->line);
-             a++)
-            for (int b = 0; b < MIN(row->count, MG_MAX_COLUMNS); b++)
-                if (row->fields[b].size > 0 && mg_same(first->fields[a], row->fields[b]))
-                    return true;
-    return false;
-}
-
+/* table->header is still the one from a comment or title, if there is one. */
 static bool is_header(const mg_table *table, const mg_row *row)
 {
     const mg_row *next = row + 1;
     if (table->load->options.header != MG_HEADER_DETECT)
         return table->load->options.header == MG_HEADER_YES;
-    const bool above_an_index = next->count > 0 && first_filled(row) > first_filled(next);
-    if (names_the_ends(table, row) || above_an_index)
+    const bool named = names_the_ends(table, row), again = recurs(table, row);
+    const bool may_be_edge = again && row->count == 2 && !find_pairs(row).plain; /* u v, v w */
+    if ((named && !may_be_edge) || (next->count > 0 && first_filled(row) > first_filled(next)))
         return true;
-    if (has_number(row) || mg_match(mg_field(row, 1), MG_ARROW) || next->count == 0)
+    if (has_values(row) || next->count == 0)
         return false;
-    const bool is_edge = recurs(table, row);
-    if (!is_edge && !has_number(next))
+    const bool is_edge = again || (table->header.count > 0 && !starts_with_numbers(next));
+    if (named || (!is_edge && !has_values(next)))
         mg_refuse_at(table->load, row->number,
                      "a header or an edge? Give --header or --no-header; the row is '%.*s'",
                      MG_SHOW(row->line));
-    return has_number(next) && (!is_edge || row->count > 2);
+    return has_values(next) && (!is_edge || row->count > 2);
 }
 
-/* The last comment is the header if it names the ends and is as wide as some row. */
-static void try_comment_as_header(mg_table *table)
+/* A comment or title is the header if it is as wide as some row, and names the ends or is a
+ * spreadsheet's "#,a,b". Its separator may differ from that of the rows. */
+static void try_as_header(mg_table *table, mg_text line)
 {
-    mg_load *load = table->load;
-    mg_split(load, &table->header, load->declared.comment, load->separator);
-    bool fits = false;
-    for (const mg_row *row = table->first; row < table->end; row++)
-        fits |= row->count == table->header.count;
-    if (!fits || !names_the_ends(table, &table->header))
-        table->header.count = 0;
+    mg_row *header = &table->header;
+    const char *to = memmem(line.start, line.size, " to ", 4);
+    if (to && !mg_match(mg_between(line.start, to), "*from|*,")) /* prose: "from Rome to Pisa" */
+        return;
+    const char separators[] = {table->load->separator, ' ', ',', '\0'};
+    for (const char *separator = separators; *separator && header->count == 0; separator++) {
+        mg_split(table->load, header, line, *separator);
+        bool fits = false;
+        for (const mg_row *row = table->first; row < table->end; row++)
+            fits |= row->count == header->count;
+        const bool numbered = header->count > 2 && mg_match(line, ",*|;*");
+        if (!fits || has_values(header) || !(numbered || names_the_ends(table, header)))
+            header->count = 0;
+    }
 }
 
 /* Older TNTP files have headings with blanks in them, above the standard columns. */
@@ -203,11 +214,14 @@ void mg_find_header(mg_table *table)
         use_tntp_header(table);
     } else {
         table->first = skip_titles(table);
-        load->summary.dropped = (uint64_t)(table->first - load->top);
+        const bool wanted = load->options.header != MG_HEADER_NO;
+        if (wanted && table->first > load->top)
+            try_as_header(table, table->first[-1].line);
+        load->summary.dropped = (uint64_t)(table->first - load->top) - (table->header.count > 0);
+        if (wanted)
+            try_as_header(table, load->declared.comment);
         if (load->top_count > 0 && is_header(table, table->first))
             table->header = *table->first++;
-        else if (load->options.header != MG_HEADER_NO)
-            try_comment_as_header(table);
     }
     /* --header above numbers skips a row that gives the size, or pandas' "0,1,2". */
     if (first_filled(&table->header) == 0 && starts_with_numbers(&table->header))

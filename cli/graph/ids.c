@@ -2,8 +2,8 @@
  *
  * While the file is read, a 32-bit token stands for each id. A number below SMALL is its own token,
  * and is only marked in a bitmap. Larger numbers and names go in a hash table, and get the tokens
- * from SMALL up. Ids are numbers if those of the first edge are, and then a word is refused. They
- * all become names at the first one, such as 007, that would not be printed as it was typed. */
+ * from SMALL up. Among numbers a word is refused. But they all become names at the first one, such
+ * as 007, that would not be printed as it was typed. */
 #include "load.h"
 
 #include "plan/hash.h"
@@ -63,8 +63,10 @@ static void grow_table(mg_load *load, id_set *ids)
     ids->mask = mask;
 }
 
-static id_set *begin_ids(mg_load *load, bool named)
+id_set *mg_begin_ids(mg_load *load, bool named)
 {
+    if (load->ids)
+        return load->ids;
     load->ids = mg_zeroed(load, sizeof *load->ids);
     load->ids->named = named;
     load->ids->clean = load->graph.names != NULL; /* they are being renamed */
@@ -183,12 +185,12 @@ static inline bool is_code(mg_text id)
 static inline id_set *prepare(mg_load *load, mg_text a, mg_text b)
 {
     if (!load->ids)
-        begin_ids(load, load->options.names || !mg_is_number(a) || !mg_is_number(b));
+        mg_begin_ids(load, load->options.names || !mg_is_number(a) || !mg_is_number(b));
     if (load->ids->waiting_count + 2 > BATCH)
         settle(load, load->ids);
     if (!load->ids->named && (is_code(a) || is_code(b))) {
         mg_number_ids(load, load->edges.ends, 2 * load->edges.count);
-        begin_ids(load, true);
+        mg_begin_ids(load, true);
         mg_rename_vertices(load, (const char *[]){"", ""});
     }
     return load->ids;
@@ -210,7 +212,7 @@ void mg_add_vertex_by_id(mg_load *load, mg_text id)
 
 uint32_t mg_add_label(mg_load *load, const char *prefix, mg_text label, uint64_t number)
 {
-    id_set *ids = load->ids ? load->ids : begin_ids(load, true);
+    id_set *ids = mg_begin_ids(load, true);
     char digits[MG_GRAPH_ID_SIZE];
     if (label.size == 0)
         label = mg_text_of(mg_graph_id(&(mg_graph){0}, number, digits));
@@ -290,20 +292,17 @@ static void number_names(mg_load *load, id_set *ids, mg_graph *graph)
 
 static void number_numbers(mg_load *load, id_set *ids, mg_graph *graph)
 {
-    size_t n = 0, capacity = 0;
-    uint64_t *numbers = NULL;
     for (size_t i = 0, count = ids->token_count; i < count; i++)
         if (ids->tokens[i] < SMALL)
             mark_small(load, ids, ids->tokens[i]);
-    ids->before = mg_resize(load, NULL, ids->words * sizeof *ids->before);
-    for (size_t word = 0; word < ids->words; word++) {
-        ids->before[word] = (uint32_t)n;
-        if (n + 64 > capacity)
-            numbers = mg_grow(load, numbers, &capacity, n + 64, sizeof *numbers);
+    ids->before = mg_zeroed(load, (ids->words + 1) * sizeof *ids->before);
+    for (size_t i = 0; i < ids->words; i++)
+        ids->before[i + 1] = ids->before[i] + (uint32_t)__builtin_popcountll(ids->present[i]);
+    uint64_t *numbers = mg_resize(load, NULL, (ids->before[ids->words] + ids->count) * 8);
+    size_t n = 0;
+    for (size_t word = 0; word < ids->words; word++)
         for (uint64_t bits = ids->present[word]; bits; bits &= bits - 1)
             numbers[n++] = word * 64 + (uint64_t)__builtin_ctzll(bits);
-    }
-    numbers = mg_resize(load, numbers, (n + ids->count) * sizeof *numbers);
     sort_ids(NULL, ids->table, ids->table + ids->count, ids->count, 0);
     for (const entry *id = ids->table; id < ids->table + ids->count; id++) {
         ids->vertices[id->token - SMALL] = (uint32_t)n;
@@ -332,7 +331,7 @@ static void replace_tokens(void *context, size_t slice)
 
 void mg_number_ids(mg_load *load, uint32_t *tokens, size_t count)
 {
-    id_set *ids = load->ids ? load->ids : begin_ids(load, false);
+    id_set *ids = mg_begin_ids(load, false);
     settle(load, ids);
     for (size_t from = 0, to = 0; from <= ids->mask; from++) /* the table becomes a list */
         if (ids->table[from].token)

@@ -41,6 +41,8 @@ static size_t read_chunk(mg_load *load, char *text)
         mg_refuse_at(load, 0,
                      "the text is cut short, or not in the encoding that its byte-order mark or "
                      "--encoding gives");
+    if (load->lines.finished) /* windows-1255 holds a letter back, in case an accent follows */
+        iconv(load->lines.converter, NULL, NULL, &out, &room);
     memmove(load->lines.raw, in, size);
     load->lines.raw_size = size;
     return (size_t)(out - text);
@@ -85,6 +87,8 @@ static inline bool take(mg_load *load, size_t skip)
         /* A CR at the very end may be half of a CRLF. */
         if (load->lines.finished || load->lines.begin + size + 1 < load->lines.end)
             break;
+        if (skip > 0 && size > MAX_LINE)
+            MG_REFUSE(load, "a quote is not closed within 1 MiB");
         if (size > (load->lines.allow_long ? MAX_LONG_LINE : MAX_LINE))
             mg_refuse_at(load, load->lines.number + 1, "the line is longer than 1 %s",
                          load->lines.allow_long ? "GiB" : "MiB");

@@ -5,8 +5,7 @@
  *   the same, as NetworkX writes them over several lines: "VERTEX COUNT", then COUNT rows of
  *                     "NEIGHBOUR {ATTRIBUTES}"
  *   Cytoscape's SIF   "VERTEX RELATION NEIGHBOUR..."
- *   an edge index     a row of all the sources, one of all the targets, and perhaps one of weights
- */
+ *   an edge index     a row of sources, one of targets, and perhaps one of weights */
 #include "load.h"
 
 typedef enum { PLAIN, COLONS, CELLS, MULTILINE, RELATIONS } list_style;
@@ -102,7 +101,6 @@ static void read_list_of_lines(mg_load *load, mg_text vertex)
 /* Returns the number of lists. */
 static size_t read_lists(mg_load *load, list_style style)
 {
-    mg_read_comments(load);
     if (load->options.header == MG_HEADER_YES)
         mg_next_row(load, load->separator);
     size_t lists = 0;
@@ -120,8 +118,6 @@ static size_t read_lists(mg_load *load, list_style style)
             read_list(load, style, vertex);
         }
     }
-    if (lists == 0)
-        mg_refuse_at(load, 0, "the file has no vertices");
     mg_number_ids(load, load->edges.ends, 2 * load->edges.count);
     return lists;
 }
@@ -145,7 +141,6 @@ void mg_read_sif(mg_load *load)
 
 void mg_read_edge_index(mg_load *load)
 {
-    mg_read_comments(load);
     /* pandas puts a header above the rows and an index before them, which leaves a corner empty. */
     const bool labelled = load->separator != ' ' && *load->top->line.start == load->separator;
     if (labelled || load->options.header == MG_HEADER_YES)
@@ -166,7 +161,5 @@ void mg_read_edge_index(mg_load *load)
         mg_add_edge_by_id(load, mg_field(&rows[0], i), mg_field(&rows[1], i),
                           count == 3 ? mg_parse_weight(load, mg_field(&rows[2], i)) : MG_NO_WEIGHT);
     }
-    if (load->edges.count == 0)
-        mg_refuse_at(load, 0, "the file has no vertices");
     mg_number_ids(load, load->edges.ends, 2 * load->edges.count);
 }

@@ -13,8 +13,6 @@
 
 enum { MAX_THREADS = 64, HUGE_PAGE = 2 << 20 };
 
-static const double QUIET_SECONDS = 0.5;
-
 bool mg_load_try(mg_load *load, mg_stage *stage, void *context)
 {
     jmp_buf escape, *const outer = load->escape;
@@ -36,11 +34,13 @@ bool mg_load_run(const char *name, const mg_graph_options *options, mg_graph_err
         load.options.threads = CPU_COUNT(&set);
     if (load.options.memory == 0)
         load.options.memory = mg_available_memory("");
-    load.progress = mg_progress_begin(load.options.progress, QUIET_SECONDS);
+    load.progress = mg_progress_begin(load.options.progress, 0.5 /* seconds */);
 
     const bool done = mg_load_try(&load, stage, context);
     mg_progress_end(&load.progress);
     mg_close_file(&load);
+    if (load.lines.converter)
+        iconv_close(load.lines.converter);
     for (int i = 0; i < MG_MAX_BLOCKS; i++)
         free(load.blocks[i]);
     return done;

@@ -26,7 +26,7 @@ typedef enum { MG_DATA_LINE, MG_COMMENT_LINE, MG_EMPTY_LINE } mg_line_kind;
 
 typedef struct {
     mg_text line;
-    size_t number;   /* of the line, from 1 */
+    size_t number;   /* of the line, from 1; in load->top, of the row's last line */
     mg_text *fields; /* trimmed and unquoted; a doubled quote stays doubled */
     size_t capacity;
     int count, width; /* of fields: without the empty ones at the end, and with them */
@@ -70,11 +70,11 @@ typedef struct {
     void *blocks[MG_MAX_BLOCKS]; /* all memory */
 
     struct {
-        FILE *stream;
-        size_t size;  /* 0 if it is unknown */
-        off_t origin; /* negative for a pipe */
-        bool on_disk; /* other files may lie beside it */
-        mg_text name; /* its path, or that in the archive, without a suffix such as .gz */
+        FILE *stream, *copy; /* the second only while it is being made from a pipe */
+        size_t size;         /* 0 if it is unknown */
+        off_t origin;        /* negative for a pipe */
+        bool on_disk;        /* other files may lie beside it */
+        mg_text name;        /* its path, or that in the archive, without a suffix such as .gz */
         struct mg_source *source; /* the top layer of bytes */
         char *members;            /* the paths in an archive, each ending in a zero */
         size_t members_size;
@@ -171,6 +171,26 @@ const char *mg_next_member(mg_load *load);                   /* its path; NULL a
 mg_text mg_first_bytes(mg_load *load);                       /* without taking them */
 size_t mg_read_bytes(mg_load *load, char *out, size_t size); /* fewer only at the end */
 
+/* trailers.c: whether a compressed stream is whole. */
+
+enum { MG_MAX_TRAILERS = 1 << 13 };
+
+/* Starts zeroed, but for `gzip`. A gzip trailer is 8 bytes: length << 32 | CRC-32. */
+typedef struct {
+    bool gzip;
+    uint64_t seen, last_nonzero; /* counts of input bytes: all, and up to the last that is not 0 */
+    uint64_t window[2], tail;    /* the last 16 bytes, and the last 8 up to last_nonzero */
+    uint32_t crc, length;        /* of the output since the last trailer that matched */
+    size_t count;
+    uint64_t pending[MG_MAX_TRAILERS]; /* what stood before each apparent gzip header */
+} mg_trailers;
+
+void mg_trailers_see_input(mg_trailers *check, const char *bytes, size_t size);
+void mg_trailers_see_output(mg_trailers *check, const char *bytes, size_t size);
+
+/* Call when all has been seen. `consumed` is how much of the input the decompressor used. */
+bool mg_trailers_agree(mg_trailers *check, uint64_t consumed);
+
 /* file.c: opens a path, or standard input for "-"; or else, if `bytes` is not NULL, those. */
 void mg_open_file(mg_load *load, const char *path, const void *bytes, size_t size);
 void mg_close_file(mg_load *load);
@@ -185,7 +205,7 @@ void mg_check_not_foreign(mg_load *load, mg_evidence kind, mg_text text);
 /* lines.c: sets load->row.line, which is valid until the next call. False at the end. */
 void mg_open_lines(mg_load *load);
 bool mg_next_line(mg_load *load);
-bool mg_extend_line(mg_load *load); /* by the one that follows */
+bool mg_extend_line(mg_load *load); /* by the next, because it ends inside quotes */
 
 /* rows.c: fields. mg_split takes part of a line, of load->start, or of a copy. */
 
@@ -194,6 +214,9 @@ void mg_split(mg_load *load, mg_row *row, mg_text line, char separator);
 bool mg_next_row(mg_load *load, char separator); /* skips comments and empty rows */
 void mg_read_top(mg_load *load);                 /* fills load->top, without taking any line */
 void mg_check_quotes(mg_load *load);             /* of the current row */
+
+/* `open` says whether the first `from` bytes of the line do. */
+bool mg_ends_in_quotes(mg_text line, size_t from, bool open, const char *separators);
 
 /* Empty if the row has no such column. */
 static inline mg_text mg_field(const mg_row *row, int column)
@@ -237,6 +260,8 @@ void mg_build_csr(mg_load *load);
 
 /* ids.c: edges between ids. Until they are numbered, a token stands for each. */
 
+/* Settles whether ids are names, unless that is done. Otherwise the first edge settles it. */
+struct mg_ids *mg_begin_ids(mg_load *load, bool named);
 void mg_add_edge_by_id(mg_load *load, mg_text source, mg_text target, mg_number weight);
 void mg_add_vertex_by_id(mg_load *load, mg_text id);
 
@@ -266,8 +291,6 @@ typedef void mg_reader(mg_load *load);
 mg_recogniser mg_is_matrix_market, mg_is_dimacs, mg_is_pajek, mg_is_lists, mg_is_labelled_matrix;
 mg_reader mg_read_edge_list, mg_read_matrix_market, mg_read_dimacs, mg_read_metis, mg_read_pajek,
     mg_read_lists, mg_read_sif, mg_read_matrix, mg_read_edge_index;
-
-bool mg_graph_is_format(const char *name);
 
 /* generate.c: makes the whole graph. False if the argument names no generator. */
 bool mg_generate(mg_load *load, const char *argument);

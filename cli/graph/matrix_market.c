@@ -52,6 +52,10 @@ void mg_read_matrix_market(mg_load *load)
     const bool triangle = !mg_match_letters(row->fields[4], "general");
     if (array && pattern)
         MG_REFUSE(load, "an array cannot be a pattern");
+    if (skew && load->options.strengths && load->options.weights)
+        MG_REFUSE(load, "a skew-symmetric matrix has negative weights; --unweighted ignores them");
+    if (load->separator == '\t') /* the size line often has spaces */
+        load->separator = ' ';
     load->edges.undirected = triangle && !skew;
     load->edges.symmetric = skew;
 

@@ -19,8 +19,7 @@ typedef struct {
     bool doubtful;   /* like 1.234: read with a decimal mark, which may group thousands instead */
 } spelling;
 
-/* The length of the thousands separator that starts here, or 0. The last two are no-break spaces.
- */
+/* The length of the thousands separator here, or 0. The last two are no-break spaces. */
 static size_t group_mark(const char *at, char decimal)
 {
     if (*at == ' ' || *at == '\'' || *at == (decimal == '.' ? ',' : '.'))

@@ -62,8 +62,7 @@ static void begin_section(mg_load *load, pajek *file)
     else
         MG_REFUSE(load, "the section '%.*s' is not supported", MG_SHOW(word));
     file->undirected = file->section == MATRIX ? file->first_mode > 0 : is_keyword(word, "edges*");
-    /* A two-mode matrix has a row for each vertex of the first mode, and a column for each other.
-     */
+    /* In a two-mode matrix, the rows are the first mode's vertices and the columns the others. */
     const size_t n = load->graph.n;
     file->cells = (file->first_mode ? file->first_mode : n) * (n - file->first_mode);
     file->cell = 0;

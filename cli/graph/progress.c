@@ -1,30 +1,25 @@
 /* progress.c: draws the progress line. */
 #include "progress.h"
 
+#include "runtime/threads.h"
+
 #include <stdarg.h>
-#include <time.h>
 #include <unistd.h>
 
 static const char ERASE_LINE[] = "\r\033[K";
-static const double INTERVAL_SECONDS = 0.1;
-
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
+enum { INTERVAL_NS = 100000000 };
 
 mg_progress mg_progress_begin(FILE *stream, double delay)
 {
-    return (mg_progress){stream && isatty(fileno(stream)) ? stream : NULL, now() + delay, false};
+    const uint64_t next = mg_now_ns() + (uint64_t)(1e9 * delay);
+    return (mg_progress){stream && isatty(fileno(stream)) ? stream : NULL, next, false};
 }
 
 void mg_progress_show(mg_progress *progress, const char *format, ...)
 {
-    if (!progress->terminal || now() < progress->next)
+    if (!progress->terminal || mg_now_ns() < progress->next)
         return;
-    progress->next = now() + INTERVAL_SECONDS;
+    progress->next = mg_now_ns() + INTERVAL_NS;
     progress->shown = true;
     fputs(ERASE_LINE, progress->terminal);
     va_list arguments;

@@ -3,11 +3,12 @@
 #define MG_GRAPH_PROGRESS_H
 
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
 
 typedef struct {
     FILE *terminal; /* or NULL */
-    double next;    /* the time before which nothing is shown */
+    uint64_t next;  /* the time, in nanoseconds, before which nothing is shown */
     bool shown;
 } mg_progress;
 

@@ -33,10 +33,10 @@ bool mg_graph_set_option(mg_graph_options *options, const char *name, const char
             return true;
         }
     if (strcmp(name, "input-format") == 0) {
+        const char *names =
+            "edges|adjlist|matrix|edge-index|mtx|dimacs|konect|metis|pajek|sif|tntp";
         options->format = value;
-        return mg_graph_is_format(value) || refuse(error, name, value,
-                                                   "edges, adjlist, matrix, edge-index, mtx, "
-                                                   "dimacs, konect, metis, pajek, sif or tntp");
+        return mg_match(mg_text_of(value), names) || refuse(error, name, value, names);
     }
     if (strcmp(name, "decimal") == 0) {
         options->decimal = *value;
@@ -51,14 +51,13 @@ bool mg_graph_set_option(mg_graph_options *options, const char *name, const char
         return options->weights || strcmp(value, "none") == 0 ||
                refuse(error, name, value, "lengths, strengths, all or none");
     }
+    if (strcmp(name, "no-header") == 0 && !on)
+        return true;
     if (strcmp(name, "header") == 0 || strcmp(name, "no-header") == 0) {
-        const mg_graph_header header = (*name == 'h') == on ? MG_HEADER_YES : MG_HEADER_NO;
-        if (*name == 'n' && !on)
-            return true;
+        const mg_graph_header before = options->header;
+        options->header = *name == 'h' && on ? MG_HEADER_YES : MG_HEADER_NO;
         snprintf(error->text, sizeof error->text, "--header and --no-header contradict each other");
-        const bool agrees = options->header == MG_HEADER_DETECT || options->header == header;
-        options->header = header;
-        return agrees;
+        return before == MG_HEADER_DETECT || before == options->header;
     }
     snprintf(error->text, sizeof error->text, "unknown option '%.200s'", name);
     return false;

@@ -15,10 +15,11 @@ mg_line_kind mg_kind_of(mg_text line)
     if (line.size > 0 && (*line.start == '#' || *line.start == '%' ||
                           (*line.start == '`' && mg_match(line, "```*"))))
         return MG_COMMENT_LINE;
-    for (size_t i = 0; i < line.size; i++)
-        if (!strchr(" \t,;|\"\x1a", line.start[i])) /* DOS ends a file with 1a */
-            return MG_DATA_LINE;
-    return MG_EMPTY_LINE;
+    /* DOS ends a file with the byte 1a. Markdown and psql rule off a header with dashes. */
+    const bool empty =
+        strspn(line.start, " \t,;|\"\x1a") >= line.size ||
+        (strspn(line.start, " |-+:") >= line.size && memmem(line.start, line.size, "---", 3));
+    return empty ? MG_EMPTY_LINE : MG_DATA_LINE;
 }
 
 /* Returns the end of the tuple or dictionary that starts at `at`, or `at` if there is none. */
@@ -117,21 +118,33 @@ bool mg_next_row(mg_load *load, char separator)
     return false;
 }
 
+/* Any quote closes, unless it is doubled, but only one that starts a field opens. */
+bool mg_ends_in_quotes(mg_text line, size_t from, bool open, const char *separators)
+{
+    for (const char *at = line.start + from; at < line.start + line.size; at++)
+        if (*at == '"' && open && at[1] == '"')
+            at++;
+        else if (*at == '"')
+            open = !open && (at == line.start || strchr(separators, at[-1]));
+    return open;
+}
+
 void mg_check_quotes(mg_load *load)
 {
-    if (load->row.open_quote || load->row.stray_quote)
-        MG_REFUSE(load, "%s",
-                  load->row.open_quote ? "a quote is never closed"
-                                       : "text follows a closing quote");
+    if (load->row.open_quote)
+        MG_REFUSE(load, "a quote is never closed");
+    if (load->row.stray_quote)
+        MG_REFUSE(load, "text follows a closing quote");
 }
 
 /* A bit for each of SEPARATORS that the line has outside quotes and Python's brackets. */
 static unsigned separators_in(mg_text line)
 {
-    /* In "1 2 0,5", the comma separates nothing. */
+    /* Blanks alone separate "1 2 0,5" and "1<TAB>2 0.5", but not "1<TAB>2 Main Street". */
     const char *end = line.start + line.size, *gap = line.start + strspn(line.start, MG_DIGITS);
-    const char *next = *gap == ' ' ? gap + 1 + strspn(gap + 1, MG_DIGITS) : gap;
-    if (gap > line.start && next > gap + 1 && next < end && mg_is_blank(*next))
+    const char *next = mg_is_blank(*gap) ? gap + 1 + strspn(gap + 1, MG_DIGITS) : gap;
+    if (gap > line.start && next > gap + 1 && next < end && mg_is_blank(*next) &&
+        (*gap == ' ' || (*next == ' ' && strchr(MG_DIGITS "+-.{#", next[1]))))
         return 0;
     unsigned found = 0;
     for (const char *at = line.start; at < end; at++) {
@@ -171,12 +184,23 @@ void mg_read_top(mg_load *load)
     for (int i = 0; i < MG_TOP_ROWS + 2; i++)
         load->top[i].line = mg_text_of("");
     mg_text rest = load->start, line;
-    for (size_t number = 1; load->top_count < MG_TOP_ROWS && mg_take_line(&rest, &line); number++)
-        if (mg_kind_of(line) == MG_DATA_LINE)
-            load->top[load->top_count++] = (mg_row){.line = line, .number = number};
+    for (size_t number = 1; load->top_count < MG_TOP_ROWS && mg_take_line(&rest, &line); number++) {
+        if (mg_kind_of(line) != MG_DATA_LINE)
+            continue;
+        bool open = mg_ends_in_quotes(line, 0, false, SEPARATORS);
+        for (mg_text next; open && mg_take_line(&rest, &next); number++) {
+            line = mg_between(line.start, next.start + next.size);
+            open = mg_ends_in_quotes(line, line.size - next.size, true, SEPARATORS);
+        }
+        load->top[load->top_count++] = (mg_row){.line = line, .number = number};
+    }
     load->separator = choose_separator(load);
-    for (mg_row *row = load->top; row < load->top + load->top_count; row++)
-        mg_split(load, row, row->line, load->separator);
+    for (mg_row *row = load->top; row < load->top + load->top_count; row++) {
+        /* "1 2" above rows with tabs is no title. */
+        const bool spaced = load->separator == '\t' && !mg_has_any(row->line, "\t") &&
+                            strspn(row->line.start, MG_DIGITS " .") >= row->line.size;
+        mg_split(load, row, row->line, (char)(spaced ? ' ' : load->separator));
+    }
 }
 
 bool mg_is_dictionary(mg_text field)

@@ -2,7 +2,6 @@
  * a libarchive reader that decompresses the one below, or takes one member from it. The library is
  * loaded when it is first needed, because a Python wheel may link only what every Linux has. */
 #include "load.h"
-#include "trailers.h"
 
 #include <dlfcn.h>
 #include <errno.h>

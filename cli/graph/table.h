@@ -20,8 +20,8 @@ typedef struct {
 
 typedef struct {
     mg_load *load;
-    mg_row given;        /* the parts of --columns */
-    mg_row header;       /* has no fields if there is none, and no line if it is a comment */
+    mg_row given;  /* the parts of --columns */
+    mg_row header; /* has no fields if there is none, and no line if it is a comment or title */
     const mg_row *first; /* the first edge, in load->top */
     const mg_row *end;   /* of the rows there */
     int width;           /* of the wider of those two */
@@ -39,8 +39,7 @@ typedef struct {
 /* header.c: finds the header and the first edge. */
 void mg_find_header(mg_table *table);
 
-/* Whether the heading fits, without a unit or type as in "length (km)" or Neo4j's "weight:float".
- */
+/* Whether the heading fits, but for a unit or type as in "length (km)" or "weight:float". */
 bool mg_is_called(const mg_table *table, int column, const char *names);
 
 /* The column with this heading, in whatever case, or MG_NO_COLUMN. */

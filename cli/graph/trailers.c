@@ -1,10 +1,9 @@
-/* trailers.c: checks that a compressed file is whole, which libarchive does not. A gzip file is any
- * number of members, and libarchive does not say where one ends. So the 8 bytes before everything
- * that looks like a header are kept, and tried when the output reaches the length that they give.
- * The file is whole if matches account for all the output. */
-#include "trailers.h"
+/* trailers.c: checks that a compressed file is whole. libarchive takes a damaged header of a later
+ * stream for the end of the file, and never compares gzip's checksums. Nor does it say where one of
+ * a gzip file's members ends. So the 8 bytes before everything that looks like a header are kept,
+ * and tried when the output reaches the length that they give. Matches must cover all output. */
+#include "load.h"
 
-#include <sys/param.h>
 #include <zlib.h>
 
 static void add_pending(mg_trailers *check, uint64_t trailer)

@@ -36,8 +36,7 @@ typedef struct {
     uint64_t vertex;
 } listing;
 
-/* Our own CSV puts an apostrophe before =, +, - or @. Below a CSV header that reading comes first.
- */
+/* Our own CSV puts an apostrophe before =, +, - or @. Below a CSV header, try that first. */
 static bool find_field(mg_load *load, listing *file, mg_text field)
 {
     for (int exact = 1; exact >= 0; exact--) {

@@ -2,6 +2,7 @@
 
 # ruff: noqa: PT009 (unittest, so that the tests need no pytest)
 
+import lzma
 import subprocess
 import time
 import unittest
@@ -58,6 +59,17 @@ class Reading(Case):
         self.write("g.e", f"{big + 7} {big + 3}\n")
         labels = {int(v) - big: int(c) - big for v, c in rows(self.megagrb("cc", "g.e").stdout)}
         self.assertEqual(labels, {i: 3 if i == 7 else i for i in range(200)})
+
+    def test_a_vertex_file_may_be_compressed(self):
+        self.write("g.e", "1 2\n")
+        self.write("g.v.xz", "").write_bytes(lzma.compress(b"1\n2\n3\n"))
+        self.assertEqual(
+            rows(self.megagrb("cc", "g.e").stdout), [["1", "1"], ["2", "1"], ["3", "3"]]
+        )
+
+    def test_a_stray_quote_in_a_large_file_is_found(self):
+        text = 'from,to\na,"b\n' + "c,d\n" * 400_000
+        self.refuses(":2: a quote is not closed", "cc", "-", input=text, status=1)
 
 
 if __name__ == "__main__":

@@ -22,6 +22,9 @@ const file_case format_cases[] = {
     {.text = "p,q,r,s\n1,2,7,.5\n2,3,7,4\n", PATH, "--columns p,q,s"},
     {.text = MM "coordinate real general\n%\n3 3 2\n2 3 4\n1 2 .5\n", PATH},
     {.text = MM "array real general\n3 3\n0\n0\n0\n.5\n0\n0\n0\n4\n0\n", PATH},
+    {.text = MM "coordinate real general\n3 3 2\n2\t3\t4\n1\t2\t.5\n", PATH},
+    {.text = MM "array real skew-symmetric\n2 2\n3\n", ":1: a skew-sym", "--weights strengths"},
+    {.text = "from,to\nba,an", "ba>an ", "--encoding windows-1258"},
     {.text = "c x\np sp 3 2\na 1 2 0.5\na 2 3 4\n", PATH},
     {.text = "p tw 2 1\n1 2\n", "1-2 "},
     {.text = MM "coordinate pattern symmetric\n2 2 2\n2 1\n2 2\n", "1-2 2-2 "},
@@ -137,6 +140,7 @@ const file_case format_cases[] = {
     {.text = "*Vertices 2\n*Arcs\n*Vertices 2\n", ":3: a second network"},
 
     /* Lists of neighbours */
+    {.text = "1\t2 3\n2\t3 1\n3\t1\n", "1>2 1>3 2>1 2>3 3>1 ", .name = ".adjlist"},
     {.text = "1 2 3\n2 3\n4\n", "1>2 1>3 2>3 4 ", .name = ".adjlist"},
     {.text = NX "a b c\nb c\nc\n", "a>b a>c b>c "},
     {.text = NX "New York Los Angeles\nLos Angeles\n", ": NetworkX writes a row for each"},
@@ -158,6 +162,9 @@ const file_case format_cases[] = {
      ":1: this may be an adjacency matrix",
      THEN(MATRIX, "0>1=5 1>2=6 ")},
     {.text = ",7,9\n7,False,True\n9,False,False\n", "7>9=1 "},
+    {.text = "id,7,9\n7,0,2\n9,0,0\n", "7>9=2 "},
+    {.text = "# undirected\n0 2\n0 0\n", "0-1=2 ", MATRIX},
+    {.text = "# no rows\n", ":1: the file has no edges", .name = ".sif"},
     {.text = "0 inf\n2 0\n", "1>0=2 ", MATRIX},
     {.text = "1 0 1\n0 1 0\n",
      "left:0>right:0=1 left:0>right:2=1 left:1>right:1=1 ",

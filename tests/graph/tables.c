@@ -1,5 +1,4 @@
-/* tables.c: edge lists that say what their columns are, and those that are refused for not saying.
- */
+/* tables.c: edge lists that say what their columns are, and those refused for not saying. */
 #include "cases.h"
 
 #define ABC "a>b b>c "
@@ -31,6 +30,34 @@ const file_case table_cases[] = {
     {.text = "1000 1 2\n1020 2 3\n", "1000>1=2 1020>2=3 "},
     {.text = "n1 n2\nn2 n3\n", "n1>n2 n2>n3 "},
     {.text = "1 2 0,5\n2 3 1,5\n", "1>2=0.5 2>3=1.5 "},
+
+    /* A header in a comment or title, whose separator may differ from the rows' */
+    {.text = "# time src dst\n9,1,2\n9,2,3\n", "1>2 2>3 ", PATTERN},
+    {.text = "target source\n2\t1\n3\t2\n4\t3\n", "1>2 2>3 3>4 "},
+    {.text = "target,source\n2 1\n3 2\n4 3\n", "1>2 2>3 3>4 "},
+    {.text = "# source target\na b\nc d\n", "a>b c>d "},
+    {.text = "# source,target\na,b\nc,5\n", "a>b c>5 "},
+    {.text = "# from to\nvon nach\n1 2\n", "1>2 "},
+    {.text = "#,von,nach\n1,10,20\n2,20,30\n3,30,40\n", "10>20 20>30 30>40 "},
+    {.text = "# source -> target\n1 2 5\n", "1>2=5 "},
+    {.text = "# source to target\n1 2 5\n", "1>2=5 "},
+    {.text = "# from 1990 to 2000\n1 2 5 7\n", ":2: the file does not say", PATTERN},
+
+    /* Edges that look like a header or a title, and the reverse */
+    {.text = "u v\nv w\n", ":1: a header or an edge?", THEN("--no-header", "u>v v>w ")},
+    {.text = "s a\n\nu v\nv s\n", "s>a u>v v>s "},
+    {.text = "1 2\n2\t3\n3\t4\n", "1>2 2>3 3>4 "},
+    {.text = "from,to\nint,int\n1,2\n", ":2: the vertex 'int' is not a number"},
+    {.text = "root,1\n1,2\n", ":1: the vertex 'root' is not", THEN("--names", "1>2 root>1 ")},
+    {.text = "from,to\nNA,1\n2,3\n", "1 2>3 ", "--allow-missing"},
+    {.text = "| from | to |\n|:---|---:|\n| a | b |\n| b | c |\n", ABC},
+
+    /* Cells of several lines, and tabs beside spaces */
+    {.text = "from,to,\"weight\n(kg)\"\na,b,1\n", "a>b=1 "},
+    {.text = "from,to,note\na,b,\"x; y\nx; \"\"\nx; y\nx; y\n\"\nb,c,x\n", ABC},
+    {.text = "a b {\"k\": \"\"}\nb c {}\n", ABC, PATTERN},
+    {.text = "1\t2 0.5\n2\t3 4\n", "1>2=0.5 2>3=4 "},
+    {.text = "1\t2 Main St\n2\t3 High St\n", "1>2 Main St 2>3 High St "},
 
     /* Any other table */
     {.text = "fahrt,von,nach\n7,1,2\n3,2,3\n9,4,5\n9,4,5\n",
@@ -127,6 +154,9 @@ const file_case table_cases[] = {
     {.text = "from,to,directed\n2,1,maybe\n", ":2: expected true or false"},
     {.text = "from,to,type\n2,1,friend\n", "2>1 "},
     {.text = "a -> b\nc <- b\n", ABC},
+    {.text = "from,direction,to\na,->,b\nc,<-,b\nc,--,d\n", ABC "c>d d>c "},
+    {.text = "from,to,type\na,b,--\nc,b,<-\nc,d,<->\n", ABC "c>d d>c "},
+    {.text = "Source,Target,Type,Direction\na,b,Undirected,north\n", "a-b "},
     {.text = "2 -- 1 5\n2 -- 3 6\n", "1-2=5 2-3=6 "},
     {.text = "a -> b\nb to c\n", ":2: expected an arrow"},
     {.text = "New York -> Boston\nBoston -> Salem\n", ENDS},
