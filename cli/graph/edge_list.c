@@ -287,7 +287,7 @@ void mg_read_edge_list(mg_load *load)
     mg_find_header(table);
     mg_find_columns(table);
 
-    list.width = table->header.count ? table->header.count : table->first->count;
+    list.width = table->header.count ? table->header.count : MAX(table->first->count, 2);
     list.width += table->columns[MG_WEIGHT] == list.width && !options->columns; /* attributes */
     list.any_width = load->declared.konect || load->declared.tntp ||
                      (options->columns && (!table->header.count || mg_is_digit(*options->columns)));

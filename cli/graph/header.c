@@ -125,7 +125,8 @@ static const mg_row *skip_titles(const mg_table *table)
 {
     const mg_row *top = table->load->top, *end = table->end;
     const bool blanks = table->load->separator == ' ';
-    while (top + 1 < end && top->count - first_filled(top) <= 1)
+    while (top + 1 < end && top->count - first_filled(top) <= 1 &&
+           !(top->width > 1 && has_values(top))) /* "1," lacks its target */
         top++;
     const mg_row *anchor = top;
     while (anchor < end && !names_the_ends(table, anchor) && !starts_with_numbers(anchor))

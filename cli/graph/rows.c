@@ -179,6 +179,19 @@ static char choose_separator(const mg_load *load)
     return (char)(2 * votes[best] > voters || last_two >> best & 1 ? SEPARATORS[best] : ' ');
 }
 
+/* Runs of tabs align the columns, and leave no empty cells, if every row has equally many words. */
+static bool is_aligned_by_tabs(mg_load *load)
+{
+    bool has_run = false;
+    for (mg_row *row = load->top; row < load->top + load->top_count; row++) {
+        mg_split(load, row, row->line, ' ');
+        if (row->count != load->top->count || mg_has_any(row->line, " "))
+            return false;
+        has_run |= memmem(row->line.start, mg_trim(row->line).size, "\t\t", 2) != NULL;
+    }
+    return has_run && !load->options.columns && !load->options.format;
+}
+
 void mg_read_top(mg_load *load)
 {
     for (int i = 0; i < MG_TOP_ROWS + 2; i++)
@@ -195,6 +208,8 @@ void mg_read_top(mg_load *load)
         load->top[load->top_count++] = (mg_row){.line = line, .number = number};
     }
     load->separator = choose_separator(load);
+    if (load->separator == '\t' && is_aligned_by_tabs(load))
+        load->separator = ' ';
     for (mg_row *row = load->top; row < load->top + load->top_count; row++) {
         /* "1 2" above rows with tabs is no title. */
         const bool spaced = load->separator == '\t' && !mg_has_any(row->line, "\t") &&

@@ -51,6 +51,10 @@ const file_case table_cases[] = {
     {.text = "root,1\n1,2\n", ":1: the vertex 'root' is not", THEN("--names", "1>2 root>1 ")},
     {.text = "from,to\nNA,1\n2,3\n", "1 2>3 ", "--allow-missing"},
     {.text = "| from | to |\n|:---|---:|\n| a | b |\n| b | c |\n", ABC},
+    {.text = "1,\n2,3\n3,4\n", ":1: the target is missing", THEN("--allow-missing", "1 2>3 3>4 ")},
+    {.text = "2024,\nfrom,to\n2,3\n", "2>3 "},
+    {.text = "alexandria\trome\t3\nrome\t\tpisa\t4\n", "alexandria>rome=3 rome>pisa=4 "},
+    {.text = "from\tto\tweight\na\t\t4\n", ":2: the target is missing"},
 
     /* Cells of several lines, and tabs beside spaces */
     {.text = "from,to,\"weight\n(kg)\"\na,b,1\n", "a>b=1 "},
