@@ -7,6 +7,7 @@
  */
 #include "native/pages.h"
 
+#include <fcntl.h>
 #include <stdatomic.h>
 #include <stdint.h>
 #include <string.h>
@@ -23,8 +24,9 @@ enum {
     LONGEST_SPARE = 8
 };
 
-/* Each is 0, or the address of a run of huge pages plus their number. A thread owns a run once it
- * has swapped it out, so there is no lock for a fork to inherit. */
+/* A "spare" is a run of huge pages that is kept. Each slot is 0, or a run's address plus its length
+ * in pages. A thread owns a run once it has swapped it out, so there is no lock for a fork to
+ * inherit. */
 static _Atomic uintptr_t spares[SPARE_PAGES];
 static atomic_size_t spare_pages;
 
@@ -62,17 +64,35 @@ static void unmap(char *pages, size_t count)
     munmap(pages - mapped_lead(), mapped_lead() + count * HUGE_PAGE);
 }
 
-/* A page that is not resident was never touched, or has been swapped out. Discarding it serves for
- * both, and leaves it free until it is touched. */
+/* Bit k says that huge page k is known to be in memory. mincore would tell the same, but systemd's
+ * usual filter of system calls, @system-service, kills a process that calls it. */
+static unsigned find_resident(const char *pages, size_t count)
+{
+    enum { PRESENT_BIT = 63 };
+    const int pagemap = open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC);
+    if (pagemap < 0)
+        return 0;
+    unsigned resident = 0;
+    for (size_t k = 0; k < count; k++) {
+        const uintptr_t small_page = ((uintptr_t)pages + k * HUGE_PAGE) / (size_t)getpagesize();
+        uint64_t entry;
+        if (pread(pagemap, &entry, sizeof entry, (off_t)(small_page * sizeof entry)) ==
+            sizeof entry)
+            resident |= (unsigned)(entry >> PRESENT_BIT) << k;
+    }
+    close(pagemap);
+    return resident;
+}
+
+/* Any other page is discarded, which zeroes it whether it was swapped out or never touched, and
+ * leaves it free until it is touched. */
 static void clear(char *pages, size_t bytes)
 {
     memset(pages - MG_LEAD_BYTES, 0, MG_LEAD_BYTES);
-    for (size_t done = 0; done < bytes; done += HUGE_PAGE) {
-        unsigned char is_resident = 0;
-        mincore(pages + done, 1, &is_resident);
-        if ((is_resident & 1) || madvise(pages + done, HUGE_PAGE, MADV_DONTNEED) != 0)
+    unsigned resident = find_resident(pages, pages_for(bytes));
+    for (size_t done = 0; done < bytes; done += HUGE_PAGE, resident >>= 1)
+        if ((resident & 1) || madvise(pages + done, HUGE_PAGE, MADV_DONTNEED) != 0)
             memset(pages + done, 0, bytes - done < HUGE_PAGE ? bytes - done : HUGE_PAGE);
-    }
 }
 
 char *mg_pages_take(size_t bytes, bool zeroed)
@@ -100,7 +120,7 @@ static bool release(unsigned slot)
     return spare != 0;
 }
 
-/* Where there is no room, the spares give way in turn. */
+/* If too many pages would be kept, other spares are unmapped, taking the slots in rotation. */
 void mg_pages_return(char *pages, size_t bytes)
 {
     static atomic_uint replaced;

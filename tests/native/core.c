@@ -5,9 +5,15 @@
 #include <stddef.h>
 
 #include <cmocka.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
 #include <megagrb.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "native/ids.h"
@@ -267,6 +273,41 @@ static void freed_pages_are_used_again_as_zeros_within_the_budget(void **state)
     OK(MGrB_set_option("kept_memory", "auto"));
 }
 
+/* As systemd's SystemCallFilter=@system-service does. */
+static bool die_at_mincore(void)
+{
+    struct sock_filter rules[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_mincore, 0, 1),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_KILL_PROCESS),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)};
+    const struct sock_fprog filter = {sizeof rules / sizeof *rules, rules};
+    return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
+           prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter) == 0;
+}
+
+/* The child inherits dirty pages. In its second round it can open no file. */
+static void freed_pages_are_used_again_in_a_confined_child(void **state)
+{
+    (void)state;
+    enum { CANNOT_CONFINE = 77 };
+    char *arrays[4];
+    int status;
+    OK(run(dirty_large_arrays, arrays));
+    const pid_t child = fork();
+    if (child == 0) {
+        if (!die_at_mincore())
+            _exit(CANNOT_CONFINE);
+        _exit(run(dirty_large_arrays, arrays) != MG_OK ||
+              setrlimit(RLIMIT_NOFILE, &(struct rlimit){0, 0}) != 0 ||
+              run(dirty_large_arrays, arrays) != MG_OK);
+    }
+    assert_int_equal(waitpid(child, &status, 0), child);
+    if (WIFEXITED(status) && WEXITSTATUS(status) == CANNOT_CONFINE)
+        skip();
+    assert_int_equal(status, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -275,7 +316,8 @@ int main(void)
         cmocka_unit_test(a_team_that_shrinks_leaves_its_other_helpers_out),
         cmocka_unit_test(an_interrupt_ends_the_loop_and_frees_the_scratch),
         cmocka_unit_test(the_least_recently_used_idle_layouts_go_first),
-        cmocka_unit_test(freed_pages_are_used_again_as_zeros_within_the_budget)};
+        cmocka_unit_test(freed_pages_are_used_again_as_zeros_within_the_budget),
+        cmocka_unit_test(freed_pages_are_used_again_in_a_confined_child)};
     OK(GrB_init(GrB_NONBLOCKING));
     OK(MGrB_set_option("mode", "off"));
     mg_native_set_test_flags(MG_NATIVE_EAGER);
