@@ -53,10 +53,42 @@ static bool is_thin_product(const call *c)
            A->columns > 1 && C->rows + C->columns + A->rows + A->columns < 1024;
 }
 
-/* The commonest products with a vector or a thin matrix, unless a dimension is too large for dense
- * arrays. */
+/* tril and triu of a matrix, unless a dimension is 0, or too large for dense arrays. */
+static bool native_must_serve_selection(const call *c)
+{
+    const table *A = &c->A->model;
+    return (c->op.family == OP_TRIL || c->op.family == OP_TRIU) && !c->A->is_vector &&
+           A->rows > 0 && A->columns > 0 && A->rows + A->columns < 1 << 18 &&
+           (!c->X || device_has_type(c->X)) && device_has_types(c) && c->accum.family != OP_BXOR;
+}
+
+/* Sums across the stored lines of a sparse matrix that is not iso, with no cast. The model does not
+ * know how a matrix is stored, so GraphBLAS is asked, once it has done the pending work. */
+static bool native_must_serve_sums(const call *c)
+{
+    const int format_key = mgtest_graphblas_major() < 8 ? 1 : 7002; /* GxB_FORMAT */
+    const table *A = &c->A->model;
+    const family_id add = c->monoid.family;
+    if ((add != OP_PLUS && add != OP_MIN && add != OP_MAX) || c->monoid.type != A->type ||
+        !A->count || A->rows + A->columns >= 1 << 18 || !device_has_types(c) ||
+        c->accum.family == OP_BXOR)
+        return false;
+    int32_t by_column;
+    bool iso;
+    OK(GrB_Matrix_wait(c->A->handle, GrB_MATERIALIZE));
+    OK(GxB_Matrix_Option_get_INT32(c->A->handle, format_key, &by_column));
+    OK(GxB_Matrix_iso(&iso, c->A->handle));
+    return by_column != c->transpose_a && !iso && mgtest_matrix_format(c->A->handle) <= GxB_SPARSE;
+}
+
+/* Those, and the commonest products with a vector or a thin matrix, unless a dimension is too large
+ * for dense arrays. */
 static bool native_must_serve(const call *c)
 {
+    if (c->kind == SELECT)
+        return native_must_serve_selection(c);
+    if (c->kind == REDUCE_ROWS)
+        return native_must_serve_sums(c);
     if (c->kind == MXM && c->M && !c->complement && native_must_serve_masked(c))
         return true;
     if ((c->kind != MXV && c->kind != VXM && (c->kind != MXM || !is_thin_product(c))) ||
