@@ -9,7 +9,8 @@
 /* This many bytes before the first huge page are mapped too, in small pages. */
 enum { MG_LEAD_BYTES = 20 << 10 };
 
-/* The address of the first of enough huge pages for `bytes`, or NULL. A page that is new to the
+/* The address of the first of enough huge pages for `bytes`, or NULL. Unless `zeroed` is
+ * set, they and the bytes before them may hold what an earlier user left. A page that is new to the
  * process takes no memory until it is touched. */
 char *mg_pages_take(size_t bytes, bool zeroed);
 

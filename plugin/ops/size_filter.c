@@ -11,7 +11,7 @@
 #include "ops/native/thin/visited.h"
 #include "ops/request.h"
 
-/* Positions among the arguments. */
+/* Positions among the arguments: of a select or a reduce, and of a product or an assign. */
 enum { OPERATOR = 3, INPUT };
 enum { MASK = 1, LEFT = 4, RIGHT, DESCRIPTOR, INDEX_COUNT = 5 };
 
@@ -53,8 +53,8 @@ mg_status mg_filter_vector_product(const mg_argument *arguments, mg_form form)
                : MG_CPU_CHEAPER;
 }
 
-/* The call's count of indices spares a short vector the call of GrB_Matrix_nvals. With GrB_ALL,
- * programs that do not give the length give 0 or 1. */
+/* A small count of indices shows a short vector without a call of GrB_Matrix_nvals. But 0 and 1
+ * show nothing, since programs often pass those with GrB_ALL. */
 mg_status mg_filter_vector_assign(const mg_argument *arguments)
 {
     GrB_Matrix mask = arguments[MASK].pointer;

@@ -1,5 +1,5 @@
 /* size_filter.h: finds, in a few nanoseconds, that a call is too small to accelerate, as most are.
- * It parses nothing, takes no lock, and starts to track no object.
+ * It parses nothing, starts to track no object, and takes no lock for a small call.
  *
  * A filter gives MG_OK if the dispatcher should look at the call, or else why it goes to the
  * library. The choice of a filter is inline, since each wrapper knows its signature at compile

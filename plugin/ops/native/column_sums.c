@@ -99,7 +99,8 @@ static void join_parts(void *context, uint64_t first, uint64_t end, unsigned thr
     }
 }
 
-/* Each addition then waits for the one before, as in a star, and the library is the quicker. */
+/* Whether consecutive entries are often in one column, as in a star. Each addition then waits for
+ * the one before, and the library is the quicker. */
 static bool repeats_columns(const mg_csr *A)
 {
     enum { SAMPLES = 64 };

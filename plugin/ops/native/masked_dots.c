@@ -38,7 +38,7 @@ typedef struct {
     uint64_t put_off_cost;
     uint64_t *put_off; /* for each line of the mask: a count, and then an offset */
     atomic_bool any_put_off;
-    _Atomic int64_t slack; /* look-ups that may go on long lines before a second pass is cheaper */
+    _Atomic int64_t slack; /* in look-ups; see is_out_of_slack */
     uint32_t *put_off_lines, *put_off_positions;
 } pass;
 
@@ -94,6 +94,8 @@ MG_SPECIALIZED void mark_line(dense_line line, const mg_csr *A, uint64_t i, size
         mg_copy_value(line.values, mg_neighbor(A, e), A->values, e & A->value_mask, value_bytes);
 }
 
+/* A second pass has a fixed cost, which a few long lines would not repay. So long lines are scanned
+ * anyway until their look-ups have cost as much. That allowance is the slack, which this spends. */
 static bool is_out_of_slack(pass *p, uint64_t look_ups)
 {
     return p->slack < 0 || (p->slack -= (int64_t)look_ups) < 0;

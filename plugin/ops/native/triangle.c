@@ -112,7 +112,7 @@ static void copy_kept(void *context, uint64_t first, uint64_t end, unsigned thre
         copy_lines(*s, first, end, 0);
 }
 
-/* The library's plain loops are the quicker where lines are long, or most have one length. */
+/* Whether lines are short, and vary in length. Otherwise the library's plain loops are quicker. */
 static bool has_ragged_lines(const mg_csr *A)
 {
     enum { SAMPLES = 64, LONG_LINE = 32 };
