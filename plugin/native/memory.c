@@ -55,7 +55,7 @@ bool mg_native_charge(mg_native_memory *memory, uint64_t bytes)
 
 static mg_block *map_block(uint64_t bytes, const mg_block *older, bool zeroed)
 {
-    _Static_assert(sizeof(mg_block) + LEAD_BYTES + STAGGERS * STAGGER_BYTES <= MG_LEAD_BYTES,
+    _Static_assert((int)sizeof(mg_block) + LEAD_BYTES + STAGGERS * STAGGER_BYTES <= MG_LEAD_BYTES,
                    "a block starts within its mapping");
     char *pages = mg_pages_take(bytes - LEAD_BYTES, zeroed);
     if (!pages)

@@ -98,7 +98,7 @@ MG_SPECIALIZED void mark_line(dense_line line, const mg_csr *A, uint64_t i, size
  * anyway until their look-ups have cost as much. That allowance is the slack, which this spends. */
 static bool is_out_of_slack(pass *p, uint64_t look_ups)
 {
-    return p->slack < 0 || (p->slack -= (int64_t)look_ups) < 0;
+    return p->slack < 0 || atomic_fetch_sub(&p->slack, (int64_t)look_ups) < (int64_t)look_ups;
 }
 
 /* Gives the number of entries that it has put off. */
