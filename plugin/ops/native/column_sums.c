@@ -3,6 +3,7 @@
  *
  * Rows play no part, so each thread adds a range of the entries into a dense vector of its own, and
  * those are then added in order. Sums along the stored rows stay with the library. */
+#include "host/settings.h"
 #include "ops/native/form.h"
 #include "ops/native/semirings.h"
 #include "ops/native/settled.h"
@@ -46,6 +47,8 @@ static uint64_t count_parts(const mg_op_task *task, uint64_t threads)
 static mg_status cost(double *serial_ns, const mg_op_task *task)
 {
     const mg_request_operand *A = &task->request.operands[MG_A];
+    if (mg_is_stored_by_column(A->handle) == A->transposed)
+        return MG_UNSUPPORTED_FORM; /* the sums run along the stored rows */
     const uint64_t entries = task->entries[MG_A], threads = (uint64_t)mg_host_threads();
     const bool wins = !mg_request_is_masked(&task->request) && entries >= A->rows &&
                       mg_is_settled(A->handle, entries);
@@ -115,8 +118,7 @@ static bool repeats_columns(const mg_csr *A)
 static mg_status compute(mg_native_context *context, mg_native_op *op)
 {
     const mg_view *view = op->operands[MG_A].view;
-    if (view->by_column == op->request->operands[MG_A].transposed || view->iso ||
-        view->format > MG_SPARSE || !view->entries)
+    if (view->iso || view->format > MG_SPARSE || !view->entries)
         return MG_UNSUPPORTED_FORM;
     MG_CHECK(mg_view_fits_csr(view) ? MG_OK : MG_UNSUPPORTED_SIZE);
     summing s = {.add = (mg_opcode)op->request->monoid.code, .type = view->type};
@@ -128,8 +130,8 @@ static mg_status compute(mg_native_context *context, mg_native_op *op)
     s.vectors[0] = mg_dense_result_new(context, n, s.type, false, false);
     for (uint64_t part = 1; part < s.parts; part++)
         s.vectors[part] =
-            (mg_dense_result){mg_scratch_array(&context->memory, n, 1),
-                              mg_scratch_array(&context->memory, n, mg_type_bytes(s.type))};
+            (mg_dense_result){mg_uncleared_array(&context->memory, n, 1),
+                              mg_uncleared_array(&context->memory, n, mg_type_bytes(s.type))};
     MG_CHECK(context->memory.status);
     mg_team_for(context->team, s.parts, 1, add_parts, &s);
     mg_team_for(context->team, s.parts > 1 ? n : 0, mg_vertex_grain(), join_parts, &s);
