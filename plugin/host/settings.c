@@ -78,7 +78,7 @@ GrB_Info mg_use_default_widths(GrB_Matrix object)
     GrB_Info info = GrB_SUCCESS;
     GrB_Matrix fresh = NULL;
     int32_t widths[MG_HINTS] = {0};
-    if (mg_host.version[0] < 10)
+    if (!mg_has_narrow_indices())
         return info;
     INFO_TRY(REAL(GrB_Matrix_new, &fresh, mg_type_handle(MG_BOOL), 2, 1));
     INFO_TRY(get_three(widths, fresh, width_keys));

@@ -27,6 +27,12 @@ GrB_Info mg_settings_put(GrB_Matrix object, const mg_object_settings *wanted, bo
 /* Setting a hint converts the integers, unless the hint is 0. */
 GrB_Info mg_hints_put(GrB_Matrix object, const int32_t hints[MG_HINTS]);
 
+/* Whether GraphBLAS stores indices in 32 bits where they fit, as it does from version 10. */
+static inline bool mg_has_narrow_indices(void)
+{
+    return mg_host.version[0] >= 10;
+}
+
 /* Packing leaves 64-bit integers. This gives them the widths that GraphBLAS would choose. */
 GrB_Info mg_use_default_widths(GrB_Matrix object);
 

@@ -13,7 +13,7 @@
 
 /* For a call whose objects need no coherence: MG_OK if the dispatcher should see it, or else why it
  * goes to the library. */
-MG_ALWAYS_INLINE mg_status screen(const mg_signature *signature, const mg_argument *arguments)
+MG_SPECIALIZED mg_status screen(const mg_signature *signature, const mg_argument *arguments)
 {
     if (!mg_form_is_operation(signature->form))
         return MG_NOT_ACCELERATED;

@@ -124,7 +124,7 @@ static mg_status check_native_input(GrB_Index *entries, const mg_argument *argum
     return (double)*entries >= mg_costs.recorded_entries && may_run_natively() ? MG_OK : MG_SMALL;
 }
 
-mg_status mg_filter_row_sums(const mg_argument *arguments)
+mg_status mg_filter_reduction(const mg_argument *arguments)
 {
     GrB_Index entries;
     MG_CHECK(check_native_input(&entries, arguments));

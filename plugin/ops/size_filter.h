@@ -9,12 +9,11 @@
 
 #include <string.h>
 
+#include "native/tuning.h"
 #include "residency/registry.h"
 #include "runtime/functions.h"
 #include "runtime/options.h"
 #include "runtime/status.h"
-
-#define MG_ALWAYS_INLINE __attribute__((always_inline)) static inline
 
 mg_status mg_filter_vector_product(const mg_argument *arguments, mg_form form);
 mg_status mg_filter_matrix_product(const mg_argument *arguments);
@@ -23,7 +22,7 @@ mg_status mg_filter_vector_assign(const mg_argument *arguments);
 mg_status mg_filter_matrix_assign(void *C, void *mask);
 mg_status mg_filter_build(const mg_argument *arguments);
 mg_status mg_filter_selection(const mg_argument *arguments, mg_form form);
-mg_status mg_filter_row_sums(const mg_argument *arguments);
+mg_status mg_filter_reduction(const mg_argument *arguments);
 /* By the entries of one input. */
 mg_status mg_filter_matrix(void *input);
 
@@ -36,8 +35,8 @@ static inline bool mg_form_assigns_to_vector(mg_form form)
 /* Most calls on matrices cost the CPU about what an upload of their input would, so only an input
  * that is tracked counts. A transpose costs far more, and so may A + A', which a descriptor asks
  * for. */
-MG_ALWAYS_INLINE mg_status mg_filter_matrix_call(const mg_signature *signature,
-                                                 const mg_argument *arguments)
+MG_SPECIALIZED mg_status mg_filter_matrix_call(const mg_signature *signature,
+                                               const mg_argument *arguments)
 {
     enum { MASK = 1, FIRST_INPUT = 3 };
     const mg_form form = signature->form;
@@ -53,7 +52,7 @@ MG_ALWAYS_INLINE mg_status mg_filter_matrix_call(const mg_signature *signature,
         mg_filter_selection(arguments, form) == MG_OK)
         return MG_OK;
     if ((form == MG_FORM_REDUCE_ROWS || form == MG_FORM_REDUCE_ROWS_BY_OPERATOR) &&
-        mg_filter_row_sums(arguments) == MG_OK)
+        mg_filter_reduction(arguments) == MG_OK)
         return MG_OK;
     const bool may_transpose =
         form == MG_FORM_TRANSPOSE ||
@@ -73,8 +72,7 @@ MG_ALWAYS_INLINE mg_status mg_filter_matrix_call(const mg_signature *signature,
 
 /* For an operation in auto mode, whose operands are all current on the host. Other calls on vectors
  * than products and masked assigns leave the library only to follow their data to the device. */
-MG_ALWAYS_INLINE mg_status mg_size_filter(const mg_signature *signature,
-                                          const mg_argument *arguments)
+MG_SPECIALIZED mg_status mg_size_filter(const mg_signature *signature, const mg_argument *arguments)
 {
     const mg_form form = signature->form;
     if (!signature->on_matrices && !mg_form_is_product(form) &&

@@ -317,7 +317,7 @@ static void free_list(void *owner, uint64_t bytes)
 
 /* A list of 32-bit elements, of which a short search touches only the start. Mapping huge pages for
  * it would take many times as long as such a search. */
-static void *uncleared_list(mg_native_memory *memory, uint64_t count)
+static void *list_in_small_pages(mg_native_memory *memory, uint64_t count)
 {
     void **owner = mg_scratch_array(memory, 1, sizeof *owner);
     if (!owner || !mg_native_charge(memory, count * sizeof(uint32_t)))
@@ -333,7 +333,7 @@ static void *uncleared_list(mg_native_memory *memory, uint64_t count)
 static uint32_t *new_queue(mg_native_run *run, uint64_t count)
 {
     return count < LONG_QUEUE || run->call->reaches_little
-               ? uncleared_list(&run->memory, count)
+               ? list_in_small_pages(&run->memory, count)
                : mg_uncleared_array(&run->memory, count, sizeof(uint32_t));
 }
 
@@ -345,8 +345,8 @@ mg_status mg_search_prepare(mg_search *search, mg_native_run *run, mg_thread_tea
     *search = (mg_search){.team = team, .out = *out, .in = in ? *in : *out, .can_pull = in};
     search->last_level = search->destination = UINT32_MAX;
     search->order = new_queue(run, n);
-    search->starts = uncleared_list(memory, n + 1);
-    search->edges = uncleared_list(memory, n);
+    search->starts = list_in_small_pages(memory, n + 1);
+    search->edges = list_in_small_pages(memory, n);
     if (search->starts)
         search->starts[0] = 0;
     if (with_parents)

@@ -111,23 +111,14 @@ MG_SPECIALIZED void add_bundle(const void *state, uint64_t entry, const mg_bundl
 }
 
 MG_SPECIALIZED void sum_rows(const operands *o, const mg_adjacency in, uint64_t first,
-                             uint64_t count)
+                             uint64_t count, bool in_fours)
 {
     enum { INDEX_AHEAD = 1024 }; /* in bytes */
     uint64_t e = mg_row_start(&in, first);
-    if (in.entries < 4 * (uint64_t)in.rows) { /* the test for a group of four would cost more */
-        for (uint64_t k = 0; k < count; k++) {
-            double sum = 0;
-            for (const uint64_t end = mg_row_start(&in, first + k + 1); e < end; e++)
-                sum += term(o, e, 0, mg_neighbor(&in, e));
-            o->out[k] = sum;
-        }
-        return;
-    }
     for (uint64_t k = 0; k < count; k++) {
         const uint64_t end = mg_row_start(&in, first + k + 1);
         double sum = 0;
-        for (; e + 4 <= end; e += 4) {
+        for (; in_fours && e + 4 <= end; e += 4) {
             mg_prefetch_once(in.indices + e * in.stride, INDEX_AHEAD);
 #pragma GCC unroll 4
             for (uint64_t j = 0; j < 4; j++)
@@ -142,14 +133,18 @@ MG_SPECIALIZED void sum_rows(const operands *o, const mg_adjacency in, uint64_t 
 MG_SPECIALIZED void sum_band(operands o, const mg_rank_sums *sums, uint64_t band, bool precise,
                              mg_type weight_type)
 {
+    const uint64_t first = band << sums->shape.band_shift;
     const uint64_t count = mg_band_length(&sums->shape, band);
     o.precise = precise;
     o.weight_type = weight_type;
     if (sums->tiles) {
         memset(o.out, 0, count * sizeof *o.out);
         mg_tiles_walk(sums->tiles, band, add_term, add_bundle, &o);
+    } else if (sums->in.entries < 4 * (uint64_t)sums->in.rows) {
+        /* On such short rows, the test for a group of four would cost more than it saves. */
+        sum_rows(&o, sums->in, first, count, false);
     } else {
-        sum_rows(&o, sums->in, band << sums->shape.band_shift, count);
+        sum_rows(&o, sums->in, first, count, true);
     }
 }
 

@@ -3,6 +3,7 @@
  * Each stored line of the result is a prefix or a suffix of A's. One pass finds where each line is
  * cut, and a second copies. Most lines of a graph are short, and loops over them would mispredict
  * their ends, so both passes take a window of fixed width first. */
+#include "host/settings.h"
 #include "ops/native/cast.h"
 #include "runtime/options.h"
 
@@ -38,7 +39,7 @@ static mg_status cost(double *serial_ns, const mg_op_task *task)
                           A->type == request->operands[MG_OUTPUT].type;
     *serial_ns = ((double)task->entries[MG_A] + (double)A->rows + (double)A->columns) *
                  mg_costs.native_line_ns;
-    return (is_plain && mg_host.version[0] < 10) || mg_options.cpu == MG_CPU_NATIVE
+    return (is_plain && !mg_has_narrow_indices()) || mg_options.cpu == MG_CPU_NATIVE
                ? MG_OK
                : MG_CPU_CHEAPER;
 }
