@@ -2,9 +2,8 @@
  *
  * Mapping afresh for each call is usually cheap. But a virtual machine may have handed its free
  * pages back to the host, and then the first touch of one takes 4 ms, or 200 times as long as
- * clearing a page that was kept. A loop of calls can meet such pages again and again, since Linux
- * puts a freed page in the list of the core that frees it, which need not be the one that wants it.
- */
+ * clearing a page that was kept. A loop of calls can meet such pages again and again, probably
+ * because Linux keeps a freed page for the core that freed it, and another core then asks. */
 #include "native/pages.h"
 
 #include <fcntl.h>
